@@ -1,0 +1,33 @@
+use crate::PatternError;
+
+/// The work that patterns may still do. It is counted, not timed, so every host stops alike.
+///
+/// Each operation has its own, unless given one to share: a template that runs a pattern on every
+/// item of a list should pay for all of them from one.
+#[derive(Clone, Debug)]
+pub struct Work {
+    /// For the automaton, which cannot be stopped midway and so pays its worst case in advance.
+    reserve: u64,
+    /// For everything else, paid as it goes.
+    steps: usize,
+}
+
+impl Default for Work {
+    fn default() -> Self {
+        Self { reserve: 10_000_000, steps: 20_000_000 }
+    }
+}
+
+impl Work {
+    pub(crate) fn reserve(&mut self, worst_case: u64) -> bool {
+        let left = self.reserve.checked_sub(worst_case);
+        self.reserve = left.unwrap_or(self.reserve);
+        left.is_some()
+    }
+
+    pub(crate) fn spend(&mut self, steps: usize) -> Result<(), PatternError> {
+        let left = self.steps.checked_sub(steps);
+        self.steps = left.unwrap_or(0);
+        left.map(drop).ok_or(PatternError::TooMuchWork)
+    }
+}

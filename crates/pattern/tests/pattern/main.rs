@@ -1,0 +1,5 @@
+#![cfg(test)]
+
+mod behaviour;
+mod limits;
+mod node;
