@@ -28,7 +28,7 @@ fn replaces_as_javascript_does() {
 fn ranges_are_whole_characters_of_the_text() {
     let found = |pattern, text: &'static str| -> Vec<&str> {
         let ranges = Pattern::new(pattern).unwrap().find_all(text).unwrap();
-        ranges.into_iter().map(|range| &text[range]).collect()
+        ranges.into_iter().map(|range| text.get(range).unwrap()).collect()
     };
     assert_eq!(found(r"\d+", "😀 12 ñ😀345"), ["12", "345"]);
     assert_eq!(found(r"\W", "a😀ñ😁"), ["😀", "ñ", "😁"]);
