@@ -1,0 +1,12 @@
+/** The exports of crates/edge, through the glue that the build generates. */
+declare module "cauce-edge" {
+  export function serve(request: Request, env: unknown): Promise<Response>;
+  export function __wbg_reset_state(): void;
+
+  class RustObject {
+    constructor(state: DurableObjectState, env: unknown);
+    call(message: Uint8Array): Promise<Uint8Array>;
+    alarm(): Promise<void>;
+  }
+  export { RustObject as Customer, RustObject as List, RustObject as Workspace };
+}

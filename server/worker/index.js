@@ -1,0 +1,69 @@
+// The Worker's entry. Everything is in crates/edge but what Rust cannot do: outlive its own trap.
+
+import * as edge from "cauce-edge";
+import { DurableObject } from "cloudflare:workers";
+import { servePage } from "./pages.js";
+import { generation, guarded, Trap } from "./recovery.js";
+
+const API_PATH = /^https?:\/\/[^/]*\/(v1|channels|oauth|mcp|health|\.well-known)($|[/?])/;
+const ALARM_RETRY_MS = 1000;
+
+export default {
+  /**
+   * @param {Request} request
+   * @param {{ASSETS?: Fetcher}} env
+   */
+  async fetch(request, env) {
+    if (!API_PATH.test(request.url)) return servePage(request, env.ASSETS);
+    try {
+      return await guarded(() => edge.serve(request, env));
+    } catch (error) {
+      if (!(error instanceof Trap)) throw error;
+      const detail = "The server failed while answering. Send the same request again.";
+      return Response.json(
+        { type: "about:blank", title: "Internal Server Error", status: 500, code: "trap", detail },
+        { status: 500, headers: { "content-type": "application/problem+json" } },
+      );
+    }
+  },
+};
+
+/**
+ * A Durable Object whose Rust half is built again from storage after a trap.
+ * @param {typeof edge.Customer} Rust
+ */
+function durable(Rust) {
+  return class extends DurableObject {
+    /** @type {{generation: number, object: edge.Customer} | undefined} */
+    #built;
+
+    get #object() {
+      if (this.#built?.generation !== generation) {
+        this.#built = { generation, object: new Rust(this.ctx, this.env) };
+      }
+      return this.#built.object;
+    }
+
+    /** @param {Uint8Array} message */
+    call(message) {
+      return guarded(() => this.#object.call(message)).catch(async (error) => {
+        // The call may have stored work that it had no time to schedule.
+        await this.#wakeSoon();
+        throw error;
+      });
+    }
+
+    // The platform gives up on an alarm that keeps failing; this never does.
+    async alarm() {
+      await guarded(() => this.#object.alarm()).catch(() => this.#wakeSoon());
+    }
+
+    #wakeSoon() {
+      return this.ctx.storage.setAlarm(Date.now() + ALARM_RETRY_MS * (1 + Math.random()));
+    }
+  };
+}
+
+export class Customer extends durable(edge.Customer) {}
+export class List extends durable(edge.List) {}
+export class Workspace extends durable(edge.Workspace) {}

@@ -1,0 +1,14 @@
+// Headless Chromium: the one in `CHROMIUM`, else one on the path, else Playwright's own.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+export function launchBrowser(options = {}) {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
+  return chromium.launch({ executablePath, ...options });
+}

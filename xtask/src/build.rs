@@ -1,0 +1,126 @@
+//! `cargo xtask build`: everything that ships, into dist/.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::shell::{cargo, command, dist, root, step, target_dir};
+use crate::{output, setup, wasm};
+
+#[derive(Args)]
+pub struct Build {
+    /// What to build [default: everything]
+    parts: Vec<Part>,
+    /// Build fast rather than build something fast
+    #[arg(long)]
+    quick: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Part {
+    /// The Worker, in dist/edge
+    Edge,
+    /// The engine for JavaScript, in dist/web
+    Web,
+    /// The engine for any WebAssembly runtime, dist/plugin/cauce.wasm
+    Plugin,
+    /// dist/bin/cauce
+    Cli,
+}
+
+/// What a server needs.
+pub const SERVER: &[Part] = &[Part::Edge];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Quick,
+    Release,
+}
+
+impl Build {
+    pub fn run(self) -> Result<()> {
+        let all = Part::value_variants();
+        let profile = if self.quick { Profile::Quick } else { Profile::Release };
+        parts(if self.parts.is_empty() { all } else { &self.parts }, profile)
+    }
+}
+
+pub fn parts(parts: &[Part], profile: Profile) -> Result<()> {
+    setup::toolchain()?;
+    parts.iter().try_for_each(|part| match part {
+        Part::Edge => edge(profile),
+        Part::Web => web(profile),
+        Part::Plugin => plugin(profile),
+        Part::Cli => binary("cli", "cauce", profile),
+    })
+}
+
+pub fn binary_path(name: &str) -> PathBuf {
+    dist().join("bin").join(format!("{name}{EXE_SUFFIX}"))
+}
+
+fn binary(package: &str, name: &str, profile: Profile) -> Result<()> {
+    let (profile, folder) = match profile {
+        Profile::Quick => ("dev", "debug"),
+        Profile::Release => ("release", "release"),
+    };
+    step(cargo().args(["build", "-p", &format!("cauce-{package}"), "--profile", profile]))?;
+    let built = target_dir()?.join(folder).join(format!("{name}{EXE_SUFFIX}"));
+    output::install(&built, &binary_path(name))
+}
+
+fn plugin(profile: Profile) -> Result<()> {
+    let module = wasm::compile("plugin", profile)?;
+    output::refresh("plugin", &[&module], |out| {
+        fs::copy(&module, out.join("cauce.wasm"))?;
+        wasm::optimise(&out.join("cauce.wasm"), profile)
+    })
+}
+
+fn web(profile: Profile) -> Result<()> {
+    let module = wasm::compile("web", profile)?;
+    output::refresh("web", &[&module], |out| {
+        let mut bindgen = wasm::bindgen(&module, "cauce", profile);
+        bindgen.web(true)?.typescript(true).omit_default_module_path(false).generate(out)?;
+        wasm::optimise(&out.join("cauce_bg.wasm"), profile)
+    })
+}
+
+fn edge(profile: Profile) -> Result<()> {
+    let module = wasm::compile("edge", profile)?;
+    let shim = root().join("server/worker");
+    output::refresh("edge", &[&module, &shim], |out| {
+        let glue = output::scratch("edge")?;
+        let mut bindgen = wasm::bindgen(&module, "edge", profile);
+        bindgen.module(true)?.reset_state_function(true).force_enable_abort_handler(true);
+        bindgen.generate(&glue)?;
+        adapt_to_workerd(&glue, &shim)?;
+        fs::copy(glue.join("edge_bg.wasm"), out.join("edge_bg.wasm"))?;
+        wasm::optimise(&out.join("edge_bg.wasm"), profile)?;
+        step(
+            command("esbuild")
+                .arg(shim.join("index.js"))
+                .args(["--bundle", "--format=esm", "--log-level=warning"])
+                .args(["--external:./edge_bg.wasm", "--external:cloudflare:*"])
+                .arg(format!("--alias:cauce-edge={}", glue.join("edge.js").display()))
+                .arg(format!("--outfile={}", out.join("index.js").display())),
+        )
+    })
+}
+
+/// workerd has no source-phase imports, and the `worker` crate's answer to a panic would end the
+/// whole process, so it gets the shim's instead.
+fn adapt_to_workerd(glue: &Path, shim: &Path) -> Result<()> {
+    let script = fs::read_to_string(glue.join("edge.js"))?;
+    let recovery = serde_json::to_string(&shim.join("recovery.js"))?;
+    let is_abort = |line: &str| line.starts_with("import { abortIsolate }");
+    ensure!(script.lines().any(is_abort), "the worker crate no longer imports abortIsolate");
+    let lines = script.lines().map(|line| match is_abort(line) {
+        true => format!("import {{ abortIsolate }} from {recovery};\n"),
+        false => line.replace("import source ", "import ") + "\n",
+    });
+    Ok(fs::write(glue.join("edge.js"), lines.collect::<String>())?)
+}
