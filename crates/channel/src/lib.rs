@@ -1,0 +1,34 @@
+//! The services that customers write through, as pure functions.
+//!
+//! A [`Protocol`] turns a webhook into neutral [`Event`]s, a [`Message`] into requests, and the
+//! answers to those into a [`Verdict`]. Storing, waiting and sending are the host's.
+
+mod chatwoot;
+mod event;
+mod field;
+mod http;
+mod message;
+mod options;
+mod phone;
+mod protocol;
+mod settings;
+mod signature;
+pub mod standard_webhooks;
+mod telegram;
+mod text;
+mod twilio;
+mod verdict;
+pub mod web;
+mod whatsapp;
+
+pub use chatwoot::Chatwoot;
+pub use event::{Address, Attachment, Contact, Event, Happening, Incoming, Reference, Source, Tap};
+pub use http::{Answer, Request, Webhook};
+pub use message::{Button, File, Location, Message, Owner, Part, Sending, Template};
+pub use protocol::{Error, Protocol, Receipt};
+pub use settings::{Channel, Secret, Secrets, Service};
+pub use telegram::Telegram;
+pub use twilio::Twilio;
+pub use verdict::{Verdict, retry_delay};
+pub use web::Web;
+pub use whatsapp::WhatsApp;

@@ -1,0 +1,82 @@
+//! What every messaging service does, in its own way.
+
+use std::time::Duration;
+
+use cauce_locale::Language;
+
+use crate::{
+    Address, Answer, Contact, Event, File, Message, Part, Request, Secrets, Sending, Verdict,
+    Webhook,
+};
+
+pub trait Protocol {
+    /// Verifies a webhook and says what happened.
+    fn receive(&self, secrets: Secrets, webhook: &Webhook) -> Result<Receipt, Error>;
+
+    /// The request that finds where an attachment known only by its id can be downloaded.
+    fn locate(&self, _secrets: Secrets, _id: &str) -> Result<Request, Error> {
+        Err(Error::Unsupported("attachments by id"))
+    }
+
+    /// The address in the answer to [`Protocol::locate`].
+    fn located(&self, _secrets: Secrets, _answer: &Answer) -> Result<String, Error> {
+        Err(Error::Unsupported("attachments by id"))
+    }
+
+    /// The request for an attachment's bytes. Its headers must not follow a redirect.
+    fn download(&self, _secrets: Secrets, url: &str) -> Result<Request, Error> {
+        Ok(Request::get(url))
+    }
+
+    /// Who a phone number or id, as staff would write it, is on this service.
+    fn contact(&self, customer: &str) -> Result<Contact, Error>;
+
+    /// How long after a customer's message anything but a template may be sent.
+    fn window(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Cuts a message into parts within the service's limits, each sent by one request.
+    fn split(&self, message: &Message, to: &Address, language: Language) -> Vec<Part>;
+
+    /// The request that must come before sending a stored file, if the service has one.
+    fn upload(&self, _secrets: Secrets, _: &File, _: &[u8]) -> Result<Option<Request>, Error> {
+        Ok(None)
+    }
+
+    fn send(&self, secrets: Secrets, sending: &Sending) -> Result<Request, Error>;
+
+    /// Reads the answer to any of this service's requests.
+    fn verdict(&self, answer: &Answer) -> Verdict;
+}
+
+/// A verified webhook: its events, and the body of the 200 to give once they are stored.
+#[derive(Debug)]
+pub struct Receipt {
+    pub events: Vec<Event>,
+    pub media_type: &'static str,
+    pub body: String,
+}
+
+impl Receipt {
+    pub(crate) fn of(events: impl IntoIterator<Item = Event>) -> Self {
+        Self { events: events.into_iter().collect(), media_type: "text/plain", body: String::new() }
+    }
+
+    pub(crate) fn answering(self, media_type: &'static str, body: impl Into<String>) -> Self {
+        Self { media_type, body: body.into(), ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("the channel names the secret `{0}`, which is not set")]
+    NoSecret(String),
+    /// The sender did not prove who it is.
+    #[error("{0}")]
+    Unverified(&'static str),
+    #[error("{0}")]
+    Malformed(String),
+    #[error("this channel does not support {0}")]
+    Unsupported(&'static str),
+}
