@@ -1,0 +1,55 @@
+//! The files of a workspace, other than flows.
+
+mod agent;
+mod hours;
+mod model;
+mod skill;
+mod tool;
+
+pub use agent::Agent;
+pub use hours::{Hours, Shift};
+pub use model::{ModelSettings, Provider};
+pub use skill::{Document, Skill};
+pub use tool::{Auth, ClientAuth, Encoding, Method, Param, ParamType, Tool, ToolKind};
+
+/// Why a file cannot be put to use, though it could be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(pub String);
+
+impl SetupError {
+    pub(crate) fn new(message: impl std::fmt::Display) -> Self {
+        Self(message.to_string())
+    }
+
+    pub(crate) fn within(self, place: &str) -> Self {
+        Self(format!("{place}: {}", self.0))
+    }
+}
+
+/// A secret that a file names, and where the file would send it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SecretUse {
+    pub secret: String,
+    pub origin: String,
+}
+
+const MAX_TIMEOUT_MS: u32 = 120_000;
+
+fn check_timeout(timeout_ms: Option<u32>) -> Result<(), SetupError> {
+    match timeout_ms {
+        None | Some(1..=MAX_TIMEOUT_MS) => Ok(()),
+        Some(_) => Err(SetupError(format!("`timeoutMs` must be from 1 to {MAX_TIMEOUT_MS}"))),
+    }
+}
+
+fn check_format(format: u32) -> Result<(), SetupError> {
+    match format {
+        1 => Ok(()),
+        other => Err(SetupError(format!("this version reads `format` 1, not {other}"))),
+    }
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

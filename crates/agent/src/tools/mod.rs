@@ -1,0 +1,124 @@
+//! Calling a workspace's tools.
+
+mod auth;
+mod endpoint;
+mod exchange;
+mod journal;
+mod spec;
+
+use cauce_json::Json;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use endpoint::Endpoint;
+
+use crate::{
+    Failure, Host, Network, Secrets, SetupError, Tool, ToolKind, files::is_default,
+    redact::Redactor,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ToolCall {
+    pub tool: String,
+    #[serde(default)]
+    pub params: Json,
+    /// Names a write in the conversation's journal. A write is sent once for each key.
+    #[serde(default)]
+    pub key: String,
+    /// Whom it is for, so that two customers' writes never share an `Idempotency-Key`.
+    #[serde(default)]
+    pub customer: String,
+    /// Whether a successful response is a file to keep.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub save_as_file: bool,
+}
+
+/// What a tool answered, with no secret left in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ToolAnswer {
+    /// Absent if there was no answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// The response's JSON, or else its text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<Json>,
+    /// Why there was no answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl ToolAnswer {
+    pub fn is_success(&self) -> bool {
+        matches!(self.status, Some(200..300))
+    }
+
+    pub fn failed(cause: impl std::fmt::Display) -> Self {
+        Self { error: Some(cause.to_string()), ..Self::default() }
+    }
+}
+
+/// A workspace's tools, ready to call.
+pub struct Toolbox {
+    tools: IndexMap<String, Ready>,
+    secrets: Secrets,
+    redactor: Redactor,
+    network: Network,
+    remote: bool,
+}
+
+struct Ready {
+    file: Tool,
+    endpoint: Option<Endpoint>,
+}
+
+impl Toolbox {
+    pub fn new(
+        tools: IndexMap<String, Tool>,
+        secrets: Secrets,
+        network: Network,
+    ) -> Result<Self, SetupError> {
+        let ready = |(name, file): (String, Tool)| {
+            let is_http = file.kind == ToolKind::Http;
+            let endpoint =
+                file.check().and_then(|()| is_http.then(|| Endpoint::new(&file)).transpose());
+            let endpoint = endpoint.map_err(|error| error.within(&format!("tool `{name}`")))?;
+            Ok((name, Ready { file, endpoint }))
+        };
+        let tools = tools.into_iter().map(ready).collect::<Result<_, SetupError>>()?;
+        let redactor = Redactor::of_secrets(secrets.values());
+        Ok(Self { tools, secrets, redactor, network, remote: false })
+    }
+
+    /// The same tools, called by the host's server, which keeps their secrets.
+    pub(crate) fn remote(self, remote: bool) -> Self {
+        Self { remote, ..self }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Tool> {
+        self.tools.get(name).map(|ready| &ready.file)
+    }
+
+    pub fn writes(&self, name: &str) -> bool {
+        self.get(name).is_some_and(Tool::writes)
+    }
+
+    pub async fn call(&self, host: &dyn Host, call: &ToolCall) -> ToolAnswer {
+        let answer = self.attempt(host, call).await;
+        answer.unwrap_or_else(|failure| ToolAnswer::failed(self.redactor.text(&failure.0)))
+    }
+
+    async fn attempt(&self, host: &dyn Host, call: &ToolCall) -> Result<ToolAnswer, Failure> {
+        if self.remote {
+            return host.call_tool(call).await;
+        }
+        let unknown = || Failure(format!("there is no tool `{}`", call.tool));
+        let Ready { file, endpoint } = self.tools.get(&call.tool).ok_or_else(unknown)?;
+        if let Some(endpoint) = endpoint {
+            return exchange::call(self, host, endpoint, call).await;
+        }
+        let rows = host.look_up(file.dataset.as_deref().unwrap_or_default(), &call.params).await?;
+        Ok(ToolAnswer { status: Some(200), body: Some(rows), error: None })
+    }
+}

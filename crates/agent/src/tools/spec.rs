@@ -1,0 +1,67 @@
+//! Tools as a model sees them.
+
+use cauce_json::{Json, Kind};
+use indexmap::IndexMap;
+use serde_json::{Map, json};
+
+use super::Toolbox;
+use crate::{Param, ParamType, Tool, ToolSpec};
+
+impl Toolbox {
+    pub fn spec(&self, name: &str) -> Option<ToolSpec> {
+        self.get(name).map(|tool| tool.spec(name))
+    }
+}
+
+impl Tool {
+    pub fn spec(&self, name: &str) -> ToolSpec {
+        let property = |(name, param): (String, Param)| {
+            let mut schema = match param.kind {
+                ParamType::Text => json!({"type": "string"}),
+                ParamType::Number => json!({"type": "number"}),
+                ParamType::Boolean => json!({"type": "boolean"}),
+                ParamType::List => json!({"type": "array", "items": {}}),
+                ParamType::Object => json!({"type": "object"}),
+            };
+            if let Some(schema) = schema.as_object_mut().filter(|_| !param.description.is_empty()) {
+                schema.insert("description".into(), param.description.into());
+            }
+            (name, schema)
+        };
+        let parameters = json!({
+            "type": "object",
+            "properties": self.offered().into_iter().map(property).collect::<Map<_, _>>(),
+            "required": self.required_params(),
+            "additionalProperties": false,
+        });
+        let description = self.description.clone();
+        ToolSpec { name: name.to_owned(), description, parameters: Json::of(&parameters) }
+    }
+
+    /// Holds a model's arguments to the spec, since a model may send anything.
+    pub fn check_arguments(&self, arguments: &Json) -> Result<(), String> {
+        let arguments = arguments.view();
+        if arguments.kind() != Kind::Object {
+            return Err("the arguments must be a JSON object".into());
+        }
+        let offered = self.offered();
+        for (name, value) in arguments.entries() {
+            let param = offered.get(&*name).ok_or_else(|| format!("there is no param `{name}`"))?;
+            let nests = matches!(param.kind, ParamType::List | ParamType::Object);
+            if !nests && matches!(value.kind(), Kind::List | Kind::Object) {
+                return Err(format!("`{name}` must be a single value"));
+            }
+        }
+        let absent =
+            |name: &String| arguments.get(name).is_none_or(|value| value.kind() == Kind::Null);
+        match self.required_params().into_iter().find(absent) {
+            Some(name) => Err(format!("`{name}` is required")),
+            None => Ok(()),
+        }
+    }
+
+    fn offered(&self) -> IndexMap<String, Param> {
+        let required = self.required_params().into_iter().map(|name| (name, Param::default()));
+        required.chain(self.params.clone()).collect()
+    }
+}
