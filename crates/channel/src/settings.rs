@@ -71,7 +71,7 @@ impl Channel {
     /// A service's error with the channel's secrets taken out, so that staff may read it.
     pub fn scrub(&self, secrets: Secrets, text: &str) -> String {
         let values = self.secrets().into_iter().filter_map(secrets).filter(|it| !it.is_empty());
-        values.fold(text.to_owned(), |text, value| text.replace(&value, "[secret]"))
+        values.fold(text.to_owned(), |text, value| text.replace(&value, "[hidden]"))
     }
 }
 

@@ -1,0 +1,39 @@
+use cauce_channel::Channel;
+use cauce_json::read_file;
+use serde_json::{Value, json};
+
+use crate::support::{SERVICES, channel, secrets};
+
+fn complaint(path: &str, value: Value) -> String {
+    let mut file = serde_json::to_value(channel("telegram")).unwrap();
+    *file.pointer_mut(path).unwrap() = value;
+    read_file::<Channel>(&file.to_string()).unwrap_err().message
+}
+
+#[test]
+fn a_saved_channel_reads_back_the_same() {
+    for channel in SERVICES.into_iter().chain(["web"]).map(channel) {
+        assert_eq!(
+            read_file::<Channel>(&serde_json::to_string(&channel).unwrap()).unwrap(),
+            channel
+        );
+    }
+}
+
+#[test]
+fn it_says_which_secrets_go_where() {
+    let telegram = channel("telegram");
+    assert_eq!(telegram.secrets(), ["BOT", "HOOK"]);
+    assert_eq!(telegram.origin().as_deref(), Some("https://api.telegram.org"));
+    assert_eq!(telegram.scrub(&secrets, "/botsecret/getMe failed"), "/bot[hidden]/getMe failed");
+}
+
+#[test]
+fn mistakes_are_named() {
+    let pasted = complaint("/service/botToken", json!("123:AAH"));
+    assert!(pasted.contains("{{secrets.NAME}}") && !pasted.contains("AAH"), "{pasted}");
+    assert!(complaint("/service/baseUrl", json!("api.telegram.org")).contains("http"));
+    assert!(complaint("/service/kind", json!("telegran")).contains("telegran"));
+    assert!(complaint("/format", json!(2)).contains("format 2"));
+    assert!(complaint("/burstMs", json!(60_000)).contains("at most 30000"));
+}
