@@ -1,0 +1,138 @@
+//! Finding a table's rows by their values.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Mutex, PoisonError};
+
+use cauce_json::{Json, Kind, View, nearest, plain_decimal};
+use cauce_locale::{fold, same_text};
+use indexmap::IndexMap;
+
+use crate::Table;
+
+/// The most rows that one lookup gives.
+pub const MAX_MATCHES: usize = 1_000;
+/// A model may search by any set of columns, and each set takes an index.
+const MAX_INDEXES: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LookupError {
+    #[error("the dataset has no column `{name}`; {help}")]
+    UnknownColumn { name: String, help: String },
+    #[error("more than {MAX_MATCHES} rows match; search by more columns")]
+    TooManyMatches,
+}
+
+/// A table, and an index for each set of columns that it has been searched by.
+#[derive(Debug)]
+pub struct Dataset {
+    table: Table,
+    indexes: Mutex<HashMap<Vec<usize>, Index>>,
+}
+
+/// The hash of each row's searched cells, and the row's number, in order.
+type Index = Vec<(u64, usize)>;
+
+impl Dataset {
+    pub fn new(table: Table) -> Self {
+        Self { table, indexes: Mutex::default() }
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The rows, as objects, whose columns equal the entries of `params`.
+    pub fn look_up(&self, params: View) -> Result<Json, LookupError> {
+        let mut wanted = (params.entries())
+            .map(|(name, value)| Ok((self.column(&name)?, value)))
+            .collect::<Result<Vec<_>, _>>()?;
+        wanted.sort_by_key(|&(column, _)| column);
+        let key = hash(wanted.iter().map(|&(_, value)| value));
+
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        if indexes.len() > MAX_INDEXES {
+            indexes.clear();
+        }
+        let index = indexes
+            .entry(wanted.iter().map(|&(column, _)| column).collect())
+            .or_insert_with_key(|columns| self.index(columns));
+        let rows: Vec<IndexMap<&String, View>> = (index.iter())
+            .skip(index.partition_point(|&(hash, _)| hash < key))
+            .take_while(|&&(hash, _)| hash == key)
+            .filter_map(|&(_, row)| self.table.rows.get(row))
+            .filter(|row| wanted.iter().all(|&(column, value)| equal(cell(row, column), value)))
+            .map(|row| self.table.columns.iter().zip(row.view().items()).collect())
+            .take(MAX_MATCHES + 1)
+            .collect();
+        if rows.len() > MAX_MATCHES {
+            return Err(LookupError::TooManyMatches);
+        }
+        Ok(Json::of(&rows))
+    }
+
+    fn column(&self, name: &str) -> Result<usize, LookupError> {
+        let (columns, wanted) = (&self.table.columns, column_name(name));
+        columns.iter().position(|column| same_text(column, &wanted)).ok_or_else(|| {
+            let help = match nearest(name, columns.iter().map(String::as_str)) {
+                Some(column) => format!("did you mean `{column}`?"),
+                None => format!("it has {}", columns.join(", ")),
+            };
+            LookupError::UnknownColumn { name: name.to_owned(), help }
+        })
+    }
+
+    fn index(&self, columns: &[usize]) -> Index {
+        let key = |row| hash(columns.iter().map(|&column| cell(row, column)));
+        let mut index: Index = self.table.rows.iter().map(key).zip(0..).collect();
+        index.sort_unstable();
+        index
+    }
+}
+
+/// A heading as a name that a template's path can hold: `Precio (con IVA)` is `Precio_con_IVA`.
+pub(crate) fn column_name(heading: &str) -> String {
+    let is_accent = |c| ('\u{300}'..='\u{36F}').contains(&c);
+    let is_gap = |c: char| !(c.is_alphanumeric() || is_accent(c) || matches!(c, '_' | '-'));
+    heading.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+fn cell(row: &Json, column: usize) -> View<'_> {
+    row.view().items().nth(column).unwrap_or(View::NULL)
+}
+
+/// Tables drop the dots of `36.647.595` when they are read, so a param has to as well.
+fn text(value: View<'_>) -> Cow<'_, str> {
+    if value.is_empty() {
+        return "".into();
+    }
+    let text = value.as_text().or_else(|| value.as_number()).unwrap_or(value.source().into());
+    let mut groups = text.trim().split('.');
+    let is_grouped = groups.clone().count() == 3
+        && groups.clone().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()))
+        && groups.next().is_some_and(|first| (1..=3).contains(&first.len()))
+        && groups.all(|group| group.len() == 3);
+    if is_grouped { text.replace('.', "").into() } else { text }
+}
+
+/// Equal values hash alike.
+fn hash<'a>(values: impl Iterator<Item = View<'a>>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for value in values {
+        let folded = fold(text(value).trim());
+        plain_decimal(&folded).as_deref().unwrap_or(&folded).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+/// As in conditions: by number if either is a JSON number, else by text.
+fn equal(left: View, right: View) -> bool {
+    let by_number = left.kind() == Kind::Number || right.kind() == Kind::Number;
+    let (left, right) = (text(left), text(right));
+    if by_number {
+        plain_decimal(left.trim()) == plain_decimal(right.trim())
+    } else {
+        same_text(&left, &right)
+    }
+}

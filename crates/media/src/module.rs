@@ -1,0 +1,58 @@
+//! The WebAssembly module's exports. An instance reads one file and is thrown away.
+//!
+//! The host writes the file at `reserve(length)` and calls a job, which says whether it worked. The
+//! result, or the error's message, is then the `length()` bytes at `start()`.
+
+#![allow(unsafe_code, reason = "exports need unmangled names")]
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+
+use crate::MediaError;
+
+thread_local! {
+    static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn reserve(length: usize) -> *mut u8 {
+    BUFFER.set(vec![0; length]);
+    start()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn start() -> *mut u8 {
+    BUFFER.with_borrow_mut(Vec::as_mut_ptr)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn length() -> usize {
+    BUFFER.with_borrow(Vec::len)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn attachment() -> bool {
+    run(|file| crate::decode(file).map(json))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn document() -> bool {
+    run(crate::read_document)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn table() -> bool {
+    run(|file| crate::read_table(file).map(json))
+}
+
+fn run(job: fn(&[u8]) -> Result<String, MediaError>) -> bool {
+    let result = job(&BUFFER.take());
+    let worked = result.is_ok();
+    BUFFER.set(result.unwrap_or_else(|error| error.to_string()).into_bytes());
+    worked
+}
+
+fn json(result: impl Serialize) -> String {
+    serde_json::to_string(&result).unwrap_or_default()
+}
