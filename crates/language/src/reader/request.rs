@@ -1,0 +1,125 @@
+//! What a customer does besides answering: asking for a person, giving up, asking a question.
+
+use super::Act;
+use crate::{
+    Kind,
+    message::{Message, Phrases, Span},
+    words::{LEAD_INS, NEGATIONS, is_function_word},
+};
+
+#[rustfmt::skip]
+const STAFF: Phrases = &[
+    "humano", "humana", "agente", "operador", "operadora", "asesor", "asesora", "representante",
+    "ejecutivo", "ejecutiva", "supervisor", "encargado", "persona", "alguien", "human", "agent",
+    "operator", "representative", "manager", "person", "someone", "somebody", "atendente", "pessoa",
+    "alguem",
+];
+
+/// Staff only when the customer asks to be put through: "una persona" may be a head count.
+const ANYONE: Phrases =
+    &["persona", "alguien", "person", "someone", "somebody", "pessoa", "alguem"];
+
+#[rustfmt::skip]
+const PUT_THROUGH: Phrases = &[
+    "hablar con", "chatear con", "comunicarme con", "contactar con", "contactar a", "pasame con",
+    "pasame a", "pasarme con", "paseme con", "pasenme con", "me pasas con", "me pasan con",
+    "comunicame con", "comuniqueme con", "derivame con", "derivame a", "transferime con",
+    "me atienda", "talk to", "talk with", "speak to", "speak with", "chat with", "connect me to",
+    "connect me with", "transfer me to", "put me through to", "get me", "falar com",
+    "conversar com", "me passa para", "me passa pra", "me transfere para", "me transfira para",
+];
+
+/// The rest of a plain request.
+#[rustfmt::skip]
+const WISHES: Phrases = &[
+    "quiero", "quisiera", "necesito", "prefiero", "puedo", "podes", "puedes", "puede", "podria",
+    "me", "dame", "que", "con", "un", "una", "algun", "el", "ser", "real", "de verdad", "atencion",
+    "ya", "ahora", "urgente", "mejor", "todo", "esto", "eso", "lo", "asi", "nomas", "i", "id",
+    "want", "wanna", "need", "would", "like", "to", "can", "could", "let", "a", "an", "the", "live",
+    "being", "now", "just", "it", "this", "that", "quero", "preciso", "gostaria", "posso", "de",
+    "eu", "um", "uma", "o", "atendimento", "agora", "de verdade", "isso", "tudo",
+];
+
+#[rustfmt::skip]
+const GIVING_UP: Phrases = &[
+    "cancelar", "cancela", "cancelalo", "cancelo", "cancelemos", "deja", "dejalo", "dejemoslo",
+    "olvidalo", "olvidate", "olvidelo", "no importa", "ya no quiero", "no quiero seguir",
+    "no quiero continuar", "ya no hace falta", "ya fue", "salir", "basta", "cancel", "never mind",
+    "nevermind", "nvm", "forget", "forget about", "stop", "quit", "exit", "abort", "cancele",
+    "esquece", "deixa", "deixa pra la", "deixa para la", "desisto", "sair", "parar",
+    "nao quero mais",
+];
+
+#[rustfmt::skip]
+const INTERROGATIVES: Phrases = &[
+    "cuanto", "cuanta", "cuantos", "cuantas", "cual", "cuales", "donde", "por que", "para que",
+    "a que hora", "hasta cuando", "como hago", "como puedo", "quiero saber", "quisiera saber",
+    "queria saber", "what", "whats", "where", "why", "which", "how much", "how many", "how long",
+    "how do", "how can", "do you", "quanto", "quantos", "qual", "quais", "onde", "como faco",
+    "quero saber",
+];
+
+pub struct Request {
+    pub act: Act,
+    /// The message says nothing else.
+    pub is_alone: bool,
+}
+
+pub fn find(message: &Message, awaited: Option<Kind>) -> Option<Request> {
+    for_a_person(message, awaited).or_else(|| to_cancel(message))
+}
+
+fn for_a_person(message: &Message, awaited: Option<Kind>) -> Option<Request> {
+    let mut mentions = message.all().filter(|&at| message.is_word(at) && message.is(at, STAFF));
+    let is_plain = |span| message.holds_only(span, &[STAFF, PUT_THROUGH, WISHES]);
+    let asks = |at: usize| {
+        let clause = message.around(&(at..at + 1), 8);
+        let verb = (clause.start..at).find(|&verb| message.phrase(verb, PUT_THROUGH).is_some());
+        match verb {
+            Some(verb) => is_plain(verb..at) && !is_declined(message, clause.start..verb),
+            None if message.is(at, ANYONE) && awaited == Some(Kind::Number) => false,
+            None => is_plain(clause),
+        }
+    };
+    mentions.any(asks).then(|| Request { act: Act::Human, is_alone: is_plain(message.all()) })
+}
+
+/// "No quiero hablar con…", as against "no puedo hablar con…", which is a complaint.
+fn is_declined(message: &Message, before: Span) -> bool {
+    let close = before.end.saturating_sub(3).max(before.start)..before.end;
+    message.mentions(close.clone(), NEGATIONS)
+        && !message.mentions(close, &["puedo", "cant", "consigo"])
+}
+
+fn to_cancel(message: &Message) -> Option<Request> {
+    let is_plain = |span| message.holds_only(span, &[GIVING_UP, WISHES]);
+    let gives_up = |clause: Span| {
+        clause.len() <= 8 && message.mentions(clause.clone(), GIVING_UP) && is_plain(clause)
+    };
+    let is_alone = || message.holds_only(message.all(), &[GIVING_UP, WISHES, &["no", "nao"]]);
+    message.clauses().any(gives_up).then(|| Request { act: Act::Abandon, is_alone: is_alone() })
+}
+
+/// Whether some clause asks about something, and is not just a hesitant answer or "hola?".
+pub fn is_question(message: &Message, answer: Option<&Span>) -> bool {
+    message.clauses().any(|clause| {
+        let holds_answer = answer.is_some_and(|answer| clause.contains(&answer.start));
+        let is_marked = message.word(clause.end) == "?" || message.word_before(clause.start) == "¿";
+        let is_asked = is_marked || (clause.len() > 1 && opens_question(message, clause.start));
+        let has_subject =
+            || clause.clone().any(|at| message.is_word(at) && !is_function_word(message.word(at)));
+        is_asked
+            && !holds_answer
+            && !message.holds_only(clause.clone(), &[LEAD_INS])
+            && (clause.len() > 1 || has_subject())
+    })
+}
+
+pub fn opens_question(message: &Message, at: usize) -> bool {
+    let at = at + usize::from(matches!(message.word(at), "y" | "and" | "e" | "hola" | "¿"));
+    let is_accented = || {
+        matches!(message.word(at), "que" | "como" | "cuando" | "quien")
+            && !message.typed(at..at + 1).is_ascii()
+    };
+    message.is_word(at) && (message.phrase(at, INTERROGATIVES).is_some() || is_accented())
+}

@@ -1,0 +1,105 @@
+//! Dates, from the calendar ("10/3", "diez de marzo") or counted from today ("el viernes").
+
+mod calendar;
+mod names;
+mod relative;
+
+use jiff::civil::Date;
+
+use super::Found;
+use crate::{
+    message::{Message, Phrases, Span},
+    words::LEAD_INS,
+};
+
+/// Where a date's words end, and the date unless it is impossible or in doubt.
+type Parsed = Option<(usize, Option<Date>)>;
+
+/// Which way to look when the words leave the week, month or year open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tense {
+    Past,
+    Future,
+    Unknown,
+}
+
+#[rustfmt::skip]
+const PAST_WORDS: Phrases = &[
+    "desde", "fue", "era", "pague", "abone", "hice", "compre", "transferi", "deposite", "llame",
+    "vencio", "llego", "empezo", "corto", "paso", "naci", "since", "was", "were", "did", "went",
+    "paid", "bought", "happened", "started", "born", "foi", "fiz", "paguei", "comprei", "venceu",
+    "chegou", "nasci",
+];
+
+#[rustfmt::skip]
+const FUTURE_WORDS: Phrases = &[
+    "para", "hasta", "voy", "sera", "puedo", "quiero", "turno", "cita", "will", "ill", "until",
+    "book", "ate", "vou", "posso", "quero",
+];
+
+pub fn find(message: &Message) -> Vec<Found> {
+    let has_lone_day = message.len() < 8;
+    message.scan(|start| {
+        let tense = || tense(message, start);
+        let (end, date) = relative::date(message, start, &tense).or_else(|| {
+            let is_alone = |end| {
+                has_lone_day
+                    && message.holds_only(0..start, &[LEAD_INS])
+                    && message.holds_only(end..message.len(), &[])
+            };
+            calendar::lone_day(message, start, &tense).filter(|(end, _)| is_alone(*end))
+        })?;
+        Some((end, date.map(|date| found(message, start..end, date))))
+    })
+}
+
+/// Only the dates that spell out a day and a month.
+pub fn written(message: &Message) -> Vec<Found> {
+    message.scan(|start| {
+        let (end, date) = calendar::date(message, start, &|| Tense::Unknown)?;
+        let is_plain_number = end == start + 1;
+        Some((end, date.filter(|_| !is_plain_number).map(|date| found(message, start..end, date))))
+    })
+}
+
+/// Whether these tokens start with a date written with separators, possible or not.
+pub fn is_written(message: &Message, span: &Span) -> bool {
+    span.len() >= 5
+        && calendar::date(message, span.start, &|| Tense::Unknown)
+            .is_some_and(|(end, _)| end >= span.start + 5)
+}
+
+fn found(message: &Message, span: Span, date: Date) -> Found {
+    // "Hoy no anda" and "desde el 3 de marzo" tell a story; "para mañana" gives a date.
+    let is_written = span.len() >= 3 && span.clone().any(|at| message.is_digits(at));
+    let is_wanted = message.follows(span.start, &["para", "para el", "for", "pra", "para o"]);
+    let is_story = message.follows(span.start, &["desde", "desde el", "since"])
+        || message.is(span.start, &["hace", "ha", "faz"])
+        || message.is(span.end - 1, &["ago", "atras"]);
+    Found { span, value: date.to_string(), unmistakable: (is_written || is_wanted) && !is_story }
+}
+
+fn tense(message: &Message, start: usize) -> Tense {
+    let clause = message.around(&(start..start), 8);
+    match (message.mentions(clause.clone(), PAST_WORDS), message.mentions(clause, FUTURE_WORDS)) {
+        (true, false) => Tense::Past,
+        (false, true) => Tense::Future,
+        _ => Tense::Unknown,
+    }
+}
+
+impl Tense {
+    /// The date on this side of today that is closest to it.
+    fn pick(self, dates: impl Iterator<Item = Date>, today: Date) -> Option<Date> {
+        let on_this_side = dates.filter(|date| match self {
+            Self::Past => *date <= today,
+            Self::Future => *date >= today,
+            Self::Unknown => true,
+        });
+        on_this_side.min_by_key(|date| date.duration_since(today).abs())
+    }
+
+    fn or(self, other: Self) -> Self {
+        if self == Self::Unknown { other } else { self }
+    }
+}
