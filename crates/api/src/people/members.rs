@@ -1,0 +1,208 @@
+//! A workspace's people, their roles, and the agents shared with them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::accounts::{Person, SetMembership};
+use super::invitations;
+use crate::access::name_of;
+use crate::errand::{Errand, ask};
+use crate::{
+    Access, Actor, Call, Context, Done, Nothing, Object, Operation, Page, Paging, Permission,
+    Problem, Result, Role, Store,
+};
+
+pub fn operations() -> Vec<Operation> {
+    const MEMBER: &str = "/v1/members/{member}";
+    const SHARE: &str = "/v1/agents/{agent}/shares/{member}";
+    vec![
+        Operation::get("/v1/members", "list_members", Permission::Read)
+            .about("Lists the workspace's people.")
+            .in_workspace(list),
+        Operation::get(MEMBER, "get_member", Permission::Read)
+            .about("Gives one person.")
+            .in_workspace(|store, call, Nothing| find(store, call.param("member"))),
+        Operation::put(MEMBER, "change_role", Permission::Admin)
+            .about("Changes a person's role. Only an owner appoints or demotes an owner.")
+            .in_workspace(change_role),
+        Operation::delete(MEMBER, "remove_member", Permission::Admin)
+            .about("Removes a person. Their keys, connectors and open invitations stop working.")
+            .run(remove),
+        Operation::get("/v1/agents/{agent}/shares", "list_shares", Permission::ReadAgent)
+            .about("Lists who an agent is shared with. Admins and owners need no share.")
+            .in_workspace(list_shares),
+        Operation::put(SHARE, "share_agent", Permission::WriteAgent)
+            .about("Shares an agent with a person. That covers its settings, links, subagents, conversations and calls.")
+            .in_workspace(share),
+        Operation::delete(SHARE, "unshare_agent", Permission::WriteAgent)
+            .about("Stops sharing an agent with a person.")
+            .in_workspace(unshare),
+    ]
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Member {
+    id: String,
+    email: String,
+    name: String,
+    role: Role,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewRole {
+    role: Role,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Share {
+    member: String,
+    email: String,
+    name: String,
+    access: Access,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewShare {
+    access: Access,
+}
+
+fn list(store: &Store, _: &Call, paging: Paging) -> Result<Page<Member>> {
+    let members = store.all(
+        "SELECT id, email, name, role FROM members WHERE email > ? ORDER BY email LIMIT ?",
+        &[&paging.cursor(), &paging.rows()],
+    )?;
+    Ok(Page::new(members, &paging, |member: &Member| member.email.clone()))
+}
+
+fn find(store: &Store, id: &str) -> Result<Member> {
+    let member = store.first("SELECT id, email, name, role FROM members WHERE id = ?", &[&id])?;
+    member.ok_or_else(|| Problem::not_found(format!("there is no member `{id}`")))
+}
+
+pub fn require_rank(actor: &Actor, role: Role) -> Result<()> {
+    match role <= actor.role {
+        true => Ok(()),
+        false => Err(Problem::forbidden(format!("this takes the `{}` role", name_of(role)))),
+    }
+}
+
+/// Lets `actor` take a member's role away.
+fn demote(store: &Store, actor: &Actor, member: &Member) -> Result<()> {
+    require_rank(actor, member.role)?;
+    let other_owner = "SELECT 1 FROM members WHERE role = 'owner' AND id != ?";
+    if member.role == Role::Owner && !store.any(other_owner, &[&member.id])? {
+        return Err(Problem::new(409, "last_owner", "appoint another owner first"));
+    }
+    store.run("DELETE FROM invitations WHERE person = ?", &[&member.id])
+}
+
+fn change_role(store: &Store, call: &Call, NewRole { role }: NewRole) -> Result<Member> {
+    let member = find(store, call.param("member"))?;
+    require_rank(&call.actor, role)?;
+    if role < member.role {
+        demote(store, &call.actor, &member)?;
+    }
+    store.run("UPDATE members SET role = ? WHERE id = ?", &[&name_of(role), &member.id])?;
+    Ok(Member { role, ..member })
+}
+
+async fn remove(context: Context, _: Nothing) -> Result<Done> {
+    let account = context.param("member").to_owned();
+    context
+        .workspace()
+        .ask(&Remove { actor: context.actor.clone(), member: account.clone() })
+        .await?;
+    let left =
+        SetMembership { account, workspace: context.actor.workspace.clone(), is_member: false };
+    ask(&*context.host, Object::Directory, &left).await.map(|()| Done)
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Remove {
+    actor: Actor,
+    member: String,
+}
+
+impl Errand for Remove {
+    type Answer = ();
+
+    fn run(self, store: &Store) -> Result<()> {
+        demote(store, &self.actor, &find(store, &self.member)?)?;
+        store.run("DELETE FROM keys WHERE person = ?", &[&self.member])?;
+        store.run("DELETE FROM shares WHERE member = ?", &[&self.member])?;
+        store.run("DELETE FROM members WHERE id = ?", &[&self.member])
+    }
+}
+
+/// Adds a person with the role of an invitation, given by its hash, or else as an owner.
+pub async fn join(
+    context: &Context,
+    workspace: &str,
+    person: &Person,
+    invitation: Option<String>,
+) -> Result<()> {
+    // The directory goes first: a pointer to no member is harmless, and the step can be retried.
+    let joined = SetMembership {
+        account: person.id.clone(),
+        workspace: workspace.to_owned(),
+        is_member: true,
+    };
+    ask(&*context.host, Object::Directory, &joined).await?;
+    let workspace = context.api.workspace(context.host.clone(), workspace);
+    workspace.ask(&Join { person: person.clone(), invitation }).await
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Join {
+    person: Person,
+    invitation: Option<String>,
+}
+
+impl Errand for Join {
+    type Answer = ();
+
+    fn run(self, store: &Store) -> Result<()> {
+        let role =
+            self.invitation.map_or(Ok(Role::Owner), |hash| invitations::spend(store, &hash))?;
+        let Person { id, email, name } = self.person;
+        store.run(
+            "INSERT OR IGNORE INTO members VALUES (?, ?, ?, ?)",
+            &[&id, &email, &name, &name_of(role)],
+        )
+    }
+}
+
+fn require_agent<'a>(store: &Store, call: &'a Call) -> Result<&'a str> {
+    let agent = call.param("agent");
+    match store.any("SELECT 1 FROM files WHERE kind = 'agent' AND id = ?", &[&agent])? {
+        true => Ok(agent),
+        false => Err(Problem::not_found(format!("there is no agent `{agent}`"))),
+    }
+}
+
+fn list_shares(store: &Store, call: &Call, paging: Paging) -> Result<Page<Share>> {
+    let shares = store.all(
+        "SELECT id, email, name, access FROM shares JOIN members ON id = member
+         WHERE agent = ? AND email > ? ORDER BY email LIMIT ?",
+        &[&require_agent(store, call)?, &paging.cursor(), &paging.rows()],
+    )?;
+    Ok(Page::new(shares, &paging, |share: &Share| share.email.clone()))
+}
+
+fn share(store: &Store, call: &Call, NewShare { access }: NewShare) -> Result<Share> {
+    let agent = require_agent(store, call)?;
+    let Member { id, email, name, .. } = find(store, call.param("member"))?;
+    store.run("REPLACE INTO shares VALUES (?, ?, ?)", &[&id, &agent, &name_of(access)])?;
+    Ok(Share { member: id, email, name, access })
+}
+
+fn unshare(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
+    let agent = require_agent(store, call)?;
+    store.run(
+        "DELETE FROM shares WHERE member = ? AND agent = ?",
+        &[&call.param("member"), &agent],
+    )?;
+    Ok(Done)
+}

@@ -1,0 +1,123 @@
+//! The workspaces of a server.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::keys::{AddKey, NewKey};
+use super::{clean_name, members, sessions};
+use crate::errand::{Errand, ask};
+use crate::{
+    Actor, Context, Created, Nothing, Object, Operation, Page, Paging, Permission, Result, Role,
+    Scope, Store, token,
+};
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::get("/v1/workspace", "get_workspace", Permission::Member)
+            .about("Tells which workspace you are in and what you may do there.")
+            .run(show),
+        Operation::put("/v1/workspace", "rename_workspace", Permission::Admin)
+            .about("Renames the workspace.")
+            .run(rename),
+        Operation::get("/v1/workspaces", "list_workspaces", Permission::Server)
+            .about("Lists the server's workspaces.")
+            .run(async |context: Context, paging| ask(&*context.host, Object::Directory, &ListWorkspaces(paging)).await),
+        Operation::post("/v1/workspaces", "create_workspace", Permission::Server)
+            .about("Creates a workspace. A signed-in person becomes its owner; a key is given its owner key.")
+            .run(create),
+    ]
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CurrentWorkspace {
+    id: String,
+    name: String,
+    role: Role,
+    scopes: Vec<Scope>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct WorkspaceName {
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NewWorkspace {
+    id: String,
+    name: String,
+    /// Shown only now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+}
+
+async fn show(context: Context, _: Nothing) -> Result<CurrentWorkspace> {
+    let Actor { workspace: id, role, scopes, .. } = context.call.actor;
+    let name = ask(&*context.host, Object::Directory, &FindWorkspace(id.clone())).await?;
+    Ok(CurrentWorkspace { id, name: name.unwrap_or_default(), role, scopes })
+}
+
+async fn rename(context: Context, new: WorkspaceName) -> Result<CurrentWorkspace> {
+    let renamed =
+        SaveWorkspace { id: context.actor.workspace.clone(), name: clean_name(&new.name)? };
+    ask(&*context.host, Object::Directory, &renamed).await?;
+    show(context, Nothing).await
+}
+
+async fn create(context: Context, new: WorkspaceName) -> Result<Created<NewWorkspace>> {
+    let workspace = SaveWorkspace { id: token::id(&*context.host), name: clean_name(&new.name)? };
+    ask(&*context.host, Object::Directory, &workspace).await?;
+    let SaveWorkspace { id, name } = workspace;
+    let key = match sessions::current(&*context.host, &context.request).await? {
+        Some(account) => {
+            members::join(&context, &id, &account.person, None).await.map(|()| None)?
+        }
+        None => {
+            let new =
+                NewKey { name: "Owner key".to_owned(), scopes: Scope::ALL.to_vec(), agents: None };
+            let workspace = context.api.workspace(context.host.clone(), &id);
+            Some(workspace.ask(&AddKey { actor: Actor::operator(), new }).await?.key)
+        }
+    };
+    Ok(Created(NewWorkspace { id, name, key }))
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "WorkspaceItem")]
+pub struct SaveWorkspace {
+    id: String,
+    name: String,
+}
+
+impl Errand for SaveWorkspace {
+    type Answer = ();
+
+    fn run(self, store: &Store) -> Result<()> {
+        store.run("REPLACE INTO workspaces VALUES (?, ?)", &[&self.id, &self.name])
+    }
+}
+
+/// Gives the name of the workspace with this id.
+#[derive(Serialize, Deserialize)]
+pub struct FindWorkspace(pub String);
+
+impl Errand for FindWorkspace {
+    type Answer = Option<String>;
+
+    fn run(self, store: &Store) -> Result<Option<String>> {
+        store.first("SELECT name FROM workspaces WHERE id = ?", &[&self.0])
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListWorkspaces(Paging);
+
+impl Errand for ListWorkspaces {
+    type Answer = Page<SaveWorkspace>;
+
+    fn run(self, store: &Store) -> Result<Self::Answer> {
+        let query = "SELECT id, name FROM workspaces WHERE id > ? ORDER BY id LIMIT ?";
+        let workspaces = store.all(query, &[&self.0.cursor(), &self.0.rows()])?;
+        Ok(Page::new(workspaces, &self.0, |workspace: &SaveWorkspace| workspace.id.clone()))
+    }
+}

@@ -1,0 +1,164 @@
+//! Errors, as RFC 9457 problem details.
+
+use std::fmt;
+use std::ops::Range;
+
+use cauce_json::FileError;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Response;
+
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
+pub(crate) const PROBLEM_JSON: &str = "application/problem+json";
+
+/// Why a request failed. Nothing was changed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ProblemDetails")]
+pub struct Problem {
+    /// The name of the HTTP status.
+    pub title: String,
+    pub status: u16,
+    /// A stable name for the cause, such as `not_found` or `stale`.
+    pub code: String,
+    /// The cause, for a person to read.
+    pub detail: String,
+    #[serde(flatten)]
+    pub more: Box<Particulars>,
+}
+
+/// What only some problems have.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Particulars {
+    /// The file at fault, when several were sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+    /// The bytes at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<Range<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
+    /// Everything that `check` found, when that is what blocks publishing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problems: Option<Vec<serde_json::Value>>,
+    /// Seconds to wait before trying again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retry_after: Option<u32>,
+}
+
+impl Problem {
+    pub fn new(status: u16, code: &str, detail: impl fmt::Display) -> Self {
+        let (title, code) = (title(status).to_owned(), code.to_owned());
+        Self { title, status, code, detail: detail.to_string(), more: Box::default() }
+    }
+
+    pub fn invalid(detail: impl fmt::Display) -> Self {
+        Self::new(400, "invalid", detail)
+    }
+
+    pub fn unauthorized(detail: impl fmt::Display) -> Self {
+        Self::new(401, "unauthorized", detail)
+    }
+
+    pub fn forbidden(detail: impl fmt::Display) -> Self {
+        Self::new(403, "forbidden", detail)
+    }
+
+    pub fn not_found(detail: impl fmt::Display) -> Self {
+        Self::new(404, "not_found", detail)
+    }
+
+    pub fn conflict(detail: impl fmt::Display) -> Self {
+        Self::new(409, "conflict", detail)
+    }
+
+    pub fn too_large(detail: impl fmt::Display) -> Self {
+        Self::new(413, "too_large", detail)
+    }
+
+    pub fn too_many(detail: impl fmt::Display, retry_after: u32) -> Self {
+        let mut problem = Self::new(429, "too_many", detail);
+        problem.more.retry_after = Some(retry_after);
+        problem
+    }
+
+    pub fn internal(detail: impl fmt::Display) -> Self {
+        Self::new(500, "internal", detail)
+    }
+
+    pub fn unavailable(detail: impl fmt::Display) -> Self {
+        Self::new(503, "unavailable", detail)
+    }
+
+    /// Says which of several files is at fault.
+    pub(crate) fn in_file(mut self, path: &str) -> Self {
+        self.more.file.get_or_insert_with(|| path.to_owned());
+        self
+    }
+}
+
+fn title(status: u16) -> &'static str {
+    match status {
+        400 => "Bad Request",
+        401 => "Unauthorized",
+        403 => "Forbidden",
+        404 => "Not Found",
+        405 => "Method Not Allowed",
+        409 => "Conflict",
+        410 => "Gone",
+        412 => "Precondition Failed",
+        413 => "Content Too Large",
+        415 => "Unsupported Media Type",
+        422 => "Unprocessable Content",
+        429 => "Too Many Requests",
+        502 => "Bad Gateway",
+        503 => "Service Unavailable",
+        504 => "Gateway Timeout",
+        ..500 => "Bad Request",
+        _ => "Internal Server Error",
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.detail)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl From<FileError> for Problem {
+    fn from(error: FileError) -> Self {
+        let mut problem = Self::invalid(&error);
+        problem.more.line = Some(error.location.line);
+        problem.more.column = Some(error.location.column);
+        problem.more.span = Some(error.location.span);
+        problem.more.suggestion = error.help;
+        problem
+    }
+}
+
+/// Users' JSON goes through `read_file`, so this can only be our own.
+impl From<serde_json::Error> for Problem {
+    fn from(error: serde_json::Error) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl From<Problem> for Response {
+    fn from(problem: Problem) -> Self {
+        let body = serde_json::to_vec(&problem).unwrap_or_default();
+        let response = Self::new(problem.status, PROBLEM_JSON, body);
+        match (problem.status, problem.more.retry_after) {
+            (401, _) => response.with("www-authenticate", "Bearer"),
+            (_, Some(seconds)) => response.with("retry-after", seconds.to_string()),
+            _ => response,
+        }
+    }
+}

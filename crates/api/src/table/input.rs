@@ -1,0 +1,77 @@
+//! What operations take.
+
+use std::mem;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Schemas, Shape};
+use crate::{Problem, Request, Result};
+
+const DEFAULT_PAGE: u32 = 100;
+const LARGEST_PAGE: u32 = 500;
+
+pub trait Input: Sized + 'static {
+    const SHAPE: Shape;
+
+    fn read(request: &mut Request) -> Result<Self>;
+}
+
+/// The query of a GET or DELETE, else the JSON body. No body is an empty object.
+impl<T: DeserializeOwned + JsonSchema + 'static> Input for T {
+    const SHAPE: Shape = Shape::Fields(Schemas::of::<T>());
+
+    fn read(request: &mut Request) -> Result<Self> {
+        if matches!(request.method.as_str(), "GET" | "DELETE") {
+            return serde_urlencoded::from_str(request.query())
+                .map_err(|error| Problem::invalid(format!("the query is not valid: {error}")));
+        }
+        let body = mem::take(&mut request.body);
+        Ok(cauce_json::read_file(if body.is_empty() { "{}" } else { crate::http::text(&body)? })?)
+    }
+}
+
+/// The input of an operation that takes only its path.
+pub struct Nothing;
+
+impl Input for Nothing {
+    const SHAPE: Shape = Shape::Empty;
+
+    fn read(_: &mut Request) -> Result<Self> {
+        Ok(Self)
+    }
+}
+
+impl Input for Request {
+    const SHAPE: Shape = Shape::Raw("application/octet-stream");
+
+    fn read(request: &mut Request) -> Result<Self> {
+        Ok(Self { body: mem::take(&mut request.body), ..request.clone() })
+    }
+}
+
+/// Which page of a list.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Paging {
+    /// How many items at most: 100 unless given.
+    #[schemars(range(min = 1, max = LARGEST_PAGE))]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub after: Option<String>,
+}
+
+impl Paging {
+    pub fn size(&self) -> u32 {
+        self.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE)
+    }
+
+    /// How many rows to ask for: one more than fit, which shows whether another page follows.
+    pub fn rows(&self) -> u32 {
+        self.size() + 1
+    }
+
+    pub fn cursor(&self) -> &str {
+        self.after.as_deref().unwrap_or_default()
+    }
+}

@@ -1,0 +1,59 @@
+//! A workspace as the Worker and the customers' objects see it.
+
+mod settings;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use crate::cache::Cache;
+use crate::errand::{self, Errand, Runner, runner};
+use crate::people::FindWorkspace;
+use crate::{Actor, Api, FIRST_WORKSPACE, Host, Object, Problem, Result};
+
+pub(crate) fn errands() -> Vec<Runner> {
+    vec![runner::<settings::ReadSetting>()]
+}
+
+#[derive(Default)]
+pub(crate) struct Caches {
+    /// By the hash of their key or session.
+    pub actors: Cache<Actor>,
+    workspaces: RefCell<HashSet<String>>,
+}
+
+impl Caches {
+    pub fn expire(&self) {
+        self.actors.expire();
+    }
+}
+
+#[derive(Clone)]
+pub struct Workspace {
+    pub(crate) api: Rc<Api>,
+    pub(crate) host: Rc<dyn Host>,
+    pub id: String,
+}
+
+impl Workspace {
+    pub(crate) async fn ask<E: Errand>(&self, errand: &E) -> Result<E::Answer> {
+        if !self.exists().await? {
+            return Err(Problem::not_found(format!("there is no workspace `{}`", self.id)));
+        }
+        errand::ask(&*self.host, Object::Workspace(self.id.clone()), errand).await
+    }
+
+    /// Calling an object creates it, so an id that a stranger made up must not get that far.
+    pub(crate) async fn exists(&self) -> Result<bool> {
+        let known = &self.api.caches.workspaces;
+        if self.id == FIRST_WORKSPACE || known.borrow().contains(&self.id) {
+            return Ok(true);
+        }
+        let name =
+            errand::ask(&*self.host, Object::Directory, &FindWorkspace(self.id.clone())).await?;
+        if name.is_some() {
+            known.borrow_mut().insert(self.id.clone());
+        }
+        Ok(name.is_some())
+    }
+}
