@@ -3,9 +3,12 @@
 mod fold;
 mod language;
 mod locale;
+mod phrase;
 mod zone;
 
 pub use fold::{fold, same_text};
 pub use language::Language;
 pub use locale::{Locale, UnknownLocale};
+pub use phrase::Phrase;
+pub use unicode_normalization::char::is_combining_mark;
 pub use zone::{UnknownZone, Zone};

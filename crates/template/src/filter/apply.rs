@@ -1,0 +1,179 @@
+use std::{borrow::Cow, cmp::Ordering, ops::Range};
+
+use cauce_json::Kind;
+use cauce_locale::fold;
+use rust_decimal::Decimal;
+
+use super::{Filter, Operand};
+use crate::{
+    Error, MAX_RENDERED_BYTES, Path, Scope, date, decimal,
+    scope::{Item, within_limit},
+    value::Value,
+};
+
+impl Filter {
+    pub(crate) fn apply<'a>(
+        &'a self,
+        value: Value<'a>,
+        scope: &'a Scope,
+        item: Item<'a>,
+    ) -> Result<Value<'a>, Error> {
+        let (locale, zone) = (scope.setting.locale, &scope.setting.zone);
+        Ok(match self {
+            Self::Count => Value::Number(scope.items(value)?.len().into()),
+            Self::Sum(field) => Value::Number(sum(&scope.items(value)?, field.as_ref())?),
+            Self::Where { field, comparison, value: wanted } => {
+                let wanted = Value::Text(scope.text(wanted, item)?);
+                let mut items = scope.items(value)?;
+                let mut failure = None;
+                items.retain(|item| {
+                    let holds = comparison.holds(&field.field_of(item).into(), &wanted);
+                    holds.unwrap_or_else(|error| failure.replace(error).is_some())
+                });
+                failure.map_or(Ok(Value::List(items)), Err)?
+            }
+            Self::First => scope.items(value)?.into_iter().next().unwrap_or(Value::ABSENT),
+            Self::Last => scope.items(value)?.pop().unwrap_or(Value::ABSENT),
+            Self::Join(separator) => join(&scope.items(value)?, separator)?.into(),
+            Self::Map(field) => {
+                Value::List(scope.items(value)?.iter().map(|item| get(item, field)).collect())
+            }
+            Self::Sort { field, descending } => {
+                Value::List(sort(scope.items(value)?, field, *descending))
+            }
+            Self::Each(template) => {
+                let render = |item| scope.text(template, Some(item)).map(|t| t.into_owned().into());
+                Value::List(scope.items(value)?.iter().map(render).collect::<Result<_, _>>()?)
+            }
+            Self::Get(field) => get(&value, field),
+            Self::Default(text) if value.is_empty() => Value::Text(scope.text(text, item)?),
+            Self::Default(_) => value,
+            Self::Label(labels) => {
+                let text = |text: &'a String| Value::Text(text.into());
+                let label = labels.iter().find(|(key, _)| value.equals(&text(key)));
+                label.map_or(value, |(_, label)| text(label))
+            }
+            Self::Plural { one, many } => {
+                let is_one = value.digits().is_some_and(|digits| digits == "1");
+                Value::Text(if is_one { one.into() } else { many.into() })
+            }
+
+            // What is absent stays absent, so that a later `default` or a null can stand in.
+            _ if value.kind() == Kind::Null => value,
+            Self::Upper => scope.read(&value)?.to_uppercase().into(),
+            Self::Lower => scope.read(&value)?.to_lowercase().into(),
+            Self::Digits => {
+                scope.read(&value)?.chars().filter(char::is_ascii_digit).collect::<String>().into()
+            }
+            Self::Slice { from, to } if value.kind() == Kind::List => {
+                let mut items = scope.items(value)?;
+                Value::List(items.drain(range(*from, *to, items.len())).collect())
+            }
+            Self::Slice { from, to } => {
+                let text = scope.read(&value)?;
+                let range = range(*from, *to, text.chars().count());
+                text.chars().skip(range.start).take(range.len()).collect::<String>().into()
+            }
+            Self::Replace { pattern, replacement } => {
+                let text = scope.read(&value)?;
+                let replaced = pattern.replace_all(&text, replacement, MAX_RENDERED_BYTES)?;
+                if replaced == text { value } else { replaced.into() }
+            }
+
+            _ if value.is_empty() => value,
+            Self::Money { decimals } => decimal::money(value.decimal()?, *decimals, locale).into(),
+            Self::Date(style) => {
+                date::moment(&value, zone).map_or(value, |time| style.format(time, locale).into())
+            }
+            Self::Number if value.kind() == Kind::Number => value,
+            Self::Number => match decimal::read_local(&value.text(), locale) {
+                Some(plain) if value.kind() == Kind::Text => Value::Number(decimal::parse(&plain)?),
+                _ => return Err(Error::expected("a number as the locale writes it", &value)),
+            },
+            Self::AddDays(days) => days.with(scope, item, |days| {
+                let whole = i64::try_from(days).ok().filter(|_| days.is_integer());
+                let days = whole.ok_or(Error::expected("whole days", &Value::Number(days)))?;
+                Ok(date::add_days(date::day(&value, zone)?, days)?.to_string().into())
+            })?,
+            Self::Plus(operand) => operand.combine(&value, scope, item, decimal::add)?,
+            Self::Minus(operand) => {
+                operand.combine(&value, scope, item, |a, b| decimal::add(a, -b))?
+            }
+            Self::Times(operand) => operand.combine(&value, scope, item, decimal::multiply)?,
+        })
+    }
+}
+
+impl Operand {
+    /// An empty operand gives an absent result: taking it for zero would be a guess.
+    fn with<'a>(
+        &self,
+        scope: &Scope,
+        item: Item,
+        operation: impl FnOnce(Decimal) -> Result<Value<'a>, Error>,
+    ) -> Result<Value<'a>, Error> {
+        let operand = match self {
+            Self::Number(number) => Value::Number(*number),
+            Self::Variable(variable) => scope.evaluate(variable, item)?,
+        };
+        if operand.is_empty() { Ok(Value::ABSENT) } else { operation(operand.decimal()?) }
+    }
+
+    fn combine<'a>(
+        &self,
+        value: &Value,
+        scope: &Scope,
+        item: Item,
+        operation: fn(Decimal, Decimal) -> Result<Decimal, Error>,
+    ) -> Result<Value<'a>, Error> {
+        let left = value.decimal()?;
+        self.with(scope, item, |right| operation(left, right).map(Value::Number))
+    }
+}
+
+fn get<'a>(value: &Value<'a>, field: &Path) -> Value<'a> {
+    field.field_of(value).filter(|_| value.kind() == Kind::Object).into()
+}
+
+fn sum(items: &[Value], field: Option<&Path>) -> Result<Decimal, Error> {
+    let add = |total, entry: &Value| {
+        if entry.is_empty() { Ok(total) } else { decimal::add(total, entry.decimal()?) }
+    };
+    let Some(field) = field else { return items.iter().try_fold(Decimal::ZERO, add) };
+    let mut entries = items.iter().filter_map(|item| field.field_of(item)).peekable();
+    if !items.is_empty() && entries.peek().is_none() {
+        return Err(Error::NoSuchField(field.to_string()));
+    }
+    entries.try_fold(Decimal::ZERO, |total, entry| add(total, &Value::Json(entry)))
+}
+
+fn join(items: &[Value], separator: &str) -> Result<String, Error> {
+    let mut text = String::new();
+    for (position, item) in items.iter().enumerate() {
+        text.push_str(if position == 0 { "" } else { separator });
+        item.write(&mut text);
+        within_limit(&text)?;
+    }
+    Ok(text)
+}
+
+fn sort<'a>(items: Vec<Value<'a>>, field: &Path, descending: bool) -> Vec<Value<'a>> {
+    let keys: Vec<Value> = items.iter().map(|item| field.field_of(item).into()).collect();
+    let numbers: Option<Vec<_>> = keys.iter().map(Value::digits).collect();
+    let order: fn(&str, &str) -> Ordering =
+        if numbers.is_some() { decimal::compare } else { Ord::cmp };
+    // `ñ` goes between `n` and `o`.
+    let alphabetical = |key: &Value| Cow::Owned(fold(&key.text()).replace('ñ', "n\u{7f}"));
+    let keys = numbers.unwrap_or_else(|| keys.iter().map(alphabetical).collect());
+    let mut pairs: Vec<_> = keys.into_iter().zip(items).collect();
+    pairs.sort_by(|(a, _), (b, _)| if descending { order(b, a) } else { order(a, b) });
+    pairs.into_iter().map(|(_, item)| item).collect()
+}
+
+fn range(from: isize, to: isize, length: usize) -> Range<usize> {
+    let place = |position: isize| match usize::try_from(position) {
+        Ok(position) => position.min(length),
+        Err(_) => length.saturating_add_signed(position),
+    };
+    place(from)..place(to).max(place(from))
+}

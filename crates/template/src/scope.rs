@@ -1,0 +1,194 @@
+//! Evaluates templates against variables, within a budget.
+
+use std::{
+    borrow::Cow,
+    cell::{Cell, RefCell},
+};
+
+use cauce_json::{Kind, Values, View};
+use cauce_locale::{Locale, Zone};
+use jiff::{Timestamp, civil::Date};
+
+use crate::{Error, Expression, Part, Path, Template, value::Value};
+
+pub const MAX_RENDERED_BYTES: usize = 256 * 1024;
+/// A step is a list item visited, or about this many bytes of text.
+const BYTES_PER_STEP: usize = 8;
+const MAX_STEPS: usize = 5_000_000;
+
+/// Names that every expression can read, and that no variable may take.
+pub const RESERVED: [&str; 4] = ["now", "today", "open", "item"];
+
+/// Where and when an agent is speaking.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub locale: Locale,
+    pub zone: Zone,
+    pub now: Timestamp,
+    /// Whether the business hours include now.
+    pub open: bool,
+}
+
+impl Setting {
+    pub fn today(&self) -> Date {
+        self.zone.local(self.now).date()
+    }
+}
+
+impl Default for Setting {
+    fn default() -> Self {
+        let (locale, zone, now) = Default::default();
+        Self { locale, zone, now, open: true }
+    }
+}
+
+pub trait Variables {
+    fn variable(&self, name: &str) -> Option<View<'_>>;
+}
+
+impl Variables for View<'_> {
+    fn variable(&self, name: &str) -> Option<View<'_>> {
+        self.get(name)
+    }
+}
+
+impl Variables for Values {
+    fn variable(&self, name: &str) -> Option<View<'_>> {
+        self.get(name).map(cauce_json::Json::view)
+    }
+}
+
+/// The list item that `item` names here, if any.
+pub(crate) type Item<'a> = Option<&'a Value<'a>>;
+
+pub struct Scope<'a> {
+    variables: &'a dyn Variables,
+    pub(crate) setting: &'a Setting,
+    steps: Cell<usize>,
+    blanks: RefCell<Vec<String>>,
+}
+
+impl<'s> Scope<'s> {
+    pub fn new(variables: &'s dyn Variables, setting: &'s Setting) -> Self {
+        Self { variables, setting, steps: Cell::new(0), blanks: RefCell::default() }
+    }
+
+    pub fn render(&self, template: &Template) -> Result<String, Error> {
+        self.text(template, None).map(Cow::into_owned)
+    }
+
+    /// The text of each marker: what a rewording of the template must keep.
+    pub fn marker_texts(&self, template: &Template) -> Result<Vec<String>, Error> {
+        let markers = template.parts().iter().filter_map(|part| match part {
+            Part::Marker(expression) => Some(expression),
+            Part::Text(_) => None,
+        });
+        markers.map(|marker| Ok(self.evaluate(marker, None)?.into_text().into_owned())).collect()
+    }
+
+    /// Whether the template gives anything but an empty value.
+    pub fn is_filled(&self, template: &Template) -> Result<bool, Error> {
+        Ok(!self.value(template, None)?.is_empty())
+    }
+
+    /// The markers that were shown as nothing because their value was absent.
+    pub fn into_blanks(self) -> Vec<String> {
+        self.blanks.into_inner()
+    }
+
+    pub(crate) fn text<'a>(
+        &self,
+        template: &'a Template,
+        item: Item,
+    ) -> Result<Cow<'a, str>, Error> {
+        if let Some(text) = template.as_literal() {
+            self.spend(text.len() / BYTES_PER_STEP)?;
+            return Ok(text.into());
+        }
+        let mut text = String::with_capacity(template.source().len());
+        for part in template.compiled()? {
+            match part {
+                Part::Text(literal) => text.push_str(literal),
+                Part::Marker(expression) => match self.evaluate(expression, item)? {
+                    absent if absent.kind() == Kind::Null => self.note_blank(expression),
+                    value => value.write(&mut text),
+                },
+            }
+            within_limit(&text)?;
+        }
+        self.spend(text.len() / BYTES_PER_STEP)?;
+        Ok(text.into())
+    }
+
+    /// A template that is exactly one marker keeps its value's type.
+    pub(crate) fn value<'a>(
+        &'a self,
+        template: &'a Template,
+        item: Item<'a>,
+    ) -> Result<Value<'a>, Error> {
+        match template.sole_marker() {
+            Some(expression) => self.evaluate(expression, item),
+            None => self.text(template, item).map(Value::Text),
+        }
+    }
+
+    pub(crate) fn evaluate<'a>(
+        &'a self,
+        expression: &'a Expression,
+        item: Item<'a>,
+    ) -> Result<Value<'a>, Error> {
+        self.spend(1 + expression.filters.len())?;
+        let value = self.look_up(&expression.path, item);
+        let mut filters = expression.filters.iter();
+        let result = filters.try_fold(value, |value, filter| filter.apply(value, self, item));
+        result.map_err(|error| error.inside(&expression.source))
+    }
+
+    fn look_up<'a>(&'a self, path: &Path, item: Item<'a>) -> Value<'a> {
+        let root = match (path.root.as_str(), item) {
+            ("item", Some(item)) => item.clone(),
+            ("now", _) => self.setting.now.to_string().into(),
+            ("today", _) => self.setting.today().to_string().into(),
+            ("open", _) => Value::Json(if self.setting.open { View::TRUE } else { View::FALSE }),
+            (name, _) => self.variables.variable(name).into(),
+        };
+        match root {
+            Value::Json(view) => path.follow(view).into(),
+            _ if path.rest.is_empty() => root,
+            _ => Value::ABSENT,
+        }
+    }
+
+    /// The items of a list, paid for.
+    pub(crate) fn items<'a>(&self, list: Value<'a>) -> Result<Vec<Value<'a>>, Error> {
+        let items = list.into_items()?;
+        self.spend(items.len())?;
+        Ok(items)
+    }
+
+    /// The text of a value, paid for.
+    pub(crate) fn read<'a>(&self, value: &'a Value) -> Result<Cow<'a, str>, Error> {
+        let text = value.text();
+        self.spend(text.len() / BYTES_PER_STEP)?;
+        Ok(text)
+    }
+
+    #[inline]
+    pub(crate) fn spend(&self, steps: usize) -> Result<(), Error> {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        if self.steps.get() > MAX_STEPS { Err(Error::TooMuchWork) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn note_blank(&self, expression: &Expression) {
+        let mut blanks = self.blanks.borrow_mut();
+        if !blanks.contains(&expression.source) {
+            blanks.push(expression.source.clone());
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn within_limit(text: &str) -> Result<(), Error> {
+    if text.len() > MAX_RENDERED_BYTES { Err(Error::TooLong) } else { Ok(()) }
+}
