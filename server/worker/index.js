@@ -64,6 +64,6 @@ function durable(Rust) {
   };
 }
 
-export class Customer extends durable(edge.Customer) {}
-export class List extends durable(edge.List) {}
+export class Customer extends durable(edge.Workspace) {}
+export class List extends durable(edge.Workspace) {}
 export class Workspace extends durable(edge.Workspace) {}

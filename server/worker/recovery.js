@@ -14,10 +14,28 @@ let isDead = false;
 /** @type {Set<(trap: Trap) => void>} */
 const inFlight = new Set();
 
+/** @type {string | undefined} The name of the work that is running right now. */
+let suspect;
+
+/** @type {Map<string, number>} */
+const traps = new Map();
+
+/** @param {string | undefined} name */
+export function setSuspect(name) {
+  suspect = name;
+}
+
+/** @param {string} name */
+export function countTraps(name) {
+  return traps.get(name) ?? 0;
+}
+
 /** Called by the `worker` crate, whose reason is left out since it may quote a customer's data. */
 export function abortIsolate() {
   if (isDead) return;
   isDead = true;
+  if (suspect) traps.set(suspect, countTraps(suspect) + 1);
+  suspect = undefined;
   const trap = new Trap("the WebAssembly instance trapped");
   console.log(JSON.stringify({ time: new Date(), level: "error", event: "trap", at: trap.stack }));
   for (const reject of inFlight) reject(trap);
@@ -26,7 +44,7 @@ export function abortIsolate() {
 
 /**
  * @template T
- * @param {() => Promise<T>} call
+ * @param {() => T | Promise<T>} call
  * @returns {Promise<T>}
  */
 export function guarded(call) {
@@ -37,7 +55,7 @@ export function guarded(call) {
   }
   return new Promise((resolve, reject) => {
     inFlight.add(reject);
-    call()
+    (async () => call())()
       .then(resolve, reject)
       .finally(() => inFlight.delete(reject));
   });

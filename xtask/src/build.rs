@@ -23,6 +23,8 @@ pub struct Build {
 pub enum Part {
     /// The Worker, in dist/edge
     Edge,
+    /// The Worker that reads files, in dist/media
+    Media,
     /// The engine for JavaScript, in dist/web
     Web,
     /// The engine for any WebAssembly runtime, dist/plugin/cauce.wasm
@@ -32,7 +34,7 @@ pub enum Part {
 }
 
 /// What a server needs.
-pub const SERVER: &[Part] = &[Part::Edge];
+pub const SERVER: &[Part] = &[Part::Edge, Part::Media];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -52,6 +54,7 @@ pub fn parts(parts: &[Part], profile: Profile) -> Result<()> {
     setup::toolchain()?;
     parts.iter().try_for_each(|part| match part {
         Part::Edge => edge(profile),
+        Part::Media => crate::media::build(profile),
         Part::Web => web(profile),
         Part::Plugin => plugin(profile),
         Part::Cli => binary("cli", "cauce", profile),
@@ -97,7 +100,7 @@ fn edge(profile: Profile) -> Result<()> {
         let mut bindgen = wasm::bindgen(&module, "edge", profile);
         bindgen.module(true)?.reset_state_function(true).force_enable_abort_handler(true);
         bindgen.generate(&glue)?;
-        adapt_to_workerd(&glue, &shim)?;
+        adapt_to_workerd(&glue)?;
         fs::copy(glue.join("edge_bg.wasm"), out.join("edge_bg.wasm"))?;
         wasm::optimise(&out.join("edge_bg.wasm"), profile)?;
         step(
@@ -106,6 +109,7 @@ fn edge(profile: Profile) -> Result<()> {
                 .args(["--bundle", "--format=esm", "--log-level=warning"])
                 .args(["--external:./edge_bg.wasm", "--external:cloudflare:*"])
                 .arg(format!("--alias:cauce-edge={}", glue.join("edge.js").display()))
+                .arg(format!("--alias:cauce-shim={}", shim.join("shim.js").display()))
                 .arg(format!("--outfile={}", out.join("index.js").display())),
         )
     })
@@ -113,13 +117,12 @@ fn edge(profile: Profile) -> Result<()> {
 
 /// workerd has no source-phase imports, and the `worker` crate's answer to a panic would end the
 /// whole process, so it gets the shim's instead.
-fn adapt_to_workerd(glue: &Path, shim: &Path) -> Result<()> {
+fn adapt_to_workerd(glue: &Path) -> Result<()> {
     let script = fs::read_to_string(glue.join("edge.js"))?;
-    let recovery = serde_json::to_string(&shim.join("recovery.js"))?;
     let is_abort = |line: &str| line.starts_with("import { abortIsolate }");
     ensure!(script.lines().any(is_abort), "the worker crate no longer imports abortIsolate");
     let lines = script.lines().map(|line| match is_abort(line) {
-        true => format!("import {{ abortIsolate }} from {recovery};\n"),
+        true => "import { abortIsolate } from 'cauce-shim';\n".to_owned(),
         false => line.replace("import source ", "import ") + "\n",
     });
     Ok(fs::write(glue.join("edge.js"), lines.collect::<String>())?)

@@ -4,6 +4,7 @@ mod bench;
 mod build;
 mod deploy;
 mod dev;
+mod media;
 mod output;
 mod setup;
 mod shell;

@@ -8,7 +8,7 @@ use crate::setup;
 use crate::shell::{self, cargo, command};
 
 /// The folders that hold a tsconfig.json.
-const TYPESCRIPT_PROJECTS: &[&str] = &[".", "server/worker", "widget"];
+const TYPESCRIPT_PROJECTS: &[&str] = &[".", "server/media", "server/worker", "widget"];
 
 pub fn run() -> Result<()> {
     setup::toolchain()?;

@@ -1,6 +1,7 @@
 //! The steps from a crate to a WebAssembly module.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
@@ -12,21 +13,17 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Compiles `crates/<name>` and gives the module's path.
 pub fn compile(name: &str, profile: Profile) -> Result<PathBuf> {
+    compile_with(cargo().arg("build"), name, profile)
+}
+
+/// [`compile`], by another of cargo's commands.
+pub fn compile_with(cargo: &mut Command, name: &str, profile: Profile) -> Result<PathBuf> {
     let profile = match profile {
         Profile::Quick => "wasm-quick",
         Profile::Release => "wasm",
     };
     let package = format!("cauce-{name}");
-    step(cargo().args([
-        "build",
-        "--lib",
-        "-p",
-        &package,
-        "--target",
-        TARGET,
-        "--profile",
-        profile,
-    ]))?;
+    step(cargo.args(["--lib", "-p", &package, "--target", TARGET, "--profile", profile]))?;
     Ok(target_dir()?.join(TARGET).join(profile).join(format!("cauce_{name}.wasm")))
 }
 
