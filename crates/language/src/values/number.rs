@@ -156,7 +156,7 @@ fn is_fraction(message: &Message, end: usize) -> bool {
 }
 
 /// "Tengo un problema", "one moment", "mil gracias", "medio lento".
-fn is_figure_of_speech(message: &Message, span: &Span) -> bool {
+pub fn is_figure_of_speech(message: &Message, span: &Span) -> bool {
     if span.len() > 1 {
         return false;
     }

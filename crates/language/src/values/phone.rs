@@ -134,10 +134,7 @@ pub fn find(message: &Message) -> Vec<Found> {
     message.scan(|start| {
         let has_plus = message.is(start, &["+", "＋"]);
         let at = start + usize::from(has_plus);
-        let (end, digits) = match dictated_in_words(message, at) {
-            Some((end, digits)) if end > at + 2 => (end, digits),
-            _ => typed(message, at)?,
-        };
+        let (end, digits) = digits(message, at)?;
         let is_said_plus = message.follows(start, &["mas", "plus", "mais"]);
         let number = if has_plus { None } else { dialled_in(region, &digits) };
         let number =
@@ -153,8 +150,14 @@ pub fn find(message: &Message) -> Vec<Found> {
     })
 }
 
+/// The digits that start here, typed or said aloud, and where they end.
+pub fn digits(message: &Message, start: usize) -> Option<(usize, String)> {
+    let said = dictated_in_words(message, start).filter(|(end, _)| *end > start + 2);
+    said.or_else(|| typed(message, start))
+}
+
 /// Digits with the spaces, brackets and dashes that people put between them.
-fn typed(message: &Message, start: usize) -> Option<(usize, String)> {
+pub fn typed(message: &Message, start: usize) -> Option<(usize, String)> {
     let mut digits = String::new();
     let (mut at, mut end) = (start, start);
     while at < end + 3 {
