@@ -50,10 +50,15 @@ pub fn nearest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> Opt
     best.filter(|(distance, _)| *distance <= allowed).map(|(_, name)| name)
 }
 
+/// A `serde_json` error's own words.
+pub fn without_position(error: &serde_json::Error) -> String {
+    error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "")
+}
+
 /// A `serde_json` error's own words, and the offset in `text` where reading stopped.
 pub(crate) fn split(error: &serde_json::Error, text: &str) -> (String, usize) {
     let (line, column) = (error.line(), error.column());
-    let message = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+    let message = without_position(error);
     let before: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
     (message, before + column)
 }

@@ -11,7 +11,7 @@ mod json;
 mod number;
 mod view;
 
-pub use error::{FileError, Location, nearest};
+pub use error::{FileError, Location, nearest, without_position};
 pub use file::{Source, read_file};
 pub use index::{Kind, MAX_DEPTH, SyntaxError};
 pub use json::{Json, Values};

@@ -138,8 +138,9 @@ impl<'a> View<'a> {
         self.members().map(|(key, value)| (key.as_text().unwrap_or_default(), value))
     }
 
+    /// The same, with each key as a view.
     #[inline]
-    pub(crate) fn members(self) -> impl Iterator<Item = (Self, Self)> {
+    pub fn members(self) -> impl Iterator<Item = (Self, Self)> {
         let mut rest = self.inside(Kind::Object);
         iter::from_fn(move || Some((self.take(&mut rest)?, self.take(&mut rest)?)))
     }

@@ -13,6 +13,9 @@ use crate::{
     scope::Item, value::Value,
 };
 
+/// Compiling a pattern costs about as much as visiting this many items.
+const STEPS_TO_COMPILE: usize = 1_000;
+
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(from = "Written")]
 #[schemars(with = "Written")]
@@ -170,11 +173,11 @@ impl Scope<'_> {
                 value => Ok(fold(&self.read(&subject)?).contains(&fold(&value.text()))),
             },
             Test::In(list) => self.has(self.operand(list, item)?, &subject),
-            Test::Matches(pattern) => {
-                Ok(pattern.as_ref().map_err(Box::clone)?.is_match(&self.read(&subject)?)?)
-            }
+            Test::Matches(pattern) => self.matches(pattern.as_ref().map_err(Box::clone)?, &subject),
             Test::MatchesRendered(pattern) => {
-                Ok(compile(&self.text(pattern, item)?)?.is_match(&self.read(&subject)?)?)
+                let source = self.text(pattern, item)?;
+                self.spend(STEPS_TO_COMPILE)?;
+                self.matches(&compile(&source)?, &subject)
             }
             Test::Empty => Ok(subject.is_empty()),
             Test::NotEmpty => Ok(!subject.is_empty()),
@@ -190,6 +193,10 @@ impl Scope<'_> {
             Test::Some(each) => any_of(&self.items(subject)?, |item| self.holds(each, Some(item))),
             Test::Every(each) => all_of(&self.items(subject)?, |item| self.holds(each, Some(item))),
         }
+    }
+
+    fn matches(&self, pattern: &Pattern, subject: &Value) -> Result<bool, Error> {
+        Ok(pattern.is_match_within(&self.read(subject)?, &mut self.pattern_work.borrow_mut())?)
     }
 
     fn has(&self, list: Value, wanted: &Value) -> Result<bool, Error> {

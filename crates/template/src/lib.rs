@@ -30,7 +30,7 @@ pub use condition::{Condition, Test};
 pub use date::{DateStyle, read_day};
 pub use error::{Error, SyntaxError};
 pub use filter::{Comparison, FILTERS, Filter, Operand};
-pub use mention::{Inspect, Mention, Mentions, What};
+pub use mention::{Inspect, Mention, Mentions, What, not_needed};
 pub use path::Path;
 pub use scope::{MAX_RENDERED_BYTES, RESERVED, Scope, Setting, Variables};
 pub use structure::Structure;

@@ -24,14 +24,15 @@ pub type Mentions<'a> = Vec<Mention<'a>>;
 
 pub trait Inspect {
     /// Adds what this mentions, in order. `has_item` says whether `item` names anything here.
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>);
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>);
 }
 
 fn add<'a>(found: &mut Mentions<'a>, field: &str, what: What<'a>) {
     found.push(Mention { field: field.to_owned(), what });
 }
 
-fn not_needed(mentions: &mut Mentions, from: usize) {
+/// Says that the mentions from this one on provide for an empty value.
+pub fn not_needed(mentions: &mut Mentions, from: usize) {
     for mention in mentions.iter_mut().skip(from) {
         if let What::Variable { needed, .. } = &mut mention.what {
             *needed = false;
@@ -40,37 +41,37 @@ fn not_needed(mentions: &mut Mentions, from: usize) {
 }
 
 impl Inspect for Template {
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
         if let Some(error) = self.error() {
             add(found, field, What::BadTemplate(error));
         }
         for part in self.parts() {
             if let Part::Marker(expression) = part {
-                expression.inspect(field, has_item, found);
+                expression.mention(field, has_item, found);
             }
         }
     }
 }
 
 impl Inspect for Expression {
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
         let (root, first) = (self.path.root.as_str(), found.len());
         if !RESERVED.contains(&root) || (root == "item" && !has_item) {
             add(found, field, What::Variable { expression: self, needed: true });
         }
         for filter in &self.filters {
             match filter {
-                Filter::Where { value, .. } => value.inspect(field, has_item, found),
-                Filter::Each(template) => template.inspect(field, true, found),
+                Filter::Where { value, .. } => value.mention(field, has_item, found),
+                Filter::Each(template) => template.mention(field, true, found),
                 Filter::Default(template) => {
                     not_needed(found, first);
-                    template.inspect(field, has_item, found);
+                    template.mention(field, has_item, found);
                 }
                 Filter::AddDays(Operand::Variable(operand))
                 | Filter::Plus(Operand::Variable(operand))
                 | Filter::Minus(Operand::Variable(operand))
                 | Filter::Times(Operand::Variable(operand)) => {
-                    operand.inspect(field, has_item, found)
+                    operand.mention(field, has_item, found)
                 }
                 _ => {}
             }
@@ -79,14 +80,14 @@ impl Inspect for Expression {
 }
 
 impl Inspect for Structure {
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
         match self {
             Self::Literal(_) => {}
-            Self::Text(template) => template.inspect(field, has_item, found),
-            Self::List(items) => items.inspect(field, has_item, found),
+            Self::Text(template) => template.mention(field, has_item, found),
+            Self::List(items) => items.mention(field, has_item, found),
             Self::Object(fields) => {
                 for (key, value) in fields {
-                    value.inspect(&format!("{field}.{key}"), has_item, found);
+                    value.mention(&format!("{field}.{key}"), has_item, found);
                 }
             }
         }
@@ -94,44 +95,44 @@ impl Inspect for Structure {
 }
 
 impl<T: Inspect> Inspect for Vec<T> {
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
         for (position, each) in self.iter().enumerate() {
-            each.inspect(&format!("{field}.{position}"), has_item, found);
+            each.mention(&format!("{field}.{position}"), has_item, found);
         }
     }
 }
 
 impl<T: Inspect> Inspect for Option<T> {
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
-        self.iter().for_each(|present| present.inspect(field, has_item, found));
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
+        self.iter().for_each(|present| present.mention(field, has_item, found));
     }
 }
 
 impl Inspect for Condition {
-    fn inspect<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
+    fn mention<'a>(&'a self, field: &str, has_item: bool, found: &mut Mentions<'a>) {
         let (first, inside) = (found.len(), |key: &str| format!("{field}.{key}"));
         match self {
-            Self::And(all) => all.inspect(&inside("and"), has_item, found),
-            Self::Or(any) => any.inspect(&inside("or"), has_item, found),
-            Self::Not(opposite) => opposite.inspect(&inside("not"), has_item, found),
+            Self::And(all) => all.mention(&inside("and"), has_item, found),
+            Self::Or(any) => any.mention(&inside("or"), has_item, found),
+            Self::Not(opposite) => opposite.mention(&inside("not"), has_item, found),
             Self::Incomplete(error) => add(found, field, What::BadTemplate(error)),
             Self::Test { subject, test } => {
-                subject.inspect(&inside("var"), has_item, found);
+                subject.mention(&inside("var"), has_item, found);
                 match test {
                     Test::Compare(_, value)
                     | Test::Contains(value)
                     | Test::In(value)
                     | Test::Day(_, value) => {
-                        value.inspect(&inside("value"), has_item, found);
+                        value.mention(&inside("value"), has_item, found);
                     }
                     Test::Matches(Err(error)) => {
                         add(found, &inside("value"), What::BadPattern(error))
                     }
                     Test::MatchesRendered(value) => {
-                        value.inspect(&inside("value"), has_item, found)
+                        value.mention(&inside("value"), has_item, found)
                     }
                     Test::Some(each) | Test::Every(each) => {
-                        each.inspect(&inside("where"), true, found)
+                        each.mention(&inside("where"), true, found)
                     }
                     Test::Matches(Ok(_)) | Test::Empty | Test::NotEmpty => {}
                 }

@@ -5,8 +5,9 @@ use std::{
     cell::{Cell, RefCell},
 };
 
-use cauce_json::{Kind, Values, View};
+use cauce_json::{Json, Kind, Values, View};
 use cauce_locale::{Locale, Zone};
+use cauce_pattern::Work;
 use jiff::{Timestamp, civil::Date};
 
 use crate::{Error, Expression, Part, Path, Template, value::Value};
@@ -64,13 +65,39 @@ pub(crate) type Item<'a> = Option<&'a Value<'a>>;
 pub struct Scope<'a> {
     variables: &'a dyn Variables,
     pub(crate) setting: &'a Setting,
+    /// What `item` names, in a scope made by [`Scope::each`].
+    item: Option<Value<'a>>,
     steps: Cell<usize>,
+    pub(crate) pattern_work: RefCell<Work>,
     blanks: RefCell<Vec<String>>,
 }
 
 impl<'s> Scope<'s> {
     pub fn new(variables: &'s dyn Variables, setting: &'s Setting) -> Self {
-        Self { variables, setting, steps: Cell::new(0), blanks: RefCell::default() }
+        let (steps, pattern_work, blanks) = Default::default();
+        Self { variables, setting, item: None, steps, pattern_work, blanks }
+    }
+
+    /// A variable's value, or null.
+    pub fn variable(&self, name: &str) -> Json {
+        self.variables.variable(name).map(View::to_json).unwrap_or_default()
+    }
+
+    /// Does `work` for each item of a list, in a scope where `item` names it.
+    pub fn each<T>(
+        &self,
+        list: &Template,
+        mut work: impl FnMut(&Scope) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        let items = self.items(self.value(list, None)?).map_err(|it| it.inside(list.source()))?;
+        let mut inner = Scope::new(self.variables, self.setting);
+        let results = items.into_iter().map(|item| {
+            inner.item = Some(item);
+            work(&inner)
+        });
+        let results = results.collect();
+        self.blanks.borrow_mut().extend(inner.into_blanks());
+        results
     }
 
     pub fn render(&self, template: &Template) -> Result<String, Error> {
@@ -145,7 +172,7 @@ impl<'s> Scope<'s> {
     }
 
     fn look_up<'a>(&'a self, path: &Path, item: Item<'a>) -> Value<'a> {
-        let root = match (path.root.as_str(), item) {
+        let root = match (path.root.as_str(), item.or(self.item.as_ref())) {
             ("item", Some(item)) => item.clone(),
             ("now", _) => self.setting.now.to_string().into(),
             ("today", _) => self.setting.today().to_string().into(),

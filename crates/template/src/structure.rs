@@ -41,6 +41,13 @@ impl Scope<'_> {
         finish(text)
     }
 
+    /// A template's text; or, if it is exactly one marker, that marker's value.
+    pub fn value_of(&self, template: &Template) -> Result<Json, Error> {
+        let mut text = String::new();
+        self.value(template, None)?.write_json(&mut text);
+        finish(text)
+    }
+
     /// An object of these fields, as an action's `params` are.
     pub fn build_object<'a>(
         &self,

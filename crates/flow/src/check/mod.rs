@@ -1,0 +1,295 @@
+//! Lists everything that is wrong with a flow.
+
+mod filled;
+mod graph;
+mod problem;
+mod uses;
+
+use std::collections::HashSet;
+
+use cauce_json::{Json, nearest};
+use cauce_locale::{Language, Phrase, phrase};
+use cauce_template::{SyntaxError, What};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use graph::Graph;
+pub use problem::{Code, Finding, Problem, Severity};
+pub use uses::Uses;
+
+use crate::{Flow, Node};
+
+/// What a workspace has for a flow to name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Catalog {
+    pub tools: IndexMap<String, KnownTool>,
+    pub skills: Vec<String>,
+    /// Each published flow, with the flows that it calls.
+    pub flows: IndexMap<String, Vec<String>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct KnownTool {
+    /// The params that it cannot do without.
+    pub params: Vec<String>,
+    pub writes: bool,
+    /// A sample response.
+    pub sample: Option<Json>,
+}
+
+/// Every problem at once, errors first. Without a catalog, no tool, skill or flow is unknown.
+pub fn check(flow: &Flow, catalog: Option<&Catalog>, language: Language) -> Vec<Problem> {
+    let uses: Vec<_> = flow.nodes.values().map(|node| Uses::of(node, flow)).collect();
+    let graph = Graph::new(flow);
+    let mut findings = outline(flow);
+    for ((id, node), uses) in flow.nodes.iter().zip(&uses) {
+        let found =
+            [outputs(node, flow), fields(node), names(uses, flow), references(node, flow, catalog)];
+        findings.extend(found.into_iter().flatten().map(|finding| finding.in_node(id)));
+    }
+    findings.extend(graph.findings());
+    findings.extend(filled::findings(flow, &graph, &uses));
+    let mut problems: Vec<_> = findings.into_iter().map(|it| it.located(flow, language)).collect();
+    problems.sort_by_key(|problem| problem.severity);
+    problems
+}
+
+fn outline(flow: &Flow) -> Vec<Finding> {
+    let mut found = Vec::new();
+    let starts = flow.nodes.values().filter(|node| matches!(node, Node::Start(_))).count();
+    if starts == 0 {
+        let message = phrase!("the flow has no start node", "el flujo no tiene nodo de inicio");
+        found.push(Finding::new(Code::NoStart, "nodes", message));
+    } else if starts > 1 {
+        let message = phrase!(
+            "the flow has {starts} start nodes, and needs exactly one",
+            "el flujo tiene {starts} nodos de inicio, y necesita solo uno"
+        );
+        found.push(Finding::new(Code::ManyStarts, "nodes", message));
+    }
+    if flow.when.trim().is_empty() {
+        let message =
+            phrase!("`when` must say when the flow applies", "falta decir cuándo aplica el flujo");
+        found.push(Finding::new(Code::MissingWhen, "when", message));
+    }
+    for (name, variable) in &flow.variables {
+        if let Some(Err(error)) = &variable.pattern {
+            let message = phrase!(
+                "bad pattern for `{name}`: {error}",
+                "patrón inválido en `{name}`: {error}"
+            );
+            found.push(
+                Finding::new(Code::BadPattern, &format!("variables.{name}.pattern"), message)
+                    .about(name),
+            );
+        }
+    }
+    found
+}
+
+fn outputs(node: &Node, flow: &Flow) -> Vec<Finding> {
+    let finding = |(position, (output, target)): (usize, (&str, &Option<String>))| {
+        let field = match node {
+            Node::Condition(_) if output != "default" => format!("branches.{position}.next"),
+            _ => output.to_owned(),
+        };
+        match target.as_deref().filter(|id| !id.is_empty()) {
+            Some(id) if flow.nodes.contains_key(id) => None,
+            Some(id) => {
+                let message = phrase!(
+                    "the output `{output}` leads to `{id}`, which is not a node",
+                    "la salida `{output}` lleva a `{id}`, que no es un nodo"
+                );
+                Some(
+                    Finding::new(Code::UnknownNode, &field, message)
+                        .or_one_of(id, flow.nodes.keys()),
+                )
+            }
+            None => {
+                let message = phrase!(
+                    "the output `{output}` is not connected",
+                    "la salida `{output}` no está conectada"
+                );
+                Some(Finding::new(Code::UnconnectedOutput, &field, message).about(output))
+            }
+        }
+    };
+    node.outputs().into_iter().enumerate().filter_map(finding).collect()
+}
+
+/// The fields that a node cannot do without.
+fn fields(node: &Node) -> Vec<Finding> {
+    let (code, field, message) = match node {
+        Node::Collect(it) if it.prompt.is_blank() => (
+            Code::MissingPrompt,
+            "prompt",
+            phrase!("the question has no text to send", "falta el texto de la pregunta"),
+        ),
+        Node::Reply(it) if it.template.is_blank() && it.files.is_empty() => (
+            Code::MissingPrompt,
+            "template",
+            phrase!("the reply has nothing to send", "falta el texto de la respuesta"),
+        ),
+        Node::Action(it) if it.tool.trim().is_empty() => (
+            Code::MissingTool,
+            "tool",
+            phrase!("the action has no tool", "la acción no tiene herramienta"),
+        ),
+        Node::Escalate(it) if it.reason.trim().is_empty() => (
+            Code::MissingReason,
+            "reason",
+            phrase!("the escalation has no reason", "falta el motivo de la derivación"),
+        ),
+        _ => return Vec::new(),
+    };
+    vec![Finding::new(code, field, message)]
+}
+
+/// The variables that a node names, and its templates.
+fn names(uses: &Uses, flow: &Flow) -> Vec<Finding> {
+    let mut reported = HashSet::new();
+    let mut undeclared = |field: &str, name: &str| {
+        let message = match name {
+            "" => phrase!("no variable is chosen", "falta elegir la variable"),
+            _ => phrase!(
+                "the variable `{name}` is not declared",
+                "la variable `{name}` no está declarada"
+            ),
+        };
+        let finding = Finding::new(Code::UndeclaredVariable, field, message);
+        reported.insert(name.to_owned()).then(|| finding.or_one_of(name, flow.variables.keys()))
+    };
+    let syntax = |code, field: &str, error: &SyntaxError| {
+        Finding::new(code, field, error.message.clone())
+            .with_help(error.help.clone())
+            .at(error.span.clone())
+    };
+    let mut found = Vec::new();
+    for (field, name) in uses.named.iter().chain(&uses.asked) {
+        if !flow.variables.contains_key(*name) {
+            found.extend(undeclared(field, name));
+        }
+    }
+    for (field, name) in &uses.asked {
+        if flow.variables.get(*name).is_some_and(|variable| variable.is_closed) {
+            let message = phrase!(
+                "the customer cannot fill `{name}`, because the flow itself writes it",
+                "el cliente no puede llenar `{name}`, porque la escribe el propio flujo"
+            );
+            let help = phrase!("use one variable for each", "usa una variable para cada cosa");
+            found.push(
+                Finding::new(Code::UnfillableVariable, field, message)
+                    .about(name)
+                    .with_help(Some(help)),
+            );
+        }
+    }
+    for mention in &uses.mentions {
+        found.extend(match mention.what {
+            What::Variable { expression, .. }
+                if !flow.variables.contains_key(&expression.path.root) =>
+            {
+                undeclared(&mention.field, &expression.path.root)
+                    .map(|it| it.at(expression.span.clone()))
+            }
+            What::Variable { .. } => None,
+            What::BadTemplate(error) => Some(syntax(Code::BadTemplate, &mention.field, error)),
+            What::BadPattern(error) => Some(syntax(Code::BadPattern, &mention.field, error)),
+        });
+    }
+    found
+}
+
+/// The tools, skills and flows that a node names.
+fn references(node: &Node, flow: &Flow, catalog: Option<&Catalog>) -> Vec<Finding> {
+    let unknown = |code, field, name: &str, known: Vec<&String>, message: Phrase| {
+        vec![Finding::new(code, field, message).or_one_of(name, known)]
+    };
+    match (node, catalog) {
+        (Node::Action(it), Some(catalog)) if !it.tool.trim().is_empty() => {
+            let name = &it.tool;
+            let Some(tool) = catalog.tools.get(name) else {
+                let message =
+                    phrase!("there is no tool `{name}`", "no existe la herramienta `{name}`");
+                return unknown(
+                    Code::UnknownTool,
+                    "tool",
+                    name,
+                    catalog.tools.keys().collect(),
+                    message,
+                );
+            };
+            let missing = |param: &String| {
+                let message = phrase!(
+                    "`{name}` needs the param `{param}`",
+                    "`{name}` necesita el parámetro `{param}`"
+                );
+                Finding::new(Code::MissingParam, "params", message).about(param)
+            };
+            tool.params
+                .iter()
+                .filter(|param| !it.params.contains_key(*param))
+                .map(missing)
+                .collect()
+        }
+        (Node::Delegate(it), _) if it.skill.is_empty() => unknown(
+            Code::UnknownSkill,
+            "skill",
+            "",
+            vec![],
+            phrase!("no skill is chosen", "falta elegir la skill"),
+        ),
+        (Node::Delegate(it), Some(catalog)) if !catalog.skills.contains(&it.skill) => {
+            let name = &it.skill;
+            let message = phrase!("there is no skill `{name}`", "no existe la skill `{name}`");
+            unknown(Code::UnknownSkill, "skill", name, catalog.skills.iter().collect(), message)
+        }
+        (Node::Subflow(it), _) if it.flow.is_empty() => unknown(
+            Code::UnknownFlow,
+            "flow",
+            "",
+            vec![],
+            phrase!("no flow is chosen", "falta elegir el flujo"),
+        ),
+        (Node::Subflow(it), _) if leads_to(&it.flow, &flow.id, catalog) => {
+            let name = &it.flow;
+            let message = phrase!(
+                "`{name}` leads back to this flow, and flows may not call each other in a ring",
+                "`{name}` vuelve a llamar a este flujo, y los flujos no pueden llamarse en círculo"
+            );
+            vec![Finding::new(Code::EndlessLoop, "flow", message).about(name)]
+        }
+        (Node::Subflow(it), Some(catalog)) if !catalog.flows.contains_key(&it.flow) => {
+            let name = &it.flow;
+            let message = phrase!(
+                "there is no published flow `{name}`",
+                "no hay un flujo publicado `{name}`"
+            );
+            unknown(Code::UnknownFlow, "flow", name, catalog.flows.keys().collect(), message)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn leads_to(from: &str, to: &str, catalog: Option<&Catalog>) -> bool {
+    let (mut seen, mut pending) = (HashSet::new(), vec![from]);
+    while let Some(id) = pending.pop() {
+        let called = catalog.and_then(|catalog| catalog.flows.get(id)).filter(|_| seen.insert(id));
+        pending.extend(called.into_iter().flatten().map(String::as_str));
+        if id == to {
+            return true;
+        }
+    }
+    false
+}
+
+impl Finding {
+    fn or_one_of<'a>(self, name: &str, known: impl IntoIterator<Item = &'a String>) -> Self {
+        let meant =
+            nearest(name, known.into_iter().map(String::as_str)).filter(|_| !name.is_empty());
+        self.about(name).with_help(meant.map(Phrase::did_you_mean))
+    }
+}

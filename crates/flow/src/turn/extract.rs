@@ -1,0 +1,63 @@
+//! The `extract` node, for the built-in reader. A model's reading has filled its variables already.
+
+use cauce_json::Json;
+use cauce_language::{self as language, Awaited, Kind, Slot};
+
+use super::Turn;
+use crate::{Context, Flow, Source, frame::Change, reading::has_shape, variable::hearing};
+
+impl Turn {
+    pub(super) fn extract(&mut self, names: &[String], flow: &Flow, context: &Context) {
+        let open = names.iter().filter_map(|name| Some((name, flow.variables.get(name)?)));
+        let open = open.filter(|(_, variable)| !variable.is_closed);
+        let mut slots: Vec<Slot> = open.filter_map(|(name, it)| it.slot(name, false)).collect();
+        // Any digits can be a number, so the other types choose first.
+        slots.sort_by_key(|slot| slot.kind == Kind::Number);
+        for (position, slot) in slots.iter().enumerate() {
+            if !self.may_extract(slot.name) {
+                continue;
+            }
+            if let Some((value, source)) = self.search(&slots, position, context) {
+                self.give(slot.name, value, source, flow);
+                self.mark_step(|step| step.source = Some(source));
+            }
+        }
+    }
+
+    fn may_extract(&self, name: &str) -> bool {
+        let is_free = self.frame.filled(name).is_none_or(|held| held.1 == Source::Memory);
+        let is_cleared = self.cleared.iter().any(|cleared| cleared == name);
+        is_free
+            && !is_cleared
+            && !self.frame.is_locked(name)
+            && self.frame.change(name) == Change::Harmless
+    }
+
+    /// A variable is read as if it had been asked for, unless another could be mistaken for it.
+    fn search(&self, slots: &[Slot], wanted: usize, context: &Context) -> Option<(Json, Source)> {
+        let slot = slots.get(wanted)?;
+        let is_twin =
+            |it: &&Slot| it.kind == slot.kind && it.pattern.is_none() && it.name != slot.name;
+        let is_distinct = slot.pattern.is_some() || !slots.iter().any(|other| is_twin(&other));
+        let texts = self.reading.texts.iter().enumerate();
+        texts.into_iter().find_map(|(position, text)| {
+            let is_message = position == 0;
+            let stands_out = has_shape(slot) || (slots.len() == 1 && is_message);
+            let awaited =
+                (is_distinct && stands_out).then_some(Awaited { slot: wanted, choices: &[] });
+            let heard = language::read(text, slots, awaited, hearing(context.setting));
+            let (_, value) = heard.values.into_iter().find(|(found, _)| *found == wanted)?;
+            let is_taken = |other: &Slot| {
+                let held = self.frame.filled(other.name).filter(|_| other.name != slot.name);
+                held.is_some_and(|held| digits(&held.0) == digits(&value))
+            };
+            let is_anothers = slot.kind == Kind::Number && slots.iter().any(is_taken);
+            (!is_anothers)
+                .then_some((value, if is_message { Source::Message } else { Source::Attachment }))
+        })
+    }
+}
+
+fn digits(value: &Json) -> String {
+    value.view().source().chars().filter(char::is_ascii_digit).collect()
+}

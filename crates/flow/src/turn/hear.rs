@@ -1,0 +1,171 @@
+//! The start of a turn: fills variables from identity, memory and the message.
+
+use std::mem;
+
+use cauce_json::{Json, Values};
+
+use super::{Next, Turn};
+use crate::{
+    Act, Choice, Context, Flow, Reading, Run, Source, Status, Type, Variable, frame::Change,
+    run::Waiting,
+};
+
+/// A value of the reading that has passed its variable's checks.
+struct Offered<'a> {
+    name: &'a str,
+    value: Json,
+    source: Source,
+    change: Change,
+}
+
+impl Turn {
+    /// The turn that a customer's message causes. The first one starts the run.
+    pub fn hear(run: Run, reading: Reading, context: &Context) -> Self {
+        let current = run.innermost(context.library).map(|(flow, _)| (flow, run.awaited(flow)));
+        let max_turns = context.library.flow(run.flow()).map_or(u32::MAX, |flow| flow.max_turns);
+        let mut turn = Self::open(run, context);
+        (turn.run.turns, turn.run.silences) = (turn.run.turns.saturating_add(1), 0);
+        match current {
+            _ if turn.run.turns > max_turns => turn.give_up("max_turns", context),
+            None => turn.give_up("flow_dead_end", context),
+            Some((flow, awaited)) => turn.act_on(reading, flow, awaited, context),
+        }
+        turn
+    }
+
+    fn act_on(
+        &mut self,
+        mut reading: Reading,
+        flow: &Flow,
+        awaited: Option<&str>,
+        context: &Context,
+    ) {
+        if self.run.turns == 1 {
+            let preset = mem::take(&mut self.run.preset);
+            self.enter(flow, preset, context);
+        } else {
+            self.next = Next::Resume(self.run.waiting.take().unwrap_or_default());
+        }
+        let is_late = self.take_values(&reading, flow, awaited, context);
+        reading.answer.take_if(|_| reading.act != Act::Question);
+        self.unclaimed = mem::take(&mut reading.values);
+        self.unclaimed.retain(|name, _| !flow.variables.contains_key(name));
+        match reading.act {
+            Act::Abandon => self.end(Status::Abandoned, None),
+            Act::Human => self.give_up("customer_request", context),
+            Act::Correct if is_late => self.give_up("late_correction", context),
+            _ => {}
+        }
+        self.reading = reading;
+    }
+
+    /// Puts the frame at its flow's start, with what is known before anyone is asked.
+    pub(super) fn enter(&mut self, flow: &Flow, inputs: Values, context: &Context) {
+        for (name, variable) in &flow.variables {
+            let accept = |value| variable.accept(value, context.setting);
+            let input = inputs.get(name).filter(|value| !value.is_empty());
+            let identity = variable.identity.as_ref().and_then(|key| context.identity.get(key));
+            let memory = context.memory.get(name).filter(|_| !variable.is_closed);
+            if let Some(value) = input.and_then(|value| variable.hold(value, context.setting)) {
+                self.give(name, value, Source::Flow, flow);
+                self.frame.lock(name);
+            } else if let Some(value) = identity.and_then(accept) {
+                self.give(name, value, Source::Identity, flow);
+            } else if let Some(value) = memory.and_then(accept) {
+                self.give(name, value, Source::Memory, flow);
+            }
+        }
+        flow.start().unwrap_or_default().clone_into(&mut self.frame.node);
+        self.next = Next::Arrive;
+    }
+
+    /// Stores the reading's values, going back if one was already used. Says whether any came too
+    /// late to be changed.
+    pub(super) fn take_values(
+        &mut self,
+        reading: &Reading,
+        flow: &Flow,
+        awaited: Option<&str>,
+        context: &Context,
+    ) -> bool {
+        let file_variable = self.variable_for_file(flow, awaited);
+        let offer = |(name, variable): (&'_ String, &Variable)| {
+            let is_awaited = awaited == Some(name.as_str());
+            if variable.is_closed || (self.frame.is_locked(name) && !is_awaited) {
+                return None;
+            }
+            let (value, source) = match variable.r#type {
+                Type::File if file_variable == Some(name.as_str()) && !reading.files.is_empty() => {
+                    (variable.accept(reading.files.first()?, context.setting)?, Source::Attachment)
+                }
+                Type::File => return None,
+                _ => self.heard(name, variable, is_awaited, reading, context)?,
+            };
+            let held = self.frame.filled(name);
+            let is_same = held.is_some_and(|held| variable.is_same(held.0.view(), value.view()));
+            let change = self.frame.change(name);
+            (!is_same || change == Change::Harmless).then_some((value, source, change))
+        };
+        let offers = flow.variables.iter().filter_map(|entry| {
+            let (value, source, change) = offer(entry)?;
+            Some(Offered { name: entry.0, value, source, change })
+        });
+        let (late, mut offers): (Vec<_>, Vec<_>) =
+            offers.partition(|it| it.change == Change::TooLate);
+
+        let corrections = offers.iter().filter_map(|offer| match offer.change {
+            Change::Back(to) => Some((to, offer.name)),
+            _ => None,
+        });
+        if let Some((to, _)) = corrections.clone().min() {
+            self.outcome.corrected = corrections.map(|(_, name)| name.to_owned()).collect();
+            self.frame.go_back(to);
+            self.next = Next::Arrive;
+            // A yes that comes with a correction confirms nothing.
+            offers.retain(|offer| !self.frame.is_locked(offer.name));
+        }
+        for Offered { name, value, source, .. } in offers {
+            self.give(name, value, source, flow);
+        }
+        !late.is_empty()
+    }
+
+    fn heard(
+        &self,
+        name: &str,
+        variable: &Variable,
+        is_awaited: bool,
+        reading: &Reading,
+        context: &Context,
+    ) -> Option<(Json, Source)> {
+        let choices = match &self.next {
+            Next::Resume(Waiting { choices, .. }) if is_awaited => choices.as_slice(),
+            _ => &[],
+        };
+        let pick = |values: &Values| {
+            let value = values.get(name).filter(|value| !value.is_empty())?;
+            // An option's value has been checked already, and reading it again could change it.
+            let chosen =
+                choices.iter().map(|choice: &Choice| &choice.value).find(|it| *it == value);
+            chosen.cloned().or_else(|| variable.accept(value, context.setting))
+        };
+        let takes_earlier = || match self.frame.filled(name) {
+            Some(held) => held.1 == Source::Memory && self.run.turns == 1,
+            None => !self.frame.was_cleared(name) && !self.frame.is_locked(name),
+        };
+        let said = pick(&reading.values).map(|value| (value, Source::Message));
+        said.or_else(|| Some((pick(&reading.attached)?, Source::Attachment))).or_else(|| {
+            Some((pick(&reading.earlier).filter(|_| takes_earlier())?, Source::Message))
+        })
+    }
+
+    /// The awaited variable if it is a file, or else the only empty one that is.
+    fn variable_for_file<'a>(&self, flow: &'a Flow, awaited: Option<&str>) -> Option<&'a str> {
+        let files =
+            flow.variables.iter().filter(|(_, it)| it.r#type == Type::File && !it.is_closed);
+        let mut empty =
+            files.map(|(name, _)| name.as_str()).filter(|it| self.frame.filled(it).is_none());
+        let asked = empty.clone().find(|name| Some(*name) == awaited);
+        asked.or_else(|| empty.next().filter(|_| empty.next().is_none()))
+    }
+}

@@ -1,0 +1,279 @@
+//! The interpreter: takes a run from node to node until one waits or ends it.
+
+mod action;
+mod collect;
+mod extract;
+mod hear;
+mod nodes;
+mod subflow;
+
+use std::mem;
+
+use cauce_json::{Json, Values};
+use cauce_template::{Error, Scope, Variables};
+
+pub use action::{Call, Response};
+
+use crate::{
+    Context, Flow, Message, Node, Note, Outcome, Reading, Run, Source, Status, Step,
+    frame::{Frame, Watched},
+    node::Target,
+    run::{Waiting, silence},
+};
+
+pub const MAX_NODES_PER_TURN: usize = 200;
+
+/// A turn under way. Every method takes the same [`Context`].
+#[derive(Debug)]
+pub struct Turn {
+    run: Run,
+    /// The innermost of the run's frames, which is kept out of it during the turn.
+    frame: Frame,
+    next: Next,
+    reading: Reading,
+    /// Values of the reading that this flow has no variable for, and a subflow may.
+    unclaimed: Values,
+    /// Variables cleared in this turn, which its message must not fill again.
+    cleared: Vec<String>,
+    earlier_writes: usize,
+    outcome: Outcome,
+}
+
+/// What to do at the frame's node.
+#[derive(Debug)]
+enum Next {
+    Arrive,
+    /// The customer answered the node's message.
+    Resume(Waiting),
+    TimeOut,
+    /// Its subflow has ended.
+    Return(Box<Frame>),
+    Await(Call),
+    Stop,
+}
+
+/// Why a node could not do its job.
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Template(#[from] Error),
+    #[error("{0}")]
+    Flow(String),
+}
+
+type Done = Result<(), Fault>;
+
+impl Turn {
+    fn open(mut run: Run, context: &Context) -> Self {
+        let mut outcome = Outcome::default();
+        for frame in &run.frames {
+            let Some(flow) = context.library.flow(&frame.flow) else { continue };
+            let sensitive = frame.values().filter(|(name, _)| is_sensitive(flow, name));
+            outcome.sensitive.extend(sensitive.map(|(_, value)| value.clone()));
+        }
+        Self {
+            frame: run.frames.pop().unwrap_or_default(),
+            earlier_writes: run.writes.len(),
+            run,
+            next: Next::Stop,
+            reading: Reading::default(),
+            unclaimed: Values::new(),
+            cleared: Vec::new(),
+            outcome,
+        }
+    }
+
+    /// The turn that silence causes. It does nothing before the run's deadline.
+    pub fn wake(run: Run, context: &Context) -> Self {
+        let is_due = run.deadline().is_some_and(|deadline| deadline <= context.setting.now);
+        let mut turn = Self::open(run, context);
+        if is_due {
+            turn.run.waiting = None;
+            turn.run.silences += 1;
+            turn.next = Next::TimeOut;
+        }
+        turn
+    }
+
+    /// Asks the waiting node's question again, for a run that was set aside.
+    pub fn repeat(run: Run, context: &Context) -> Self {
+        let mut turn = Self::open(run, context);
+        if turn.run.waiting.take().is_some() {
+            turn.next = Next::Arrive;
+        }
+        turn
+    }
+
+    /// Goes on until the turn is over, or a tool must be called: then [`Turn::answer`] is next.
+    pub fn advance(&mut self, context: &Context) -> Option<Call> {
+        loop {
+            match &self.next {
+                Next::Stop => return None,
+                Next::Await(call) => return Some(call.clone()),
+                _ if self.outcome.steps.len() >= MAX_NODES_PER_TURN => {
+                    self.give_up("flow_loop", context);
+                }
+                _ => self.step(context),
+            }
+        }
+    }
+
+    /// The run is over unless the status is [`Status::Waiting`].
+    pub fn finish(mut self) -> (Run, Outcome) {
+        self.outcome.prepend(self.reading.answer.as_deref().unwrap_or_default());
+        self.run.frames.push(self.frame);
+        (self.run, self.outcome)
+    }
+
+    fn step(&mut self, context: &Context) {
+        let next = mem::replace(&mut self.next, Next::Stop);
+        let Some((flow, node)) = self.place(context) else {
+            return self.give_up("flow_dead_end", context);
+        };
+        if matches!(next, Next::TimeOut) {
+            return self.time_out(flow, node, context);
+        }
+        self.begin_step();
+        let done = match (next, node) {
+            (Next::Resume(waiting), Node::Collect(it)) => self.resume(it, waiting, flow, context),
+            (Next::Resume(_), Node::Reply(it)) => self.leave("next", &it.next),
+            (Next::Return(inner), Node::Subflow(it)) => self.come_back(it, &inner, flow, context),
+            _ => self.arrive(node, flow, context),
+        };
+        self.settle(done, context);
+    }
+
+    fn time_out(&mut self, flow: &Flow, node: &Node, context: &Context) {
+        match silence(flow, node).1 {
+            None => self.end(Status::Abandoned, Some("expired")),
+            // Or a ring of timeouts would write to a silent customer for ever.
+            Some(_) if self.run.silences > flow.max_turns => self.give_up("max_turns", context),
+            Some((output, target)) => {
+                self.begin_step();
+                let done = self.leave(output, target);
+                self.settle(done, context);
+            }
+        }
+    }
+
+    fn place<'a>(&self, context: &Context<'a>) -> Option<(&'a Flow, &'a Node)> {
+        let flow = context.library.flow(&self.frame.flow)?;
+        Some((flow, flow.nodes.get(&self.frame.node)?))
+    }
+
+    fn begin_step(&mut self) {
+        let flow = (!self.run.frames.is_empty()).then(|| self.frame.flow.clone());
+        self.outcome.steps.push(Step { flow, node: self.frame.node.clone(), ..Step::default() });
+    }
+
+    fn mark_step(&mut self, mark: impl FnOnce(&mut Step)) {
+        self.outcome.steps.last_mut().map(mark);
+    }
+
+    fn note(&mut self, text: String) {
+        let step = self.outcome.steps.len().saturating_sub(1);
+        self.outcome.notes.push(Note { step, text });
+    }
+
+    fn settle(&mut self, done: Done, context: &Context) {
+        if let Err(fault) = done {
+            self.note(fault.to_string());
+            self.give_up("flow_error", context);
+        }
+    }
+
+    fn leave(&mut self, output: &str, target: &Target) -> Done {
+        self.mark_step(|step| step.output = Some(output.to_owned()));
+        target.as_deref().unwrap_or_default().clone_into(&mut self.frame.node);
+        self.next = Next::Arrive;
+        Ok(())
+    }
+
+    fn wait(&mut self, waiting: Waiting, flow: &Flow, context: &Context) -> Done {
+        let minutes = flow.nodes.get(&self.frame.node).map_or(0.0, |node| silence(flow, node).0);
+        let until = context.setting.now.as_millisecond().saturating_add((minutes * 60e3) as i64);
+        self.run.waiting = Some(Waiting { until, ..waiting });
+        Ok(())
+    }
+
+    fn end(&mut self, status: Status, reason: Option<&str>) {
+        (self.next, self.run.waiting) = (Next::Stop, None);
+        (self.outcome.status, self.outcome.reason) = (status, reason.map(str::to_owned));
+    }
+
+    /// An escalation that the flow did not ask for.
+    fn give_up(&mut self, reason: &str, context: &Context) {
+        self.hand_over(reason, context.handoff_message.to_owned(), Values::new());
+    }
+
+    fn hand_over(&mut self, reason: &str, message: String, attached: Values) {
+        self.send(message.into());
+        self.outcome.attached = Some(attached);
+        self.end(Status::Escalated, Some(reason));
+    }
+
+    fn send(&mut self, mut message: Message) {
+        if message.text.trim().is_empty() {
+            message.text.clear();
+        }
+        if !(message.text.is_empty() && message.files.is_empty() && message.options.is_empty()) {
+            self.outcome.messages.push(message);
+        }
+    }
+
+    /// Evaluates templates over the frame's values, noting what they read and what was absent.
+    fn evaluate<T>(
+        &mut self,
+        flow: &Flow,
+        context: &Context,
+        work: impl FnOnce(&Scope) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let watched = Watched::new(&self.frame);
+        let (result, blanks) = in_scope(&watched, context, work);
+        let can_change = |name: &&str| flow.variables.get(*name).is_some_and(|it| !it.is_closed);
+        let seen = watched.into_seen().into_iter().filter(can_change).map(str::to_owned);
+        seen.collect::<Vec<_>>().iter().for_each(|name| self.frame.note_read(name));
+        blanks.iter().for_each(|marker| self.note(format!("`{marker}` had no value")));
+        result
+    }
+
+    /// Stores what the flow worked out, and says whether it was of the variable's type.
+    fn assign(&mut self, name: &str, value: Json, flow: &Flow, context: &Context) -> bool {
+        let is_nothing = value.is_empty() && !is_container(&value);
+        let held = match flow.variables.get(name) {
+            _ if is_nothing => None,
+            Some(variable) => variable.hold(&value, context.setting),
+            None => Some(value),
+        };
+        if held.is_none() && !is_nothing {
+            self.note(format!("the value for `{name}` does not fit its type or pattern"));
+            return false;
+        }
+        self.outcome.sensitive.extend(held.iter().filter(|_| is_sensitive(flow, name)).cloned());
+        self.frame.derive(name, held);
+        true
+    }
+
+    /// Stores what came from outside the flow, already checked.
+    fn give(&mut self, name: &str, value: Json, source: Source, flow: &Flow) {
+        self.outcome.sensitive.extend(is_sensitive(flow, name).then(|| value.clone()));
+        self.frame.give(name, crate::frame::Held(value, source));
+    }
+}
+
+fn in_scope<T>(
+    variables: &dyn Variables,
+    context: &Context,
+    work: impl FnOnce(&Scope) -> T,
+) -> (T, Vec<String>) {
+    let scope = Scope::new(variables, context.setting);
+    (work(&scope), scope.into_blanks())
+}
+
+fn is_sensitive(flow: &Flow, name: &str) -> bool {
+    flow.variables.get(name).is_some_and(|variable| variable.sensitive)
+}
+
+fn is_container(value: &Json) -> bool {
+    matches!(value.view().kind(), cauce_json::Kind::List | cauce_json::Kind::Object)
+}

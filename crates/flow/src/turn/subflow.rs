@@ -1,0 +1,62 @@
+//! Going into a subflow, and coming back.
+
+use std::mem;
+
+use cauce_json::Values;
+use cauce_template::Error;
+
+use super::{Done, Fault, Next, Turn, in_scope};
+use crate::{
+    Context, Flow, Reading, Status,
+    frame::{Frame, Watched},
+    node::Subflow,
+};
+
+impl Turn {
+    pub(super) fn go_into(&mut self, subflow: &Subflow, flow: &Flow, context: &Context) -> Done {
+        let id = &subflow.flow;
+        let unknown = || Fault::Flow(format!("there is no published flow `{id}`"));
+        let inner = context.library.flow(id).ok_or_else(unknown)?;
+        if self.run.frames.iter().chain([&self.frame]).any(|frame| frame.flow == *id) {
+            return Err(Fault::Flow(format!(
+                "`{id}` is already running: flows may not call each other in a ring"
+            )));
+        }
+        let inputs: Values = self.evaluate(flow, context, |scope| {
+            subflow.inputs.iter().map(|(name, it)| Ok((name.clone(), scope.build(it)?))).collect()
+        })?;
+        self.run.frames.push(mem::replace(&mut self.frame, Frame::new(id)));
+        self.enter(inner, inputs, context);
+
+        // Each value is used once, so a subflow that runs twice asks the second time.
+        let reading = Reading { values: mem::take(&mut self.unclaimed), ..Reading::default() };
+        self.take_values(&reading, inner, None, context);
+        self.unclaimed = reading.values;
+        self.unclaimed.retain(|name, _| !inner.variables.contains_key(name));
+        Ok(())
+    }
+
+    pub(super) fn end_flow(&mut self) {
+        match self.run.frames.pop() {
+            Some(outer) => self.next = Next::Return(mem::replace(&mut self.frame, outer).into()),
+            None => self.end(Status::Ended, None),
+        }
+    }
+
+    pub(super) fn come_back(
+        &mut self,
+        subflow: &Subflow,
+        inner: &Frame,
+        flow: &Flow,
+        context: &Context,
+    ) -> Done {
+        let outputs = &subflow.outputs.0;
+        let (values, _) = in_scope(&Watched::new(inner), context, |scope| {
+            outputs.values().map(|path| scope.value_of(&path.0)).collect::<Result<Vec<_>, Error>>()
+        });
+        for (name, value) in outputs.keys().zip(values?) {
+            self.assign(name, value, flow, context);
+        }
+        self.leave("next", &subflow.next)
+    }
+}
