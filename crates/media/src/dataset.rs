@@ -8,9 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use cauce_json::{Json, Kind, View, nearest, plain_decimal};
 use cauce_locale::{fold, same_text};
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use crate::Table;
 
+const FORMAT: u32 = 1;
 /// The most rows that one lookup gives.
 pub const MAX_MATCHES: usize = 1_000;
 /// A model may search by any set of columns, and each set takes an index.
@@ -24,23 +26,61 @@ pub enum LookupError {
     TooManyMatches,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the stored dataset is damaged or from a newer Cauce; upload it again")]
+pub struct OpenError;
+
 /// A table, and an index for each set of columns that it has been searched by.
+///
+/// It stays in its stored form, a line of JSON for the [`Heading`] and one for each row, so that it
+/// opens at once and takes little more memory than its text.
 #[derive(Debug)]
 pub struct Dataset {
-    table: Table,
+    stored: String,
+    columns: Vec<String>,
     indexes: Mutex<HashMap<Vec<usize>, Index>>,
 }
 
-/// The hash of each row's searched cells, and the row's number, in order.
-type Index = Vec<(u64, usize)>;
+#[derive(Serialize, Deserialize)]
+struct Heading {
+    format: u32,
+    columns: Vec<String>,
+}
+
+/// The hash of each row's searched cells, and where the row starts, in order.
+type Index = Vec<(u32, u32)>;
+
+impl From<Table> for Dataset {
+    fn from(Table { columns, rows }: Table) -> Self {
+        let heading = Heading { format: FORMAT, columns };
+        let lines = std::iter::once(Json::of(&heading)).chain(rows);
+        let stored = lines.map(|line| format!("{line}\n")).collect();
+        Self { stored, columns: heading.columns, indexes: Mutex::default() }
+    }
+}
 
 impl Dataset {
-    pub fn new(table: Table) -> Self {
-        Self { table, indexes: Mutex::default() }
+    /// Takes what [`Self::into_stored`] gave.
+    pub fn open(stored: String) -> Result<Self, OpenError> {
+        let first = stored.lines().next().and_then(|line| Json::parse(line).ok());
+        match first.and_then(|line| line.to().ok()) {
+            Some(Heading { format: FORMAT, columns }) if stored.ends_with('\n') => {
+                Ok(Self { stored, columns, indexes: Mutex::default() })
+            }
+            _ => Err(OpenError),
+        }
     }
 
-    pub fn table(&self) -> &Table {
-        &self.table
+    pub fn into_stored(self) -> String {
+        self.stored
+    }
+
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.row_starts().count()
     }
 
     /// The rows, as objects, whose columns equal the entries of `params`.
@@ -58,22 +98,32 @@ impl Dataset {
         let index = indexes
             .entry(wanted.iter().map(|&(column, _)| column).collect())
             .or_insert_with_key(|columns| self.index(columns));
-        let rows: Vec<IndexMap<&String, View>> = (index.iter())
+        let rows: Vec<Json> = (index.iter())
             .skip(index.partition_point(|&(hash, _)| hash < key))
             .take_while(|&&(hash, _)| hash == key)
-            .filter_map(|&(_, row)| self.table.rows.get(row))
+            .map(|&(_, start)| self.row(start))
             .filter(|row| wanted.iter().all(|&(column, value)| equal(cell(row, column), value)))
-            .map(|row| self.table.columns.iter().zip(row.view().items()).collect())
             .take(MAX_MATCHES + 1)
             .collect();
         if rows.len() > MAX_MATCHES {
             return Err(LookupError::TooManyMatches);
         }
-        Ok(Json::of(&rows))
+        let objects = rows.iter().map(|row| self.columns.iter().zip(row.view().items()).collect());
+        Ok(Json::of(&objects.collect::<Vec<IndexMap<_, _>>>()))
+    }
+
+    fn row_starts(&self) -> impl Iterator<Item = u32> {
+        let starts = self.stored.match_indices('\n').map(|(end, _)| end + 1);
+        starts.filter(|&start| start < self.stored.len()).map(|start| start as u32)
+    }
+
+    fn row(&self, start: u32) -> Json {
+        let line = self.stored.get(start as usize..).and_then(|rest| rest.lines().next());
+        line.and_then(|line| Json::parse(line).ok()).unwrap_or_default()
     }
 
     fn column(&self, name: &str) -> Result<usize, LookupError> {
-        let (columns, wanted) = (&self.table.columns, column_name(name));
+        let (columns, wanted) = (&self.columns, column_name(name));
         columns.iter().position(|column| same_text(column, &wanted)).ok_or_else(|| {
             let help = match nearest(name, columns.iter().map(String::as_str)) {
                 Some(column) => format!("did you mean `{column}`?"),
@@ -84,8 +134,8 @@ impl Dataset {
     }
 
     fn index(&self, columns: &[usize]) -> Index {
-        let key = |row| hash(columns.iter().map(|&column| cell(row, column)));
-        let mut index: Index = self.table.rows.iter().map(key).zip(0..).collect();
+        let key = |row: Json| hash(columns.iter().map(|&column| cell(&row, column)));
+        let mut index: Index = self.row_starts().map(|at| (key(self.row(at)), at)).collect();
         index.sort_unstable();
         index
     }
@@ -117,13 +167,13 @@ fn text(value: View<'_>) -> Cow<'_, str> {
 }
 
 /// Equal values hash alike.
-fn hash<'a>(values: impl Iterator<Item = View<'a>>) -> u64 {
+fn hash<'a>(values: impl Iterator<Item = View<'a>>) -> u32 {
     let mut hasher = DefaultHasher::new();
     for value in values {
         let folded = fold(text(value).trim());
         plain_decimal(&folded).as_deref().unwrap_or(&folded).hash(&mut hasher);
     }
-    hasher.finish()
+    hasher.finish() as u32
 }
 
 /// As in conditions: by number if either is a JSON number, else by text.

@@ -12,7 +12,7 @@ mod read;
 use cauce_json::Json;
 use serde::{Deserialize, Serialize};
 
-pub use dataset::{Dataset, LookupError, MAX_MATCHES};
+pub use dataset::{Dataset, LookupError, MAX_MATCHES, OpenError};
 #[cfg(feature = "decode")]
 pub use read::{MediaError, decode, read_document, read_table};
 

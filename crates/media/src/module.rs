@@ -7,9 +7,9 @@
 
 use std::cell::RefCell;
 
-use serde::Serialize;
+use cauce_json::Json;
 
-use crate::MediaError;
+use crate::{Dataset, MediaError};
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -33,7 +33,7 @@ extern "C" fn length() -> usize {
 
 #[unsafe(no_mangle)]
 extern "C" fn attachment() -> bool {
-    run(|file| crate::decode(file).map(json))
+    run(|file| Ok(Json::of(&crate::decode(file)?).to_string()))
 }
 
 #[unsafe(no_mangle)]
@@ -43,7 +43,7 @@ extern "C" fn document() -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn table() -> bool {
-    run(|file| crate::read_table(file).map(json))
+    run(|file| Ok(Dataset::from(crate::read_table(file)?).into_stored()))
 }
 
 fn run(job: fn(&[u8]) -> Result<String, MediaError>) -> bool {
@@ -51,8 +51,4 @@ fn run(job: fn(&[u8]) -> Result<String, MediaError>) -> bool {
     let worked = result.is_ok();
     BUFFER.set(result.unwrap_or_else(|error| error.to_string()).into_bytes());
     worked
-}
-
-fn json(result: impl Serialize) -> String {
-    serde_json::to_string(&result).unwrap_or_default()
 }

@@ -1,12 +1,14 @@
 //! Code 128, EAN and ITF. Their checks are weak or missing, so lines have to agree on a reading.
 
+use std::collections::BTreeSet;
+
 use image::GrayImage;
 use indexmap::IndexMap;
 use rxing::DecodeHints;
 use rxing::common::BitArray;
 use rxing::oned::{Code128Reader, EAN8Reader, EAN13Reader, ITFReader, OneDReader};
 
-use super::scan::{self, Point, Stretch};
+use super::scan::{self, Line, Point, Stretch};
 
 const MIN_LINES: usize = 3;
 /// Of two readings in one place, the one to keep has this many times the other's lines.
@@ -19,22 +21,26 @@ const BITS_PER_RUN: f32 = 12.0;
 
 /// The lines that read one text, and the box around their middles.
 struct Sighting {
-    lines: usize,
+    lines: BTreeSet<Line>,
     low: Point,
     high: Point,
     min_height: f32,
 }
 
 impl Sighting {
-    fn add(&mut self, (x, y): Point) {
-        self.lines += 1;
+    fn add(&mut self, &Stretch { line, middle: (x, y), .. }: &Stretch) {
+        self.lines.insert(line);
         self.low = (self.low.0.min(x), self.low.1.min(y));
         self.high = (self.high.0.max(x), self.high.1.max(y));
     }
 
-    fn is_firm(&self) -> bool {
-        let height = (self.high.0 - self.low.0).hypot(self.high.1 - self.low.1);
-        self.lines >= MIN_LINES && height >= self.min_height
+    /// The most that parallel lines are apart.
+    fn height(&self, spacing: f32) -> f32 {
+        let above_lowest = |line: &Line| {
+            let lowest = self.lines.range(Line { number: i32::MIN, ..*line }..).next()?;
+            Some(line.number - lowest.number)
+        };
+        self.lines.iter().filter_map(above_lowest).max().unwrap_or_default() as f32 * spacing
     }
 
     fn is_near(&self, other: &Self, distance: f32) -> bool {
@@ -49,18 +55,24 @@ pub fn find(image: &GrayImage) -> Vec<String> {
     for stretch in scan::stretches(image) {
         if let Some((text, min_height)) = read(&stretch) {
             let (low, high) = (stretch.middle, stretch.middle);
-            let first = Sighting { lines: 0, low, high, min_height };
-            sightings.entry(text).or_insert(first).add(stretch.middle);
+            let first = Sighting { lines: BTreeSet::new(), low, high, min_height };
+            sightings.entry(text).or_insert(first).add(&stretch);
         }
     }
-    let is_disputed = |text: &String, sighting: &Sighting| {
-        let mut rivals = sightings.iter().filter(|&(other, _)| other != text);
-        rivals.any(|(_, rival)| {
-            rival.is_near(sighting, scan::spacing(image)) && rival.lines * MAJORITY > sighting.lines
+    let spacing = scan::spacing(image);
+    let is_doubtful = |text: &String, sighting: &Sighting| {
+        sightings.iter().filter(|&(other, _)| other != text).any(|(other, rival)| {
+            let is_part = sighting.min_height > 0.0 && other.contains(text);
+            let is_disputed = !text.contains(other)
+                && rival.is_near(sighting, spacing)
+                && rival.lines.len() * MAJORITY > sighting.lines.len();
+            is_part || is_disputed
         })
     };
     (sightings.iter())
-        .filter(|(text, sighting)| sighting.is_firm() && !is_disputed(text, sighting))
+        .filter(|(_, sighting)| sighting.lines.len() >= MIN_LINES)
+        .filter(|(_, sighting)| sighting.height(spacing) >= sighting.min_height)
+        .filter(|(text, sighting)| !is_doubtful(text, sighting))
         .map(|(text, _)| text.clone())
         .collect()
 }

@@ -17,10 +17,18 @@ const MIN_CONTRAST: u8 = 14;
 
 pub type Point = (f32, f32);
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    pub direction: u16,
+    /// Its place among those of its direction.
+    pub number: i32,
+}
+
 /// Bars and spaces between two margins.
 pub struct Stretch {
     /// Their widths in pixels, the margins first and last.
     pub runs: Vec<f32>,
+    pub line: Line,
     pub middle: Point,
     /// False if the image's edge cut a margin short.
     pub has_margins: bool,
@@ -34,21 +42,44 @@ pub fn spacing(image: &GrayImage) -> f32 {
 pub fn stretches(image: &GrayImage) -> impl Iterator<Item = Stretch> {
     let (width, height) = (image.width() as f32, image.height() as f32);
     let reach = (width.hypot(height) / 2.0 / spacing(image)) as i32;
-    let lines = (0..DIRECTIONS).flat_map(move |turn| (-reach..=reach).map(move |n| (turn, n)));
-    lines.flat_map(move |(turn, number)| {
-        let angle = std::f32::consts::PI * f32::from(turn) / f32::from(DIRECTIONS);
+    let lines = (0..DIRECTIONS)
+        .flat_map(move |direction| (-reach..=reach).map(move |number| Line { direction, number }));
+    lines.flat_map(move |line| {
+        let angle = std::f32::consts::PI * f32::from(line.direction) / f32::from(DIRECTIONS);
         let (dy, dx) = angle.sin_cos();
-        let offset = number as f32 * spacing(image);
+        let offset = line.number as f32 * spacing(image);
         let (x, y) = (width / 2.0 - offset * dy, height / 2.0 + offset * dx);
-        let (from, to) = (within(x, dx, width), within(y, dy, height));
-        let (from, to) = (from.0.max(to.0).ceil(), from.1.min(to.1));
+        let (across, down) = (within(x, dx, width), within(y, dy, height));
+        let (from, to) = (across.0.max(down.0).ceil(), across.1.min(down.1));
         let point = |along: f32| (x + (from + along) * dx, y + (from + along) * dy);
         let shades: Vec<u8> = (0..(to - from) as usize)
             .map(|along| point(along as f32))
             .map(|(x, y)| picture::shade_at(image, x, y).unwrap_or(picture::WHITE))
             .collect();
-        between_margins(&edges(&shades), point)
+        let versions = [smoothed(&shades), sharpened(&shades), shades];
+        versions
+            .into_iter()
+            .flat_map(|shades| between_margins(&edges(&shades), line, point))
+            .collect::<Vec<_>>()
     })
+}
+
+/// For grainy photos.
+fn smoothed(shades: &[u8]) -> Vec<u8> {
+    filtered(shades, [1, 2, 2, 2, 1])
+}
+
+/// For blurred ones.
+fn sharpened(shades: &[u8]) -> Vec<u8> {
+    filtered(shades, [-6, 3, 14, 3, -6])
+}
+
+/// The weights add up to 8.
+fn filtered(shades: &[u8], weights: [i16; 5]) -> Vec<u8> {
+    let weigh = |window: &[u8; 5]| -> i16 {
+        window.iter().zip(weights).map(|(&shade, weight)| i16::from(shade) * weight).sum()
+    };
+    shades.array_windows().map(|window| (weigh(window) / 8).clamp(0, 255) as u8).collect()
 }
 
 /// How many steps from `start`, backwards and forwards, stay within `0..size`.
@@ -97,7 +128,7 @@ fn turning_points(shades: &[u8]) -> Vec<(usize, u8)> {
     turns
 }
 
-fn between_margins(edges: &[f32], point: impl Fn(f32) -> Point) -> Vec<Stretch> {
+fn between_margins(edges: &[f32], line: Line, point: impl Fn(f32) -> Point) -> Vec<Stretch> {
     let runs: Vec<f32> = edges.array_windows().map(|[from, to]| to - from).collect();
     let is_margin = |space: usize, first_neighbour: usize| {
         let neighbours = runs.get(first_neighbour..first_neighbour + NEIGHBOURS);
@@ -118,7 +149,7 @@ fn between_margins(edges: &[f32], point: impl Fn(f32) -> Point) -> Vec<Stretch> 
                 (runs.get(start..=space), edges.get(start + 1), edges.get(space))
         {
             let (middle, has_margins) = (point((from + to) / 2.0), opens_well && closes_well);
-            stretches.push(Stretch { runs: runs.to_vec(), middle, has_margins });
+            stretches.push(Stretch { runs: runs.to_vec(), line, middle, has_margins });
         }
         (start, opens_well) = (space, opens);
     }

@@ -64,8 +64,8 @@ fn read(image: &GrayImage, with_qr: bool) -> Vec<String> {
             results.extend(QRCodeReader.decode_with_hints(&mut bitmap, &hints));
         }
     }
-    let stacked = PDF417Reader.decode_multiple_with_hints(&mut bitmap, &hints);
-    results.extend(stacked.unwrap_or_default());
+    // Its search for several codes can loop for ever on an ordinary barcode.
+    results.extend(PDF417Reader.decode_with_hints(&mut bitmap, &hints));
     let texts = results.iter().map(|result| result.getText().to_owned());
     texts.filter(|text| !text.is_empty()).collect()
 }

@@ -44,18 +44,19 @@ fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
     builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-/// The separator that cuts the most lines into the same number of values.
+/// The separator that cuts the most lines into the same number of values, and the fewest otherwise.
 fn find_separator(text: &str) -> u8 {
-    let agreeing_lines = |separator| {
+    let agreement = |separator| {
         let records = reader(text, separator).into_byte_records().flatten().take(SAMPLE);
         let mut lines_by_width = BTreeMap::new();
-        for record in records.filter(|record| record.len() > 1) {
-            *lines_by_width.entry(record.len()).or_insert(0) += 1;
+        for record in records {
+            *lines_by_width.entry(record.len()).or_insert(0_i32) += 1;
         }
-        lines_by_width.into_values().max()
+        let lines: i32 = lines_by_width.values().sum();
+        lines_by_width.range(2..).map(|(_, agreeing)| agreeing - (lines - agreeing)).max()
     };
-    let best = SEPARATORS.map(|separator| (agreeing_lines(separator), separator));
-    match best.into_iter().max_by_key(|&(lines, _)| lines) {
+    let best = SEPARATORS.map(|separator| (agreement(separator), separator));
+    match best.into_iter().max_by_key(|&(agreement, _)| agreement) {
         Some((Some(_), separator)) => separator,
         _ => b',',
     }

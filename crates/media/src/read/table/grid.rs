@@ -40,10 +40,6 @@ pub struct Row<'a> {
 }
 
 impl Grid {
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
-    }
-
     pub fn push(&mut self, Cell { line, column, text, is_typed }: Cell) -> Result<(), MediaError> {
         let text =
             text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}'));

@@ -44,7 +44,11 @@ fn starts_with_title(rows: &[Row], width: usize) -> bool {
         // A header with an unnamed column is narrow too, but it reaches the table's right edge.
         let last_column = |row: &Row| row.cells().last().map(|cell| cell.column);
         let falls_short = last_column(row) < last_column(next);
-        is_note || (row.len() * 2 <= width && !has_figures(next)) || (names_follow && falls_short)
+        // The lines between a title and the header often hold a date.
+        let first_full = rows.iter().take(SAMPLE).find(|row| row.len() >= width);
+        let names_are_below =
+            [Some(next), first_full].into_iter().flatten().any(|row| !has_figures(row));
+        is_note || (row.len() * 2 <= width && names_are_below) || (names_follow && falls_short)
     } else {
         // A title with commas in it can be as wide as the table.
         let rows_follow = rest.first().is_some_and(|first| first.line() == next.line() + 1);

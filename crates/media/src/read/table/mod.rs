@@ -29,7 +29,14 @@ pub fn read(file: &[u8]) -> Result<Table, MediaError> {
     if super::pdf::is_pdf(file) || text.trim_start().starts_with('<') {
         return Err(MediaError::NotATable);
     }
-    if json::is_json(&text) { json::read(&text) } else { from_grid(&csv::read(&text)?) }
+    let text = unfenced(&text).unwrap_or(&text);
+    if json::is_json(text) { json::read(text) } else { from_grid(&csv::read(text)?) }
+}
+
+/// What is inside a Markdown code block, as copied from a chat.
+fn unfenced(text: &str) -> Option<&str> {
+    let inside = text.trim_end().strip_prefix("```")?.strip_suffix("```")?;
+    Some(inside.trim_start_matches(char::is_alphabetic))
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<(), MediaError> {

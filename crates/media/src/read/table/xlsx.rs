@@ -21,23 +21,34 @@ fn damaged(cause: impl std::fmt::Display) -> MediaError {
     MediaError::damaged("workbook", cause)
 }
 
-/// The one visible sheet that holds data.
+/// The one visible sheet that holds a table. Beside it, a sheet of one column is taken for notes.
 pub fn read(file: &[u8]) -> Result<Grid, MediaError> {
     check_archive(file)?;
     let mut workbook = Xlsx::new(Cursor::new(file)).map_err(damaged)?;
-    let mut found: Option<(String, Grid)> = None;
+    let (mut table, mut list, mut lists) = (None, None, Vec::new());
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.visible != SheetVisible::Visible || sheet.typ != SheetType::WorkSheet {
             continue;
         }
         let grid = read_sheet(&mut workbook, &sheet.name)?;
-        if !grid.is_empty()
-            && let Some((earlier, _)) = found.replace((sheet.name.clone(), grid))
-        {
-            return Err(MediaError::SeveralSheets(vec![earlier, sheet.name]));
+        match grid.rows().iter().map(|row| row.len()).max() {
+            None => {}
+            Some(1) => {
+                lists.push(sheet.name);
+                list = Some(grid);
+            }
+            Some(_) => {
+                if let Some((earlier, _)) = table.replace((sheet.name.clone(), grid)) {
+                    return Err(MediaError::SeveralSheets(vec![earlier, sheet.name]));
+                }
+            }
         }
     }
-    found.map(|(_, grid)| grid).ok_or(MediaError::EmptyTable)
+    match table {
+        Some((_, grid)) => Ok(grid),
+        None if lists.len() > 1 => Err(MediaError::SeveralSheets(lists)),
+        None => list.ok_or(MediaError::EmptyTable),
+    }
 }
 
 /// Unpacks everything to measure it, since the sizes that an archive declares can be false.
