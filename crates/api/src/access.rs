@@ -190,6 +190,22 @@ impl Actor {
         self.shares.as_ref().map(|shares| shares.keys().cloned().collect())
     }
 
+    pub(crate) fn usable_scopes(&self) -> Vec<Scope> {
+        let is_usable = |scope: &Scope| {
+            self.may(match scope {
+                Scope::Read => Permission::Read,
+                Scope::Write => Permission::Write,
+                Scope::Publish => Permission::Publish,
+                Scope::Chat => Permission::Chat,
+                Scope::Conversations => Permission::ReadConversations,
+                Scope::Attend => Permission::WriteConversations,
+                Scope::Voice => Permission::Voice,
+                Scope::Admin => Permission::Admin,
+            })
+        };
+        Scope::ALL.into_iter().filter(is_usable).collect()
+    }
+
     pub(crate) fn access(&self, agent: &str) -> Option<Access> {
         self.shares.as_ref().map_or(Some(Access::Write), |shares| shares.get(agent).copied())
     }

@@ -39,6 +39,8 @@ struct Head {
     /// The name of an errand or, with `call`, of an operation.
     name: String,
     call: Option<Call>,
+    /// How many bytes at the end of the body are the call's extracted text.
+    extracted: usize,
 }
 
 pub(crate) async fn ask<E: Errand>(
@@ -56,7 +58,8 @@ pub(crate) async fn ask<E: Errand>(
 /// Runs an operation in its caller's workspace.
 pub(crate) async fn forward(host: &dyn Host, operation: &str, mut call: Call) -> Result<Response> {
     let workspace = Object::Workspace(call.actor.workspace.clone());
-    let body = mem::take(&mut call.request.body);
+    let mut body = mem::take(&mut call.request.body);
+    body.extend(call.extracted.bytes());
     send(host, workspace, operation, Some(call), body).await
 }
 
@@ -71,7 +74,8 @@ async fn send(
         Object::Directory => String::new(),
         Object::Workspace(id) => id.clone(),
     };
-    let message = pack(&Head { workspace, name: name.to_owned(), call }, body);
+    let extracted = call.as_ref().map_or(0, |call| call.extracted.len());
+    let message = pack(&Head { workspace, name: name.to_owned(), call, extracted }, body);
     let (head, body) = unpack::<Response>(&host.call(object, message).await?)?;
     Ok(Response { body, ..head })
 }
@@ -105,7 +109,11 @@ impl Api {
         sql: Rc<dyn Sql>,
         message: &[u8],
     ) -> Result<Response> {
-        let (Head { workspace, name, call }, body) = unpack(message)?;
+        let (Head { workspace, name, mut call, extracted }, mut body) = unpack(message)?;
+        if let Some(call) = &mut call {
+            let text = body.split_off(body.len().saturating_sub(extracted));
+            call.extracted = String::from_utf8(text).map_err(Problem::internal)?;
+        }
         let store = Store { sql: sql.clone(), host, workspace };
         let outcome = Rc::new(Cell::new(None));
         let (api, slot) = (self.clone(), outcome.clone());

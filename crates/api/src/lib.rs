@@ -5,6 +5,7 @@
 
 mod access;
 mod cache;
+mod definitions;
 mod errand;
 mod host;
 mod html;
@@ -18,11 +19,12 @@ mod problem;
 mod router;
 mod sql;
 mod table;
-mod token;
+pub mod token;
 mod vault;
 mod workspace;
 
 pub use access::{Access, Actor, FIRST_WORKSPACE, Permission, Role, Scope};
+pub use definitions::WorkspaceSettings;
 pub use host::{Host, MediaJob, Object, Outgoing, Pending, Settings};
 pub use http::{Headers, Request, Response};
 pub use problem::{Particulars, Problem, Result};
@@ -33,15 +35,16 @@ pub use table::{
     Schemas, Shape,
 };
 pub use vault::Vault;
-pub use workspace::Workspace;
+pub use workspace::{Served, Workspace};
 
 fn operations() -> impl Iterator<Item = Operation> {
-    people::operations()
+    definitions::operations()
+        .chain(people::operations())
         .chain(openapi::operations())
         .chain(mcp::operations())
         .chain(oauth::operations())
 }
 
 fn errands() -> Vec<errand::Runner> {
-    [people::errands(), workspace::errands(), oauth::errands()].concat()
+    [definitions::errands(), people::errands(), workspace::errands(), oauth::errands()].concat()
 }

@@ -32,9 +32,6 @@ pub struct Problem {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Particulars {
-    /// The file at fault, when several were sent.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,7 +43,7 @@ pub struct Particulars {
     pub suggestion: Option<String>,
     /// Everything that `check` found, when that is what blocks publishing.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub problems: Option<Vec<serde_json::Value>>,
+    pub problems: Option<Vec<cauce_flow::Problem>>,
     /// Seconds to wait before trying again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after: Option<u32>,
@@ -94,12 +91,6 @@ impl Problem {
 
     pub fn unavailable(detail: impl fmt::Display) -> Self {
         Self::new(503, "unavailable", detail)
-    }
-
-    /// Says which of several files is at fault.
-    pub(crate) fn in_file(mut self, path: &str) -> Self {
-        self.more.file.get_or_insert_with(|| path.to_owned());
-        self
     }
 }
 

@@ -82,7 +82,7 @@ impl Api {
             permission => people::authenticate(self, &host, &request, permission.is_hot()).await?,
         };
         let params = route.params(request.path())?;
-        self.perform(host, operation, Call { actor, request, params }).await
+        self.perform(host, operation, Call::new(actor, request, params)).await
     }
 
     /// Checks the caller's permission and runs the operation, for HTTP and MCP alike.
@@ -90,13 +90,16 @@ impl Api {
         self: &Rc<Self>,
         host: Rc<dyn Host>,
         operation: &Operation,
-        call: Call,
+        mut call: Call,
     ) -> Result<Response> {
         let route = &operation.route;
         let agent = Some(call.param("agent")).filter(|agent| !agent.is_empty());
         call.actor.check(route.permission, agent)?;
         if call.request.body.len() > route.body_limit {
             return Err(Problem::too_large(format!("the body is over {} bytes", route.body_limit)));
+        }
+        if let Some(job) = route.media {
+            call.extracted = host.media(job, call.request.body.clone()).await?;
         }
         let changes = !call.request.is_safe() && route.permission.changes_definitions();
         let response = match &operation.handler {

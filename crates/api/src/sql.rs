@@ -49,6 +49,12 @@ impl Param for [u8] {
     }
 }
 
+impl Param for i64 {
+    fn cell(&self) -> Cell {
+        Cell::Integer(*self)
+    }
+}
+
 impl Param for u32 {
     fn cell(&self) -> Cell {
         Cell::Integer(i64::from(*self))
@@ -76,7 +82,7 @@ impl Param for Timestamp {
 
 /// An object's database, inside a transaction.
 pub struct Store {
-    pub(crate) sql: Rc<dyn Sql>,
+    pub sql: Rc<dyn Sql>,
     pub host: Rc<dyn Host>,
     /// The workspace's id; empty in the directory.
     pub workspace: String,
@@ -133,7 +139,7 @@ impl Store {
 
     /// Brings the database up to date. Each migration is a list of statements separated by
     /// semicolons, and the stored format's version is how many have run.
-    pub(crate) fn migrate(&self, migrations: &[&str]) -> Result<()> {
+    pub fn migrate(&self, migrations: &[&str]) -> Result<()> {
         self.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)", &[])?;
         let applied: usize = self.one("SELECT count(*) FROM migrations", &[])?;
         let pending = migrations.get(applied..).ok_or_else(|| {

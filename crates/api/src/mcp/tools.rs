@@ -133,7 +133,7 @@ fn to_call(context: &Context, operation: &Operation, mut arguments: Values) -> R
         }
         Shape::Fields(_) => request.body = serde_json::to_vec(&arguments)?,
     }
-    Ok(Call { actor: context.actor.clone(), request, params })
+    Ok(Call::new(context.actor.clone(), request, params))
 }
 
 /// A string's own text, or any other value's JSON.

@@ -33,6 +33,7 @@ struct CurrentWorkspace {
     id: String,
     name: String,
     role: Role,
+    /// The scopes of your key or session that your role lets you use.
     scopes: Vec<Scope>,
 }
 
@@ -52,7 +53,8 @@ struct NewWorkspace {
 }
 
 async fn show(context: Context, _: Nothing) -> Result<CurrentWorkspace> {
-    let Actor { workspace: id, role, scopes, .. } = context.call.actor;
+    let scopes = context.actor.usable_scopes();
+    let Actor { workspace: id, role, .. } = context.call.actor;
     let name = ask(&*context.host, Object::Directory, &FindWorkspace(id.clone())).await?;
     Ok(CurrentWorkspace { id, name: name.unwrap_or_default(), role, scopes })
 }

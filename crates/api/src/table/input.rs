@@ -71,6 +71,12 @@ impl Paging {
         self.size() + 1
     }
 
+    /// The cursor of a list that is ordered by number.
+    pub fn number(&self) -> Result<Option<u32>> {
+        let number = self.after.as_deref().map(str::parse).transpose();
+        number.map_err(|_| Problem::invalid("`after` must be the `next` of the page before"))
+    }
+
     pub fn cursor(&self) -> &str {
         self.after.as_deref().unwrap_or_default()
     }

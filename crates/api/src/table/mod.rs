@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 pub use input::{Input, Nothing, Paging};
 pub use output::{Created, Done, Encoded, Output, Page};
 
-use crate::{Actor, Api, Host, Permission, Problem, Request, Response, Result, Store, Workspace};
+use crate::{
+    Actor, Api, Host, MediaJob, Permission, Problem, Request, Response, Result, Store, Workspace,
+};
 
 pub(crate) const DEFAULT_BODY_LIMIT: usize = 1 << 20;
 const PUBLIC_REQUESTS_PER_MINUTE: u32 = 600;
@@ -48,10 +50,17 @@ pub struct Call {
     pub actor: Actor,
     /// Its body has moved to the operation's input.
     pub request: Request,
-    pub(crate) params: Vec<(String, String)>,
+    params: Vec<(String, String)>,
+    /// What the media module made of the body, if the route asks for that.
+    #[serde(skip)]
+    pub(crate) extracted: String,
 }
 
 impl Call {
+    pub(crate) fn new(actor: Actor, request: Request, params: Vec<(String, String)>) -> Self {
+        Self { actor, request, params, extracted: String::new() }
+    }
+
     /// The decoded value of `{name}` in the operation's path; empty if there is none.
     pub fn param(&self, name: &str) -> &str {
         self.params.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
@@ -118,6 +127,7 @@ pub struct Route {
     pub(crate) is_conditional: bool,
     pub(crate) body_limit: usize,
     pub(crate) per_minute: Option<u32>,
+    pub(crate) media: Option<MediaJob>,
 }
 
 impl Route {
@@ -144,6 +154,11 @@ impl Route {
     /// Takes this many requests a minute from one address. Public operations take 600 unless told.
     pub fn per_minute(self, requests: u32) -> Self {
         Self { per_minute: Some(requests), ..self }
+    }
+
+    /// Has the media module read the body first.
+    pub(crate) fn through_media(self, media: Option<MediaJob>) -> Self {
+        Self { media, ..self }
     }
 
     /// Runs `handler` in the Worker.
@@ -224,6 +239,11 @@ pub struct Operation {
 }
 
 impl Operation {
+    /// Offers it through MCP too.
+    pub(crate) fn tool(self) -> Self {
+        Self { route: self.route.tool(), ..self }
+    }
+
     pub fn get(path: &'static str, name: &'static str, permission: Permission) -> Route {
         Self::route("GET", path, name, permission)
     }
@@ -255,6 +275,7 @@ impl Operation {
             is_tool: false,
             is_conditional: false,
             body_limit: DEFAULT_BODY_LIMIT,
+            media: None,
             per_minute: (permission == Permission::Public).then_some(PUBLIC_REQUESTS_PER_MINUTE),
         }
     }

@@ -1,10 +1,13 @@
 //! A workspace as the Worker and the customers' objects see it.
 
-mod settings;
+mod served;
+mod trial;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
+
+pub use served::Served;
 
 use crate::cache::Cache;
 use crate::errand::{self, Errand, Runner, runner};
@@ -12,19 +15,25 @@ use crate::people::FindWorkspace;
 use crate::{Actor, Api, FIRST_WORKSPACE, Host, Object, Problem, Result};
 
 pub(crate) fn errands() -> Vec<Runner> {
-    vec![runner::<settings::ReadSetting>()]
+    vec![
+        runner::<served::LoadSnapshot>(),
+        runner::<served::LoadText>(),
+        runner::<served::LoadVersion>(),
+    ]
 }
 
 #[derive(Default)]
 pub(crate) struct Caches {
     /// By the hash of their key or session.
     pub actors: Cache<Actor>,
+    served: Cache<Rc<Served>>,
     workspaces: RefCell<HashSet<String>>,
 }
 
 impl Caches {
     pub fn expire(&self) {
         self.actors.expire();
+        self.served.expire();
     }
 }
 

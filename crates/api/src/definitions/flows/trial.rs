@@ -1,0 +1,163 @@
+//! Checking and simulating a flow, saved or not, against what the workspace has.
+
+use cauce_agent::Tool;
+use cauce_flow::{Catalog, Flow, Scenario, Simulation};
+use cauce_json::Json;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::FileKind;
+use crate::errand::{Errand, Runner, runner};
+use crate::{Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
+
+const MOST_TURNS: usize = 100;
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::post("/v1/check", "check_flow", Permission::Read)
+            .about("Lists every problem of a flow. Errors block publishing; warnings do not.")
+            .body_limit(2 << 20)
+            .tool()
+            .in_workspace(check),
+        Operation::post("/v1/simulate", "simulate_flow", Permission::Read)
+            .about("Runs a flow on a scenario: the customer's messages, and mocks of the tools' responses. No tool is called and no conversation is touched. The first turn starts the flow. Each turn answers with its messages, status and the nodes it took.")
+            .body_limit(2 << 20)
+            .tool()
+            .run(simulate),
+        Operation::get("/v1/catalog", "get_catalog", Permission::Read)
+            .about("Gives what an engine elsewhere needs to check and simulate this workspace's flows.")
+            .in_workspace(describe),
+    ]
+}
+
+pub fn errands() -> Vec<Runner> {
+    vec![runner::<LoadStage>()]
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "FlowToCheck")]
+struct Subject {
+    /// The id of a saved draft. Give this or `file`.
+    flow: Option<String>,
+    /// A flow's file that is not saved.
+    #[schemars(extend("type" = "object"))]
+    file: Option<Json>,
+}
+
+impl Subject {
+    fn read(self, store: &Store) -> Result<Flow> {
+        match (self.flow, self.file) {
+            (Some(id), None) => Ok(Flow::read(&store.text(FileKind::Flow, &id)?)?),
+            (None, Some(file)) => Ok(Flow::read(file.view().source())?),
+            _ => Err(Problem::invalid("give either `flow` or `file`")),
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Checked {
+    problems: Vec<cauce_flow::Problem>,
+}
+
+fn check(store: &Store, call: &Call, subject: Subject) -> Result<Checked> {
+    Ok(Checked { problems: store.check(call, &subject.read(store)?)? })
+}
+
+impl Store {
+    /// In the caller's language.
+    pub(super) fn check(&self, call: &Call, flow: &Flow) -> Result<Vec<cauce_flow::Problem>> {
+        Ok(cauce_flow::check(flow, Some(&self.catalog()?), html::language(&call.request)))
+    }
+
+    /// The links tell which flows call which, so that no flow has to be compiled for it.
+    fn catalog(&self) -> Result<Catalog> {
+        let calls: Vec<(String, Option<String>)> = self.all(
+            "SELECT flow, target FROM live LEFT JOIN links
+             ON kind = 'flow' AND id = flow AND published AND target_kind = 'flow' ORDER BY flow",
+            &[],
+        )?;
+        let tools: Vec<(String, Tool)> = self.files(FileKind::Tool)?;
+        let known = |tool: Tool| cauce_flow::KnownTool {
+            params: tool.required_params(),
+            writes: tool.writes(),
+            sample: tool.sample,
+        };
+        let mut catalog = Catalog {
+            tools: tools.into_iter().map(|(name, tool)| (name, known(tool))).collect(),
+            skills: self.all("SELECT id FROM files WHERE kind = 'skill'", &[])?,
+            ..Catalog::default()
+        };
+        for (flow, subflow) in calls {
+            catalog.flows.entry(flow).or_default().extend(subflow);
+        }
+        Ok(catalog)
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WorkspaceCatalog {
+    /// What `check` takes.
+    catalog: Catalog,
+    tools: IndexMap<String, Tool>,
+    /// The published version of each flow, for subflows.
+    #[schemars(with = "IndexMap<String, Flow>")]
+    flows: IndexMap<String, Json>,
+}
+
+fn describe(store: &Store, _: &Call, _: Nothing) -> Result<WorkspaceCatalog> {
+    let catalog = store.catalog()?;
+    let published = store.published(catalog.flows.keys().map(String::as_str))?.into_iter();
+    let flows = published.map(|(id, flow)| (id, Json::parse_or_text(flow.text))).collect();
+    Ok(WorkspaceCatalog { catalog, tools: store.files(FileKind::Tool)?, flows })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct FlowToSimulate {
+    /// The id of a saved draft. Give this or `file`.
+    flow: Option<String>,
+    /// A flow's file that is not saved.
+    #[schemars(extend("type" = "object"))]
+    file: Option<Json>,
+    scenario: Scenario,
+}
+
+async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulation> {
+    let FlowToSimulate { flow, file, mut scenario } = input;
+    if scenario.turns.len() > MOST_TURNS {
+        return Err(Problem::invalid(format!("a scenario has at most {MOST_TURNS} turns")));
+    }
+    let stage = context.workspace().ask(&LoadStage(Subject { flow, file })).await?;
+    let mut library =
+        cauce_flow::Flows { writing_tools: stage.writing_tools, ..Default::default() };
+    for subflow in &stage.subflows {
+        library.add(Flow::read(subflow)?);
+    }
+    scenario.now.get_or_insert(context.host.now());
+    Ok(cauce_flow::simulate(&stage.flow, &scenario, &library))
+}
+
+/// What a simulation needs. It runs in the Worker, so that it holds up nobody's changes.
+#[derive(Serialize, Deserialize)]
+struct Stage {
+    flow: Flow,
+    subflows: Vec<String>,
+    writing_tools: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LoadStage(Subject);
+
+impl Errand for LoadStage {
+    type Answer = Stage;
+
+    fn run(self, store: &Store) -> Result<Stage> {
+        let flow = self.0.read(store)?;
+        let subflows = store.published(flow.subflows())?.into_values().map(|it| it.text).collect();
+        let tools: Vec<(String, Tool)> = store.files(FileKind::Tool)?;
+        let writing = tools.into_iter().filter(|(_, tool)| tool.writes()).map(|(name, _)| name);
+        Ok(Stage { flow, subflows, writing_tools: writing.collect() })
+    }
+}

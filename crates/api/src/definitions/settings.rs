@@ -1,0 +1,60 @@
+//! What holds for the whole workspace.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{FileKind, Kind, Link, Routes};
+use crate::{Call, Nothing, Operation, Permission, Problem, Result, Schemas, Shape, Store};
+
+const ID: &str = "workspace";
+const MOST_RETENTION_DAYS: u32 = 36_500;
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::get("/v1/settings", "get_settings", Permission::Read)
+            .about("Gives the workspace's settings.")
+            .in_workspace(|store, _, Nothing| store.settings()),
+        Operation::put("/v1/settings", "save_settings", Permission::Admin)
+            .about("Replaces the workspace's settings.")
+            .in_workspace(save),
+    ]
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct WorkspaceSettings {
+    /// Conversations are erased this many days after their last message. Null keeps them.
+    #[schemars(range(min = 1, max = MOST_RETENTION_DAYS))]
+    pub retention_days: Option<u32>,
+}
+
+impl Kind for WorkspaceSettings {
+    const KIND: FileKind = FileKind::Settings;
+    const ROUTES: Routes = routes!("settings", "settings", "settings");
+    const SHAPE: Shape = Shape::File(Schemas::of::<Self>());
+
+    type Summary = ();
+
+    fn inspect(_: &str, text: &str) -> Result<((), Vec<Link>)> {
+        let settings: Self = cauce_json::read_file(text)?;
+        if settings.retention_days.is_some_and(|days| !(1..=MOST_RETENTION_DAYS).contains(&days)) {
+            let detail =
+                format!("`retentionDays` must be from 1 to {MOST_RETENTION_DAYS}, or null");
+            return Err(Problem::invalid(detail));
+        }
+        Ok(((), Vec::new()))
+    }
+}
+
+fn save(store: &Store, call: &Call, settings: WorkspaceSettings) -> Result<WorkspaceSettings> {
+    store.save::<WorkspaceSettings>(call, ID, &serde_json::to_vec(&settings)?).map(|_| settings)
+}
+
+impl Store {
+    pub fn settings(&self) -> Result<WorkspaceSettings> {
+        match self.find_etag(FileKind::Settings, ID)? {
+            Some(_) => Ok(serde_json::from_str(&self.text(FileKind::Settings, ID)?)?),
+            None => Ok(WorkspaceSettings::default()),
+        }
+    }
+}
