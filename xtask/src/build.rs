@@ -25,7 +25,7 @@ pub enum Part {
     Edge,
     /// The Worker that reads files, in dist/media
     Media,
-    /// The engine for JavaScript, in dist/web
+    /// The npm package: dist/web, dist/js and dist/types
     Web,
     /// The engine for any WebAssembly runtime, dist/plugin/cauce.wasm
     Plugin,
@@ -89,13 +89,20 @@ fn web(profile: Profile) -> Result<()> {
         let mut bindgen = wasm::bindgen(&module, "cauce", profile);
         bindgen.web(true)?.typescript(true).omit_default_module_path(false).generate(out)?;
         wasm::optimise(&out.join("cauce_bg.wasm"), profile)
+    })?;
+    let schema = root().join("schemas/engine.json");
+    output::refresh("types", &[&schema], |out| {
+        step(command("node").arg("xtask/types.js").arg(&schema).arg(out.join("engine.d.ts")))
+    })?;
+    output::refresh("js", &[&root().join("js")], |out| {
+        step(command("tsc").args(["--project", "js", "--noCheck", "--outDir"]).arg(out))
     })
 }
 
 fn edge(profile: Profile) -> Result<()> {
     let module = wasm::compile("edge", profile)?;
     let shim = root().join("server/worker");
-    output::refresh("edge", &[&module, &shim], |out| {
+    output::refresh("edge", &[&module, &shim, &root().join("widget")], |out| {
         let glue = output::scratch("edge")?;
         let mut bindgen = wasm::bindgen(&module, "edge", profile);
         bindgen.module(true)?.reset_state_function(true).force_enable_abort_handler(true);
@@ -103,6 +110,7 @@ fn edge(profile: Profile) -> Result<()> {
         adapt_to_workerd(&glue)?;
         fs::copy(glue.join("edge_bg.wasm"), out.join("edge_bg.wasm"))?;
         wasm::optimise(&out.join("edge_bg.wasm"), profile)?;
+        widget(&glue.join("widget.txt"))?;
         step(
             command("esbuild")
                 .arg(shim.join("index.js"))
@@ -110,9 +118,20 @@ fn edge(profile: Profile) -> Result<()> {
                 .args(["--external:./edge_bg.wasm", "--external:cloudflare:*"])
                 .arg(format!("--alias:cauce-edge={}", glue.join("edge.js").display()))
                 .arg(format!("--alias:cauce-shim={}", shim.join("shim.js").display()))
+                .arg(format!("--alias:cauce-widget={}", glue.join("widget.txt").display()))
                 .arg(format!("--outfile={}", out.join("index.js").display())),
         )
     })
+}
+
+/// The web chat's script, which the Worker carries as text.
+fn widget(out: &Path) -> Result<()> {
+    step(
+        command("esbuild")
+            .args(["widget/src/main.ts", "--bundle", "--minify", "--log-level=warning"])
+            .args(["--target=es2022", "--loader:.css=text"])
+            .arg(format!("--outfile={}", out.display())),
+    )
 }
 
 /// workerd has no source-phase imports, and the `worker` crate's answer to a panic would end the

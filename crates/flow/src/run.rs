@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Flow, Library, Node, Variable, frame::Frame, is_default};
+use crate::{Context, Flow, Library, Node, Variable, frame::Frame, is_default};
 
 /// So that a handoff never depends on the customer writing again.
 const MINUTES_BEFORE_HANDOFF: f64 = 10.0;
@@ -94,6 +94,14 @@ impl Run {
     pub fn deadline(&self) -> Option<Timestamp> {
         let until = self.waiting.as_ref()?.until;
         Some(Timestamp::from_millisecond(until).unwrap_or(Timestamp::MAX))
+    }
+
+    /// Whether silence has ended it, so that a message now is a new case.
+    pub fn has_expired(&self, context: &Context) -> bool {
+        let only_expires = self.innermost(context.library).is_some_and(|(flow, frame)| {
+            flow.nodes.get(&frame.node).is_some_and(|node| silence(flow, node).1.is_none())
+        });
+        only_expires && self.deadline().is_some_and(|deadline| deadline <= context.setting.now)
     }
 
     /// The options on offer.

@@ -136,6 +136,12 @@ fn repeated_key(object: View<'_>) -> Option<View<'_>> {
     keys.array_windows().find(|[left, right]| left.0 == right.0).map(|[_, second]| second.1)
 }
 
+impl Location {
+    pub fn of(span: Range<usize>, text: &str) -> Self {
+        Lines { text: text.to_owned(), starts: OnceLock::new() }.locate(span)
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Lines {
     text: String,
