@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "target", ".cauce", ".wrangler"]),
+  globalIgnores(["dist", "target", ".cauce", ".wrangler", "www/src/api/schema.d.ts"]),
   js.configs.recommended,
   { files: ["**/*.{ts,tsx}"], extends: [typescript.configs.strict] },
   {
