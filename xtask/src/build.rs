@@ -29,12 +29,14 @@ pub enum Part {
     Web,
     /// The engine for any WebAssembly runtime, dist/plugin/cauce.wasm
     Plugin,
+    /// The editor, in dist/www
+    Www,
     /// dist/bin/cauce
     Cli,
 }
 
 /// What a server needs.
-pub const SERVER: &[Part] = &[Part::Edge, Part::Media];
+pub const SERVER: &[Part] = &[Part::Edge, Part::Media, Part::Www];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -57,6 +59,7 @@ pub fn parts(parts: &[Part], profile: Profile) -> Result<()> {
         Part::Media => crate::media::build(profile),
         Part::Web => web(profile),
         Part::Plugin => plugin(profile),
+        Part::Www => web(profile).and_then(|()| www()),
         Part::Cli => binary("cli", "cauce", profile),
     })
 }
@@ -96,6 +99,14 @@ fn web(profile: Profile) -> Result<()> {
     })?;
     output::refresh("js", &[&root().join("js")], |out| {
         step(command("tsc").args(["--project", "js", "--noCheck", "--outDir"]).arg(out))
+    })
+}
+
+fn www() -> Result<()> {
+    let inputs =
+        [root().join("www"), root().join("package.json"), dist().join("web"), dist().join("js")];
+    output::refresh("www", &inputs.each_ref().map(PathBuf::as_path), |out| {
+        step(command("vite").args(["build", "www", "--logLevel", "warn", "--outDir"]).arg(out))
     })
 }
 

@@ -1,0 +1,31 @@
+import { type LucideIcon, Workflow } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import type { Ability } from "../session/session";
+import type { useWords } from "./words";
+
+interface Section {
+  /** Its key in the words, and its address: `/flows`. */
+  id: keyof ReturnType<typeof useWords>["sections"];
+  icon: LucideIcon;
+  needs?: Ability;
+}
+
+/** The sidebar. The first section that the user may see is the home page. */
+export const sections: Section[] = [{ id: "flows", icon: Workflow, needs: "read" }];
+
+interface Screen {
+  path: string;
+  component: ComponentType;
+  /** Folds the sidebar to its icons. */
+  wide?: boolean;
+}
+
+export const screens: Screen[] = [
+  { path: "/flows", component: lazy(() => import("../flows/list/FlowsPage")) },
+  { path: "/flows/:flow", component: lazy(() => import("../flows/draft/DraftPage")), wide: true },
+  {
+    path: "/flows/:flow/versions/:version/:path?",
+    component: lazy(() => import("../flows/history/VersionPage")),
+    wide: true,
+  },
+];

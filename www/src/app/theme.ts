@@ -1,0 +1,54 @@
+import { createTheme, type CSSVariablesResolver } from "@mantine/core";
+
+export const theme = createTheme({
+  primaryColor: "cyan",
+  primaryShade: 9,
+  fontFamily: '"Inter Variable", system-ui, sans-serif',
+  defaultRadius: "md",
+  cursorType: "pointer",
+  respectReducedMotion: true,
+  headings: {
+    fontWeight: "650",
+    sizes: {
+      h1: { fontSize: "1.5rem" },
+      h2: { fontSize: "1.0625rem" },
+      h3: { fontSize: "0.875rem" },
+    },
+  },
+  components: {
+    InputLabel: { defaultProps: { fz: 13 } },
+    Badge: { defaultProps: { variant: "light", tt: "none", fw: 600 } },
+    Menu: {
+      defaultProps: { shadow: "md", position: "bottom-end", withInitialFocusPlaceholder: false },
+    },
+    Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
+    Tooltip: {
+      defaultProps: {
+        openDelay: 350,
+        fz: "xs",
+        events: { hover: true, focus: true, touch: false },
+      },
+    },
+  },
+});
+
+/** The library's own muted, error and tinted texts fall short of WCAG AA contrast. */
+export const cssVariables: CSSVariablesResolver = () => ({
+  variables: {},
+  light: {
+    "--mantine-color-dimmed": "#5c6670",
+    "--mantine-color-placeholder": "#6c757d",
+    "--mantine-color-error": "#c92a2a",
+    "--mantine-color-green-light-color": "#1f6b2f",
+    "--mantine-color-teal-light-color": "#066649",
+    "--mantine-color-cyan-light-color": "#095c6b",
+    "--mantine-color-yellow-light-color": "#854d00",
+    "--mantine-color-orange-light-color": "#a3360b",
+    "--mantine-color-red-light-color": "#b02525",
+  },
+  dark: {
+    "--mantine-color-dimmed": "#a9adb3",
+    "--mantine-color-placeholder": "#9a9ea5",
+    "--mantine-color-error": "#ff8787",
+  },
+});

@@ -1,0 +1,191 @@
+import "@xyflow/react/base.css";
+
+import { Text } from "@mantine/core";
+import {
+  Background,
+  MiniMap,
+  type OnConnectEnd,
+  type OnDelete,
+  type OnEdgesChange,
+  type OnNodesChange,
+  Panel,
+  ReactFlow,
+} from "@xyflow/react";
+import { type DragEvent, useCallback, useEffect, useMemo, useState } from "react";
+import { removeNodes } from "../model/edits";
+import { link } from "../model/outputs";
+import { own } from "../model/records";
+import type { NodeType } from "../model/types";
+import { useEditor, useEditorState } from "../store";
+import classes from "./Canvas.module.css";
+import { toEdges, toNodes } from "./elements";
+import { NodeCard } from "./NodeCard";
+import { OutputEdge } from "./OutputEdge";
+import { DRAGGED_NODE, PaletteMenu } from "./Palette";
+import { FIT, Tools } from "./Tools";
+import { type Spot, useAddNode } from "./useAddNode";
+import { useFollow } from "./useFollow";
+import { canvasHasKeys, useShortcuts } from "./useShortcuts";
+import { useWords } from "./words";
+
+const NODE_TYPES = { card: NodeCard };
+const EDGE_TYPES = { output: OutputEdge };
+const DELETE_KEYS = ["Backspace", "Delete"];
+
+/** React Flow's copy of the flow. It runs ahead of the editor's only while a node is being dragged. */
+function useElements() {
+  const editor = useEditor();
+  const [nodes, setNodes] = useState(() => toNodes(editor.state()));
+  const [edges, setEdges] = useState(() => toEdges(editor.state()));
+  useEffect(
+    () =>
+      editor.store.subscribe((state) => {
+        setNodes((previous) => toNodes(state, previous));
+        setEdges((previous) => toEdges(state, previous));
+      }),
+    [editor],
+  );
+
+  const onNodesChange = useCallback<OnNodesChange>(
+    (changes) => {
+      setNodes((previous) => changes.applyTo(previous));
+      const toggled = changes.getByType("select");
+      if (toggled.length > 0) {
+        const kept = editor
+          .state()
+          .selected.filter((id) => !toggled.some((change) => change.id === id));
+        editor.select([...kept, ...toggled.filter(({ selected }) => selected).map(({ id }) => id)]);
+      }
+      const settled = changes.getByType("position").filter(({ dragging }) => !dragging);
+      if (settled.length === 0) return;
+      editor.edit(
+        ({ layout = {} }) => {
+          for (const { id, position } of settled) {
+            if (position) layout[id] = [Math.round(position.x), Math.round(position.y)];
+          }
+        },
+        { burst: `move ${settled.map(({ id }) => id).join()}` },
+      );
+    },
+    [editor],
+  );
+
+  const onEdgesChange = useCallback<OnEdgesChange>(
+    (changes) => setEdges((previous) => changes.applyTo(previous)),
+    [],
+  );
+
+  const onDelete = useCallback<OnDelete>(
+    (removed) =>
+      editor.edit((draft) => {
+        for (const { source, sourceHandle } of removed.edges) {
+          const node = own(draft.nodes, source);
+          if (node) link(node, sourceHandle ?? "", undefined);
+        }
+        removeNodes(
+          draft,
+          removed.nodes.map(({ id }) => id),
+        );
+      }),
+    [editor],
+  );
+
+  return { nodes, edges, onNodesChange, onEdgesChange, onDelete };
+}
+
+const mayDelete = () => Promise.resolve(canvasHasKeys());
+
+export function Canvas() {
+  const words = useWords();
+  const editor = useEditor();
+  const elements = useElements();
+  const addNode = useAddNode();
+  const readOnly = useEditorState((state) => state.readOnly);
+  const [spot, setSpot] = useState<Spot>();
+  const [opening] = useState(() => {
+    const { trail } = editor.state();
+    return { ...FIT, nodes: trail && [...trail.keys()].map((id) => ({ id })) };
+  });
+  useShortcuts();
+  useFollow();
+
+  /** A connection may be dropped anywhere on a node. On the bare canvas it offers a new one. */
+  const onConnectEnd = useCallback<OnConnectEnd>(
+    (event, { fromHandle, toNode }) => {
+      const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
+      if (!fromHandle?.id || !pointer) return;
+      const from = { node: fromHandle.nodeId, field: fromHandle.id };
+      const under = document.elementFromPoint(pointer.clientX, pointer.clientY);
+      const target = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? toNode?.id;
+      if (!target) {
+        if (under?.closest(".react-flow"))
+          setSpot({ at: { x: pointer.clientX, y: pointer.clientY }, from });
+      } else if (target !== from.node) {
+        editor.edit(({ nodes }) => {
+          const node = own(nodes, from.node);
+          if (node) link(node, from.field, target);
+        });
+      }
+    },
+    [editor],
+  );
+
+  function drop(event: DragEvent) {
+    const type = event.dataTransfer.getData(DRAGGED_NODE) as NodeType | "";
+    event.preventDefault();
+    if (type) addNode(type, { at: { x: event.clientX, y: event.clientY - 20 } });
+  }
+
+  const labels = useMemo(
+    () => ({
+      "node.a11yDescription.default": words.nodeHelp,
+      "node.a11yDescription.keyboardDisabled": words.nodeHelp,
+      "node.a11yDescription.ariaLiveMessage": ({ x, y }: { x: number; y: number }) =>
+        words.moved(x, y),
+      "edge.a11yDescription.default": words.edgeHelp,
+      "minimap.ariaLabel": words.minimap,
+      "handle.ariaLabel": words.connector,
+    }),
+    [words],
+  );
+
+  return (
+    <div className={classes.canvas} onDragOver={(event) => event.preventDefault()} onDrop={drop}>
+      <ReactFlow
+        {...elements}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        ariaLabelConfig={labels}
+        nodesDraggable={!readOnly}
+        nodesConnectable={!readOnly}
+        deleteKeyCode={readOnly ? null : DELETE_KEYS}
+        onBeforeDelete={mayDelete}
+        onConnectEnd={onConnectEnd}
+        onPaneContextMenu={(event) => {
+          event.preventDefault();
+          if (!readOnly) setSpot({ at: { x: event.clientX, y: event.clientY } });
+        }}
+        connectOnClick={false}
+        selectNodesOnDrag={false}
+        panOnScroll
+        minZoom={0.1}
+        maxZoom={1.5}
+        fitView
+        fitViewOptions={opening}
+        attributionPosition="bottom-left"
+      >
+        <Background gap={20} size={1.2} />
+        <Tools />
+        <MiniMap pannable zoomable nodeBorderRadius={16} style={{ width: 132, height: 92 }} />
+        {elements.nodes.length <= 1 && !readOnly && (
+          <Panel position="bottom-center" className={classes.hint}>
+            <Text size="sm" c="dimmed">
+              {words.firstStep}
+            </Text>
+          </Panel>
+        )}
+      </ReactFlow>
+      {spot && <PaletteMenu spot={spot} close={() => setSpot(undefined)} />}
+    </div>
+  );
+}

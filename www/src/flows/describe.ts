@@ -1,0 +1,86 @@
+/** A flow's parts in words. */
+import { isList, isRecord, showJson } from "../json";
+import { sentence } from "../ui/sentence";
+import { useCommonWords } from "../ui/words";
+import type { Output } from "./model/outputs";
+import { own } from "./model/records";
+import type { Condition, FlowNode, Problem } from "./model/types";
+import type { Vocabulary } from "./vocabulary";
+
+export const outputLabel = (
+  { name, branch }: Pick<Output, "name" | "branch">,
+  words: Vocabulary,
+) => (branch === undefined ? (own(words.outputs, name) ?? name) : name);
+
+/** A problem's message, which calls an output what its handle does. */
+export function describeProblem({ message, field }: Problem, words: Vocabulary) {
+  const output = own(words.outputs, field);
+  return sentence(output ? message.replace(`\`${field}\``, `\`${output}\``) : message);
+}
+
+export const fieldLabel = (field: string, words: Vocabulary) => own(words.fields, field) ?? field;
+
+/** Any value, for someone who does not read JSON. */
+export function describeValue(value: unknown): string {
+  const { yes, no } = useCommonWords.current();
+  const inner = (part: unknown) =>
+    isList(part) || isRecord(part) ? `(${describeValue(part)})` : describeValue(part);
+  if (typeof value === "boolean") return value ? yes : no;
+  if (isList(value)) return value.map(inner).join(" · ");
+  if (!isRecord(value)) return showJson(value ?? undefined);
+  return Object.entries(value)
+    .map(([key, part]) => `${key}: ${inner(part)}`)
+    .join(", ");
+}
+
+export function describeCondition(
+  condition: Condition | null | undefined,
+  words: Vocabulary,
+): string {
+  const { and, or, not, op, where, value, var: subject } = condition ?? {};
+  const inner = (part: Condition) =>
+    (part.and ?? part.or) ? `(${describeCondition(part, words)})` : describeCondition(part, words);
+  if (and) return and.map(inner).join(` ${words.and} `);
+  if (or) return or.map(inner).join(` ${words.or} `);
+  if (not) return `${words.not} (${describeCondition(not, words)})`;
+  if (!subject || !op) return "";
+  return `${subject} ${words.operators[op].replace("…", "")} ${where ? inner(where) : describeValue(value)}`.trim();
+}
+
+/** What a node does, for its card. Blank until it is filled in. */
+export function summaryOf(node: FlowNode, words: Vocabulary): string | null | undefined {
+  switch (node.type) {
+    case "start":
+      return undefined;
+    case "collect":
+      return node.prompt || node.ask;
+    case "extract":
+      return node.variables?.join(", ");
+    case "action":
+      return [node.tool, node.saveAs].filter(Boolean).join(" → ");
+    case "condition":
+      return node.branches
+        ?.map((branch) => describeCondition(branch.if, words))
+        .filter(Boolean)
+        .join("; ");
+    case "reply":
+      return node.template;
+    case "set":
+      return Object.entries({
+        ...Object.fromEntries((node.clear ?? []).map((name) => [name, "∅"])),
+        ...node.values,
+      })
+        .map(([name, value]) => `${name} = ${showJson(value)}`)
+        .join("; ");
+    case "subflow":
+      return node.flow;
+    case "escalate":
+      return node.reason;
+    case "delegate":
+      return node.skill;
+    case "end":
+      return node.remember?.length
+        ? `${words.fields.remember}: ${node.remember.join(", ")}`
+        : undefined;
+  }
+}

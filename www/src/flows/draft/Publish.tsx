@@ -1,0 +1,155 @@
+import {
+  Button,
+  Checkbox,
+  Group,
+  Modal,
+  ScrollArea,
+  Stack,
+  Text,
+  TextInput,
+  Title,
+} from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../../api/client";
+import { notify } from "../../ui/notify";
+import { FailureAlert, Loaded } from "../../ui/states";
+import { useCommonWords } from "../../ui/words";
+import { ProblemLine } from "../canvas/Problems";
+import { Difference } from "../history/Difference";
+import { useVersion } from "../history/versions";
+import { type FlowSummary, useAgents } from "../list/summaries";
+import { difference } from "../model/difference";
+import type { Problem } from "../model/types";
+import { useEditor, useEditorState } from "../store";
+import { useWords } from "./words";
+
+const LINK = "/v1/agents/{agent}/flows/{flow}";
+
+interface Props {
+  summary?: FlowSummary;
+  /** Saves the draft and gives its tag, unless someone else's change is in the way. */
+  save: () => Promise<string | undefined>;
+  close: () => void;
+}
+
+function Blocked({ errors, close }: { errors: Problem[]; close: () => void }) {
+  const editor = useEditor();
+  return (
+    <Stack gap={2}>
+      <Text size="sm" mb="xs">
+        {useWords().blocked(errors.length)}
+      </Text>
+      {errors.map((problem, index) => (
+        <ProblemLine
+          key={index}
+          problem={problem}
+          onClick={() => {
+            close();
+            editor.goTo(problem);
+          }}
+        />
+      ))}
+    </Stack>
+  );
+}
+
+function Changes({ version }: { version: number }) {
+  const words = useWords();
+  const flow = useEditorState((state) => state.flow);
+  return (
+    <Stack gap={6}>
+      <Title order={3}>{words.since(version)}</Title>
+      <ScrollArea.Autosize
+        mah="38vh"
+        type="auto"
+        offsetScrollbars="present"
+        viewportProps={{ tabIndex: 0 }}
+      >
+        <Loaded query={useVersion(flow.id, version)}>
+          {(live) => live && <Difference changes={difference(live, flow)} />}
+        </Loaded>
+      </ScrollArea.Autosize>
+    </Stack>
+  );
+}
+
+function Review({ summary, save, close }: Props) {
+  const words = useWords();
+  const common = useCommonWords();
+  const flow = useEditorState((state) => state.flow.id);
+  const agents = useAgents().data;
+  const linked = summary?.agents ?? [];
+  const [chosen = linked, setChosen] = useState<string[]>();
+  const [note, setNote] = useState("");
+
+  const publish = useMutation({
+    async mutationFn() {
+      const etag = await save();
+      if (!etag) return;
+      const { version } = await api.post("/v1/flows/{flow}/publish", {
+        flow,
+        headers: { "if-match": etag },
+        body: { note: note.trim() || undefined },
+      });
+      for (const agent of new Set(chosen).symmetricDifference(new Set(linked))) {
+        if (chosen.includes(agent)) await api.put(LINK, { agent, flow });
+        else await api.delete(LINK, { agent, flow });
+      }
+      notify(words.published(version));
+      close();
+    },
+    meta: { inline: true },
+  });
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        publish.mutate();
+      }}
+    >
+      <Stack>
+        {summary?.version && <Changes version={summary.version} />}
+        <TextInput
+          label={words.note}
+          data-autofocus
+          value={note}
+          onChange={(event) => setNote(event.currentTarget.value)}
+        />
+        <Checkbox.Group
+          label={words.agents}
+          description={agents?.length === 0 ? words.noAgents : words.agentsHelp}
+          value={chosen}
+          onChange={setChosen}
+        >
+          <Group mt="xs">
+            {agents?.map(({ id, name, access }) => (
+              <Checkbox key={id} value={id} label={name} disabled={access !== "write"} />
+            ))}
+          </Group>
+        </Checkbox.Group>
+        <FailureAlert error={publish.error} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={close}>
+            {common.cancel}
+          </Button>
+          <Button type="submit" loading={publish.isPending}>
+            {words.publish}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
+
+export function Publish(props: Props) {
+  const errors = useEditorState(({ problems }) => problems).filter(
+    ({ severity }) => severity === "error",
+  );
+  return (
+    <Modal opened onClose={props.close} title={useWords().publish} size={560}>
+      {errors.length > 0 ? <Blocked errors={errors} close={props.close} /> : <Review {...props} />}
+    </Modal>
+  );
+}

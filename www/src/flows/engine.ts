@@ -1,0 +1,67 @@
+/** The editor's calls to the engine. Importing this loads it. */
+import { CauceError, check, init, render, simulate } from "cauce";
+import { currentLanguage, type Language } from "../i18n";
+import { parseJson } from "../json";
+import type { FlowFile, Problem, Scenario, Simulation } from "./model/types";
+import { subflowsOf } from "./simulator/scenario";
+import type { Workspace } from "./workspace";
+
+await init();
+
+/** The engine's refusals are results to show. Anything else is a fault. */
+function attempt<Result>(work: () => Result): Result | CauceError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof CauceError) return error;
+    throw error;
+  }
+}
+
+const logicOf = (flow: FlowFile) => ({ ...flow, layout: undefined });
+
+/** A flow's file, or an error that says where it is wrong. */
+export function readFlow(file: string): FlowFile {
+  const text = file.replace(/^\ufeff/, "");
+  const refusal = attempt(() => check(text));
+  if (!(refusal instanceof Error)) return parseJson(text) as FlowFile;
+  const { line, column, message, help } = refusal;
+  throw new Error(
+    [line && `${line}:${column}:`, message, help && `(${help})`].filter(Boolean).join(" "),
+  );
+}
+
+export function checkFlow(
+  flow: FlowFile,
+  workspace: Workspace | undefined,
+  language: Language,
+): Problem[] {
+  const result = attempt(() => check(logicOf(flow), { catalog: workspace?.catalog, language }));
+  return result instanceof Error
+    ? [{ severity: "error", message: result.message, help: result.help }]
+    : result.problems;
+}
+
+export function simulateFlow(
+  flow: FlowFile,
+  scenario: Scenario,
+  workspace?: Workspace,
+): Simulation | Error {
+  const flows = subflowsOf(flow, workspace).map(logicOf);
+  return attempt(() => simulate(logicOf(flow), scenario, { flows, catalog: workspace?.catalog }));
+}
+
+export function renderTemplate(
+  template: string,
+  data: Record<string, unknown>,
+  { locale, timeZone, now }: Scenario,
+) {
+  return attempt(() =>
+    render(template, data, {
+      locale,
+      timeZone,
+      now: now ?? new Date().toISOString(),
+      language: currentLanguage(),
+    }),
+  );
+}

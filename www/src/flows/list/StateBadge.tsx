@@ -1,0 +1,19 @@
+import { Badge, Group } from "@mantine/core";
+import type { FlowSummary } from "./summaries";
+import { useWords } from "./words";
+
+export function StateBadge({ flow: { version, changed } }: { flow: FlowSummary }) {
+  const words = useWords();
+  return (
+    <Group gap={6} wrap="nowrap">
+      <Badge color={version ? "teal" : "gray"} flex="none">
+        {version ? words.published(version) : words.draft}
+      </Badge>
+      {Boolean(version) && changed && (
+        <Badge color="yellow" flex="none">
+          {words.changed}
+        </Badge>
+      )}
+    </Group>
+  );
+}

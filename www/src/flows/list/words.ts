@@ -1,0 +1,86 @@
+import { count, dictionary } from "../../i18n";
+
+export const useWords = dictionary({
+  es: {
+    title: "Flujos",
+    description: "Procedimientos que tu agente sigue paso a paso, siempre igual.",
+    create: "Nuevo flujo",
+    import: "Importar",
+    export: "Exportar",
+    duplicate: "Duplicar",
+    copyOf: (name: string) => `${name} (copia)`,
+    columns: { flow: "Flujo", state: "Estado", agents: "Agentes", updated: "Último cambio" },
+    actions: (name: string) => `Acciones de ${name}`,
+    draft: "Borrador",
+    published: (version: number) => `Publicado · v${version}`,
+    changed: "Con cambios",
+    noAgents: "Sin vincular",
+    first: "Crea tu primer flujo",
+    firstHelp: "Parte de una plantilla que ya funciona, o de un lienzo vacío.",
+    none: "Todavía no hay flujos",
+    noneHelp: "Los verás aquí cuando alguien de tu equipo los cree.",
+    noMatch: "Ningún flujo coincide con la búsqueda",
+    startFrom: "Punto de partida",
+    unpublish: "Despublicar",
+    unpublishHelp:
+      "Los agentes dejan de empezar este flujo. Las conversaciones que ya están en él lo terminan.",
+    deleteTitle: (name: string) => `¿Eliminar «${name}»?`,
+    deleteHelp: (agents: number) =>
+      `No se puede deshacer.${agents > 0 ? ` Dejará de usarse en ${count(agents, "agente", "agentes")}.` : ""}`,
+    notAFlow: "No se pudo importar el archivo",
+    tooLarge: "Un flujo ocupa como mucho 1,5 MB.",
+    importedAs: (id: string) =>
+      `Ya había un flujo con ese identificador, así que se importó como «${id}».`,
+    starters: {
+      blank: { name: "Lienzo vacío", help: "Solo el inicio. Tú dibujas el resto." },
+      link: { name: "Enviar un link", help: "Responde siempre con el mismo mensaje." },
+      escalate: { name: "Derivar con motivo", help: "Pide un dato y pasa el caso a tu equipo." },
+      lookup: {
+        name: "Consultar al cliente y decidir",
+        help: "Busca su cuenta en una tabla de ejemplo y elige qué responder.",
+      },
+    },
+  },
+  en: {
+    title: "Flows",
+    description: "Procedures that your agent follows step by step, the same way every time.",
+    create: "New flow",
+    import: "Import",
+    export: "Export",
+    duplicate: "Duplicate",
+    copyOf: (name: string) => `${name} (copy)`,
+    columns: { flow: "Flow", state: "State", agents: "Agents", updated: "Last change" },
+    actions: (name: string) => `Actions for ${name}`,
+    draft: "Draft",
+    published: (version: number) => `Published · v${version}`,
+    changed: "Has changes",
+    noAgents: "Not linked",
+    first: "Create your first flow",
+    firstHelp: "Start from a template that already works, or from an empty canvas.",
+    none: "There are no flows yet",
+    noneHelp: "You will see them here when someone on your team creates them.",
+    noMatch: "No flow matches the search",
+    startFrom: "Starting point",
+    unpublish: "Unpublish",
+    unpublishHelp:
+      "Agents stop starting this flow. Conversations that are already in it finish it.",
+    deleteTitle: (name: string) => `Delete “${name}”?`,
+    deleteHelp: (agents: number) =>
+      `This cannot be undone.${agents > 0 ? ` It will be taken out of ${count(agents, "agent", "agents")}.` : ""}`,
+    notAFlow: "The file could not be imported",
+    tooLarge: "A flow takes at most 1.5 MB.",
+    importedAs: (id: string) => `A flow already had that id, so this one was imported as “${id}”.`,
+    starters: {
+      blank: { name: "Empty canvas", help: "Only the start. You draw the rest." },
+      link: { name: "Send a link", help: "Always answers with the same message." },
+      escalate: {
+        name: "Escalate with a reason",
+        help: "Asks for one detail and passes the case to your team.",
+      },
+      lookup: {
+        name: "Look up the customer and decide",
+        help: "Finds their account in a sample table and chooses the answer.",
+      },
+    },
+  },
+});

@@ -1,0 +1,20 @@
+/** What a flow may name, and the agents that may run it. */
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { api } from "../api/client";
+import type { Editor } from "./store";
+
+async function loadWorkspace() {
+  const [catalog, agents] = await Promise.all([api.get("/v1/catalog"), api.all("/v1/agents")]);
+  return { ...catalog, agents };
+}
+
+export type Workspace = Awaited<ReturnType<typeof loadWorkspace>>;
+
+export const useWorkspace = () =>
+  useQuery({ queryKey: ["flow workspace"], queryFn: loadWorkspace });
+
+/** Keeps an open editor's problems and choices in step with the workspace. */
+export function useWorkspaceIn(editor: Editor, workspace: Workspace) {
+  useEffect(() => editor.update({ workspace }), [editor, workspace]);
+}

@@ -1,0 +1,23 @@
+/** The choices of a select for a locale or a time zone. The current value is always among them. */
+import type { Locale } from "cauce";
+import type { Language } from "../i18n";
+
+const LOCALES =
+  "es-419 es-AR es-BO es-CL es-CO es-CR es-DO es-EC es-ES es-GT es-HN es-MX es-NI es-PA es-PE es-PR es-PY es-SV es-US es-UY es-VE pt-BR pt-PT en-US en-AU en-GB en-IE".split(
+    " ",
+  );
+
+const including = (known: string[], current?: string | null) => [
+  ...new Set([...known, ...(current ? [current] : [])]),
+];
+
+export function localeChoices(language: Language, current?: string | null) {
+  const names = new Intl.DisplayNames(language, { type: "language", languageDisplay: "standard" });
+  return including(LOCALES, current).map((value) => ({
+    value: value as Locale,
+    label: names.of(value.replace("_", "-")) ?? value,
+  }));
+}
+
+export const timeZoneChoices = (current?: string | null) =>
+  including(["UTC", ...Intl.supportedValuesOf("timeZone")], current);
