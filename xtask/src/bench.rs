@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 
 use crate::build::{self, Part, Profile};
 use crate::shell::{self, command};
+use crate::{output, wasm};
 
 #[derive(Args)]
 pub struct Bench {
@@ -18,15 +19,30 @@ pub struct Bench {
 enum Group {
     Engine,
     Edge,
+    Editor,
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
         let (script, parts): (_, &[Part]) = match self.group {
             Group::Engine => ("benches/engine.js", &[Part::Web]),
+            Group::Editor => ("benches/editor.js", &[Part::Edge, Part::Www]),
             Group::Edge => ("benches/edge.js", &[Part::Edge]),
         };
         build::parts(parts, Profile::Release)?;
+        if matches!(self.group, Group::Engine) {
+            template_loops()?;
+        }
         shell::run(command("node").arg(script).args(self.json.then_some("--json")))
     }
+}
+
+/// Builds benches/engine, as a module and as a program.
+fn template_loops() -> Result<()> {
+    let module = wasm::compile("bench", Profile::Release)?;
+    output::refresh("bench", &[&module], |out| {
+        wasm::bindgen(&module, "bench", Profile::Release).web(true)?.generate(out)?;
+        wasm::optimise(&out.join("bench_bg.wasm"), Profile::Release)
+    })?;
+    build::binary("bench", "templates", Profile::Release)
 }

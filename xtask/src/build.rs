@@ -68,7 +68,7 @@ pub fn binary_path(name: &str) -> PathBuf {
     dist().join("bin").join(format!("{name}{EXE_SUFFIX}"))
 }
 
-fn binary(package: &str, name: &str, profile: Profile) -> Result<()> {
+pub fn binary(package: &str, name: &str, profile: Profile) -> Result<()> {
     let (profile, folder) = match profile {
         Profile::Quick => ("dev", "debug"),
         Profile::Release => ("release", "release"),

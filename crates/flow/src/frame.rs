@@ -110,14 +110,9 @@ impl Frame {
         }
     }
 
-    pub fn discard(&mut self, name: &str) {
-        self.values.shift_remove(name);
-        self.history.retain(|event| event.name() != Some(name));
-    }
-
-    /// Empties a variable that the customer fills, until a later message does.
+    /// Empties a variable, which memory and earlier messages then leave empty.
     pub fn clear(&mut self, name: &str) {
-        self.discard(name);
+        self.derive(name, None);
         self.locked.retain(|locked| locked != name);
         add(&mut self.cleared, name);
     }

@@ -76,7 +76,10 @@ impl Source {
             Some((key.into_owned(), serde_json::from_str::<&RawValue>(value.source()).ok()?))
         });
         T::deserialize(MapDeserializer::new(fields)).map_err(|error: serde_json::Error| {
-            self.explain(&error, if error.line() == 0 { object } else { current.get() })
+            let about_keys = ["unknown field", "missing field"];
+            let is_of_object =
+                error.line() == 0 && about_keys.iter().any(|it| error.to_string().starts_with(it));
+            self.explain(&error, if is_of_object { object } else { current.get() })
         })
     }
 

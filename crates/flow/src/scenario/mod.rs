@@ -3,7 +3,7 @@
 mod expect;
 mod simulate;
 
-use cauce_json::{Json, Values};
+use cauce_json::{FileError, Json, Kind, Source, Values};
 use cauce_locale::{Locale, Zone};
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -99,4 +99,15 @@ pub struct ScenarioTurn {
     pub repeat: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expect: Option<Expectation>,
+}
+
+impl Scenario {
+    /// A file of saved tests holds one scenario, or a list of them.
+    pub fn read_all(text: &str) -> Result<Vec<Self>, FileError> {
+        let source = Source::parse(text)?;
+        match source.root().kind() {
+            Kind::List => source.read(source.root()),
+            _ => Ok(vec![source.read(source.root())?]),
+        }
+    }
 }

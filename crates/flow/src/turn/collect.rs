@@ -17,7 +17,6 @@ impl Turn {
     pub(super) fn collect(&mut self, collect: &Collect, flow: &Flow, context: &Context) -> Done {
         if collect.always_ask {
             self.clear(&collect.variable);
-            self.frame.derive(&collect.variable, None);
             self.frame.lock(&collect.variable);
         }
         let choices = self.choices(collect, flow, context)?;
@@ -63,7 +62,7 @@ impl Turn {
             let is_same =
                 |other: &&Json| variable.is_some_and(|it| it.is_same(value.view(), other.view()));
             let Some(chosen) = offered.find(is_same) else {
-                self.frame.discard(name);
+                self.frame.derive(name, None);
                 return false;
             };
             self.frame.respell(name, chosen.clone());

@@ -82,12 +82,7 @@ impl Turn {
         let values: Vec<_> = self.evaluate(flow, context, |scope| {
             set.values.values().map(|value| scope.build(value)).collect()
         })?;
-        for name in &set.clear {
-            match flow.variables.get(name) {
-                Some(variable) if variable.is_closed => self.frame.derive(name, None),
-                _ => self.clear(name),
-            }
-        }
+        set.clear.iter().for_each(|name| self.clear(name));
         for (name, value) in set.values.keys().zip(values) {
             self.assign(name, value, flow, context);
         }

@@ -32,7 +32,7 @@ struct RunCase {
 #[test]
 fn runs() {
     let mut failed = Vec::new();
-    for case in ["runs.json"].into_iter().flat_map(cases::<RunCase>) {
+    for case in ["runs.json", "runs-extended.json"].into_iter().flat_map(cases::<RunCase>) {
         let mut others = Flows::default();
         case.flows.into_iter().for_each(|flow| others.add(flow));
         let failures = simulate(&flow(&case.flow), &case.scenario, &others).failures;

@@ -1,3 +1,6 @@
 #![cfg(test)]
 
 mod cases;
+mod files;
+mod problems;
+mod properties;

@@ -1,0 +1,70 @@
+//! What `check` says, beyond the codes in the corpus.
+
+use cauce_flow::{Catalog, Code, Flow, Problem, check};
+use cauce_locale::Language;
+use serde_json::{Value, json};
+
+fn problems(mut nodes: Value, catalog: Option<&Catalog>) -> Vec<Problem> {
+    nodes["start"] = json!({"type": "start", "next": "a"});
+    nodes["end"] = json!({"type": "end"});
+    let variables = json!({"name": {"type": "text"}, "customer": {"type": "object"}});
+    let file = json!({"format": 1, "id": "x", "when": "x", "variables": variables, "nodes": nodes});
+    check(&Flow::read(&file.to_string()).unwrap(), catalog, Language::English)
+}
+
+fn codes(nodes: Value, catalog: Option<&Catalog>) -> Vec<Code> {
+    problems(nodes, catalog).iter().map(|problem| problem.code).collect()
+}
+
+#[test]
+fn a_problem_points_inside_its_template() {
+    let text =
+        crate::cases::text("no-internet.flow.json").replace("{{customer.pay", "{{custmer.pay");
+    let flow = Flow::read(&text).unwrap();
+    let [problem] = &check(&flow, None, Language::Spanish)[..] else { panic!() };
+    assert_eq!(&text[problem.location.span.clone()], "custmer.pay_link");
+    assert_eq!(problem.message, "la variable `custmer` no está declarada");
+    assert_eq!(problem.help.as_deref(), Some("¿quisiste decir `customer`?"));
+    assert_eq!((problem.node.as_deref(), &*problem.field), (Some("pay"), "template"));
+}
+
+#[test]
+fn a_workspace_knows_tools_skills_and_flows() {
+    let known =
+        json!({"tools": {"get": {"params": ["dni"]}}, "flows": {"ring": ["far"], "far": ["x"]}});
+    let catalog = serde_json::from_str(&known.to_string()).unwrap();
+    let action = |tool| json!({"type": "action", "tool": tool, "ok": "end", "error": "end"});
+    let subflow = |flow| json!({"type": "subflow", "flow": flow, "next": "end"});
+    for (node, code) in [
+        (action("gett"), Code::UnknownTool),
+        (action("get"), Code::MissingParam),
+        (json!({"type": "delegate", "skill": "none"}), Code::UnknownSkill),
+        (subflow("none"), Code::UnknownFlow),
+        (subflow("ring"), Code::EndlessLoop),
+    ] {
+        assert_eq!(codes(json!({"a": node}), Some(&catalog))[0], code);
+        assert!(!codes(json!({"a": node}), None).contains(&code));
+    }
+}
+
+#[test]
+fn a_test_or_a_default_provides_for_an_empty_value() {
+    let reply = |template| json!({"type": "reply", "template": template, "next": "end"});
+    let guarded = |test, yes, no| {
+        let branches = json!([{"id": "yes", "if": test, "next": yes}]);
+        let condition = json!({"type": "condition", "branches": branches, "default": no});
+        codes(json!({"a": condition, "use": reply("{{name}}")}), None)
+    };
+    assert_eq!(codes(json!({"a": reply("{{name | default:cliente}}")}), None), []);
+    assert_eq!(guarded(json!({"var": "name", "op": "notEmpty"}), "use", "end"), []);
+    assert_eq!(guarded(json!({"var": "name", "op": "empty"}), "end", "use"), []);
+    assert_eq!(guarded(json!({"var": "name", "op": "empty"}), "use", "end"), [Code::MaybeEmpty]);
+    let differs = json!({"var": "name", "op": "ne", "value": "Ana"});
+    assert_eq!(guarded(differs, "use", "end"), [Code::MaybeEmpty]);
+}
+
+#[test]
+fn a_ring_with_a_way_out_is_no_endless_loop() {
+    let retry = json!({"type": "action", "tool": "get", "ok": "end", "error": "a"});
+    assert_eq!(codes(json!({"a": retry}), None), []);
+}
