@@ -11,6 +11,7 @@
 
 mod evidence;
 mod knowledge;
+mod lexicon;
 mod message;
 mod reader;
 mod router;
@@ -23,3 +24,4 @@ pub use knowledge::{Hit, Knowledge, Passage};
 pub use reader::{Act, Awaited, Choice, Heard, read};
 pub use router::{Confusion, Ranked, Route, Router, Topic};
 pub use slot::{Context, Kind, Slot};
+pub use values::numeral::ends_in_numeral;

@@ -56,6 +56,14 @@ pub const AMOUNT_NAMES: Phrases = &[
     "preco",
 ];
 
+/// What a number measures when it is not money.
+#[rustfmt::skip]
+pub const UNITS: Phrases = &[
+    "%", "por ciento", "por cento", "percent", "minutos", "horas", "hs", "am", "pm", "dia", "dias",
+    "semanas", "meses", "años", "anos", "cuotas", "veces", "parcelas", "vezes", "minutes", "hours",
+    "day", "days", "business days", "weeks", "months", "years", "times",
+];
+
 pub const EMAIL_NAMES: Phrases = &["email", "mail", "correo", "correo electronico"];
 
 pub const DATE_NAMES: Phrases = &["fecha", "date", "data"];
@@ -90,29 +98,6 @@ const FUNCTION_WORDS: Phrases = &[
 
 pub fn is_function_word(word: &str) -> bool {
     FUNCTION_WORDS.binary_search(&word).is_ok()
-}
-
-/// Inflections of the three languages, longest first.
-#[rustfmt::skip]
-const ENDINGS: Phrases = &[
-    "amiento", "imiento", "acione", "amento", "imento", "acion", "ation", "iendo", "ieron", "acao",
-    "acoe", "ando", "endo", "aron", "aram", "arme", "arlo", "arla", "arse", "ment", "amo", "emo",
-    "imo", "ado", "ada", "ido", "ida", "ing", "ar", "er", "ir", "an", "en", "am", "em", "ed", "ou",
-    "ei", "ie", "ia", "io", "a", "e", "i", "o", "y",
-];
-
-/// What a folded word shares with its plural and conjugations: "pag" for "pagos" and "pagué".
-pub fn stem(word: &str) -> String {
-    let without = |word, ending| str::strip_suffix(word, ending).filter(|rest| rest.len() >= 3);
-    let singular = without(word, "s").filter(|rest| !rest.ends_with('s')).unwrap_or(word);
-    let root = ENDINGS.iter().find_map(|ending| without(singular, *ending)).unwrap_or(singular);
-    let mut stem = root.replace('ñ', "n");
-    // Spelling that only keeps a sound before the ending: "pagué", "cancelled".
-    let is_doubled = matches!(stem.as_bytes(), [.., a, b] if a == b && b.is_ascii_alphabetic());
-    if stem.len() > 3 && (is_doubled || stem.ends_with("gu")) {
-        stem.pop();
-    }
-    stem
 }
 
 #[cfg(test)]

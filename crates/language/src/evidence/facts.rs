@@ -1,21 +1,16 @@
 //! The figures, dates and links of a text, in forms that compare equal across spellings.
 
+use std::iter::Peekable;
+
 use jiff::ToSpan;
 
 use super::links::links;
 use crate::{
     Context,
-    message::{Message, Phrases, Span},
+    message::{Message, Span},
     values::{Found, cardinal::literal, date, number, phone},
+    words::UNITS,
 };
-
-/// "Dos opciones" is a turn of phrase, and "dos días" a promise.
-#[rustfmt::skip]
-const UNITS: Phrases = &[
-    "%", "por ciento", "por cento", "percent", "minutos", "horas", "dias", "semanas", "meses",
-    "años", "anos", "cuotas", "parcelas", "minutes", "hours", "days", "business days", "weeks",
-    "months", "years",
-];
 
 /// A phone or an id has at least this many digits, and is one figure however they are grouped.
 const CODE_LENGTH: usize = 7;
@@ -57,10 +52,7 @@ pub fn facts(text: &str, context: Context) -> Vec<Fact> {
     })
 }
 
-fn starting(
-    found: &mut std::iter::Peekable<impl Iterator<Item = Found>>,
-    at: usize,
-) -> Option<Found> {
+fn starting(found: &mut Peekable<impl Iterator<Item = Found>>, at: usize) -> Option<Found> {
     while found.next_if(|found| found.span.start < at).is_some() {}
     found.next_if(|found| found.span.start == at)
 }
@@ -93,12 +85,13 @@ fn figure(message: &Message, at: usize, number: Option<Found>) -> Option<(usize,
     time(message, at).or(code).or(number).or_else(|| digits(message, at))
 }
 
+/// "Dos opciones" is a turn of phrase, and "dos días" a promise.
 fn is_stated(message: &Message, number: &Found) -> bool {
     let Span { start, end } = number.span;
     let is_large = number.value.parse::<u64>().is_ok_and(|value| value > 10);
     message.is_digits(start)
         || number.unmistakable
-        || message.phrase(end, UNITS).is_some()
+        || (message.phrase(end, UNITS).is_some() && number.value != "1")
         || (is_large && !number::is_figure_of_speech(message, &number.span))
 }
 

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    lexicon::{is_filler, stem, synonyms},
     message::{Shape, tokens},
-    words::{is_function_word, stem},
+    words::is_function_word,
 };
 
 /// BM25's `k1` and `b`.
@@ -17,6 +18,7 @@ const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 /// A word of a heading counts as this many of the text.
 const HEADING_WEIGHT: u32 = 2;
+const SYNONYM_WEIGHT: f32 = 0.5;
 /// The share of a question, by the rarity of its words, that a passage must hold to answer it.
 const RELEVANT: f32 = 0.45;
 const MAX_QUESTION_TERMS: usize = 64;
@@ -95,12 +97,11 @@ impl Knowledge {
         let mut matches = vec![Match::default(); self.passages.len()];
         let mut asked = 0.0;
         for term in &terms {
-            let holders = self.postings.get(term).map_or(&[][..], Vec::as_slice);
+            let holders = self.holders(term);
             // A word that no passage has weighs as one that a single passage has.
             let rarity = libm::logf(1.0 + total / holders.len().max(1) as f32);
             asked += rarity;
-            for &(index, count) in holders {
-                let (index, count) = (index as usize, count as f32);
+            for (index, count) in holders {
                 if let Some((found, &length)) = matches.get_mut(index).zip(self.lengths.get(index))
                 {
                     let size = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length as f32 / usual_length;
@@ -117,6 +118,19 @@ impl Knowledge {
             is_relevant: held >= RELEVANT * asked,
         };
         best(matches.map(hit), limit)
+    }
+
+    /// The passages that hold the term or a synonym, and how much of it.
+    fn holders(&self, term: &str) -> Vec<(usize, f32)> {
+        let weighed = |term: &str, weight: f32| {
+            let postings = self.postings.get(term).into_iter().flatten();
+            postings.map(move |&(index, count)| (index as usize, count as f32 * weight))
+        };
+        let alike = synonyms(term).flat_map(|synonym| weighed(synonym, SYNONYM_WEIGHT));
+        let mut holders: Vec<_> = weighed(term, 1.0).chain(alike).collect();
+        holders.sort_by_key(|(index, _)| *index);
+        holders.dedup_by_key(|(index, _)| *index);
+        holders
     }
 }
 
@@ -139,5 +153,7 @@ fn best<'a>(hits: impl Iterator<Item = Hit<'a>>, limit: usize) -> Vec<Hit<'a>> {
 
 fn terms(text: &str) -> impl Iterator<Item = String> {
     let words = tokens(text).filter(|token| token.shape != Shape::Mark);
-    words.filter(|token| !is_function_word(&token.word)).map(|token| stem(&token.word))
+    words
+        .filter(|token| !is_function_word(&token.word) && !is_filler(&token.word))
+        .map(|token| stem(&token.word))
 }

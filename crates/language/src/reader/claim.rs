@@ -1,10 +1,11 @@
 //! Decides which variable each value in a message is for.
 
+use super::cues::{is_amount, is_called, is_excluded, label, labelled_text, names_of};
 use crate::{
     Kind, Slot,
-    message::{Message, Phrases, Span, tokens},
+    message::{Message, Phrases, Span},
     values::{self, Found, sole},
-    words::{self, CURRENCIES, LEAD_INS, is_function_word},
+    words::{CURRENCIES, LEAD_INS},
 };
 
 #[rustfmt::skip]
@@ -15,16 +16,8 @@ const CORRECTIONS: Phrases = &[
     "melhor", "porem", "*",
 ];
 
-#[rustfmt::skip]
-const UNABLE: Phrases = &[
-    "no puedo", "no voy", "no estoy", "no me sirve", "imposible", "menos", "excepto", "cant",
-    "cannot", "not", "except", "doesnt work", "nao posso", "nao da", "exceto",
-];
-
 const ALTERNATIVES: Phrases =
     &["o", "u", "y", "or", "and", "ou", "e", "/", "sino", "no", "not", "nao"];
-const INTRODUCTIONS: Phrases =
-    &["me llamo", "mi nombre es", "my name is", "meu nome e", "me chamo"];
 const TYPED_KINDS: [Kind; 5] = [Kind::Document, Kind::Phone, Kind::Email, Kind::Date, Kind::Number];
 
 /// Why a value may be a variable's, weakest first.
@@ -47,17 +40,6 @@ pub struct Claim {
     pub value: String,
     /// On equal reasons, the awaited variable wins.
     strength: (Reason, bool),
-}
-
-pub fn names_of(kind: Kind) -> Phrases {
-    match kind {
-        Kind::Document => words::DOCUMENT_NAMES,
-        Kind::Phone => words::PHONE_NAMES,
-        Kind::Email => words::EMAIL_NAMES,
-        Kind::Date => words::DATE_NAMES,
-        Kind::Number => words::AMOUNT_NAMES,
-        Kind::Text | Kind::Boolean => &[],
-    }
 }
 
 /// At most one claim for each slot: the one that no other slot or value disputes.
@@ -148,7 +130,8 @@ impl Hearing<'_> {
             return;
         }
         let mut previous: Option<(usize, Reason)> = None;
-        for found in slot.candidates(self.message) {
+        let candidates = slot.candidates(self.message).into_iter();
+        for found in candidates.filter(|found| !is_excluded(self.message, slot, &found.span)) {
             // In "dni 30111222 o 30111223" the name goes for both.
             let shared = previous.filter(|(end, _)| self.are_alternatives(*end..found.span.start));
             let reason =
@@ -172,9 +155,6 @@ impl Hearing<'_> {
         if slot.kind == Kind::Boolean {
             return Some(Reason::Awaited);
         }
-        if slot.kind == Kind::Date && is_ruled_out(message, &found.span) {
-            return None;
-        }
         // With one variable and one value there is nothing for a name to settle.
         if is_awaited && found.span == message.all() {
             return Some(Reason::Awaited);
@@ -183,15 +163,20 @@ impl Hearing<'_> {
         let labelled_as =
             |kind| label.clone().any(|at| message.phrase(at, names_of(kind)).is_some());
         let is_called = |at| message.is_word(at) && is_called(slot, message.word(at));
-        let is_type_named = labelled_as(slot.kind) && slot.kind != Kind::Number;
+        let is_amount = slot.kind == Kind::Number && is_amount(slot);
+        let is_type_named = labelled_as(slot.kind) && (slot.kind != Kind::Number || is_amount);
         let is_of_other_type = || {
             let named = TYPED_KINDS.into_iter().filter(|kind| labelled_as(*kind));
-            sole(named).is_some_and(|kind| kind != slot.kind && !found.unmistakable)
+            let is_worded_date =
+                slot.kind == Kind::Date && found.span.clone().any(|at| message.is_word(at));
+            sole(named).is_some_and(|kind| kind != slot.kind)
+                && !found.unmistakable
+                && !is_worded_date
         };
         let is_unit = slot.kind == Kind::Number && is_called(found.span.end);
         if is_unit || label.clone().next_back().is_some_and(is_called) {
             Some(Reason::Named)
-        } else if is_type_named || (labelled_as(slot.kind) && is_amount(slot)) {
+        } else if is_type_named || (is_awaited && is_amount && found.unmistakable) {
             Some(Reason::TypeNamed)
         } else if is_of_other_type() {
             None
@@ -237,74 +222,4 @@ impl Hearing<'_> {
 fn is_only_an_id(value: &str, message: &Message) -> bool {
     let alone = Message::new(value, message.context);
     [Kind::Phone, Kind::Date].into_iter().all(|kind| values::find(kind, &alone).is_empty())
-}
-
-/// The words before a value that may name it: "dni del titular" in "el dni del titular es …".
-fn label(message: &Message, value: usize) -> Span {
-    let is_padding = |at: usize| {
-        let is_mark =
-            !message.is_alphanumeric(at) && (!message.is_pause(at) || message.word(at) == ".");
-        is_mark || message.is(at, LEAD_INS) || message.is(at, CURRENCIES)
-    };
-    let end = value - (0..value).rev().take(5).take_while(|&at| is_padding(at)).count();
-    if !message.is_word(end.wrapping_sub(1)) {
-        return end..end;
-    }
-    let owner = (end.saturating_sub(3)..end - 1)
-        .find(|&at| message.is(at, &["de", "del", "of", "do", "da"]));
-    owner.map_or(end - 1, |of| of.saturating_sub(1))..end
-}
-
-/// Whether the word is one of those in the slot's name or description.
-fn is_called(slot: &Slot, word: &str) -> bool {
-    let singular = |word| str::strip_suffix(word, 's').unwrap_or(word);
-    let is_in = |text| {
-        tokens(text)
-            .any(|token| token.word.strip_suffix('s').unwrap_or(&token.word) == singular(word))
-    };
-    word.len() > 2
-        && !is_function_word(word)
-        && (is_in(slot.name) || is_in(slot.description) || is_in(&split_camel_case(slot.name)))
-}
-
-fn split_camel_case(name: &str) -> String {
-    name.chars()
-        .flat_map(|letter| letter.is_uppercase().then_some(' ').into_iter().chain([letter]))
-        .collect()
-}
-
-fn is_amount(slot: &Slot) -> bool {
-    let names = words::AMOUNT_NAMES.iter().chain(&["pago", "payment", "dinero", "money", "pesos"]);
-    names.into_iter().any(|name| is_called(slot, name))
-}
-
-/// "Mañana no puedo".
-fn is_ruled_out(message: &Message, date: &Span) -> bool {
-    let clause = message.around(date, 4);
-    let is_denied = message.is(date.end, &["no", "nao"]) && message.is_pause(date.end + 1);
-    is_denied
-        || message.mentions(clause.start..date.start, UNABLE)
-        || message.phrase(date.end, UNABLE).is_some()
-}
-
-/// Free text that the customer labels: "dirección: Mitre 100", "me llamo Ana Paz".
-fn labelled_text<'a>(message: &'a Message, slot: &'a Slot) -> impl Iterator<Item = Span> {
-    let is_name =
-        ["nombre", "name", "nome"].iter().any(|name| slot.name.eq_ignore_ascii_case(name));
-    message
-        .all()
-        .filter_map(move |at| {
-            if message.word(at + 1) == ":"
-                && is_called(&Slot { description: "", ..*slot }, message.word(at))
-            {
-                let ends =
-                    |at: usize| message.is(at, &["", "\n", ";"]) || message.word(at + 1) == ":";
-                let end = (at + 2..).take(40).find(|&at| ends(at))?;
-                return Some(at + 2..end - usize::from(message.is_pause(end - 1)));
-            }
-            let start = is_name.then(|| message.phrase(at, INTRODUCTIONS))??;
-            let ends = |at: usize| !message.is_word(at) || message.is(at, &["y", "and", "e"]);
-            Some(start..(start..).take(5).find(|&at| ends(at))?)
-        })
-        .filter(|span| !span.is_empty())
 }

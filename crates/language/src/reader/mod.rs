@@ -2,6 +2,7 @@
 
 mod choice;
 mod claim;
+mod cues;
 mod request;
 
 use cauce_json::Json;
@@ -94,7 +95,7 @@ pub fn read(message: &str, slots: &[Slot], awaited: Option<Awaited>, context: Co
 }
 
 fn says_only(message: &Message, value: Span, kind: Kind) -> bool {
-    let padding = [LEAD_INS, CURRENCIES, claim::names_of(kind)];
+    let padding = [LEAD_INS, CURRENCIES, cues::names_of(kind)];
     message.holds_only(0..value.start, &padding)
         && message.holds_only(value.end..message.len(), &padding)
 }

@@ -24,9 +24,18 @@ const PUT_THROUGH: Phrases = &[
     "hablar con", "chatear con", "comunicarme con", "contactar con", "contactar a", "pasame con",
     "pasame a", "pasarme con", "paseme con", "pasenme con", "me pasas con", "me pasan con",
     "comunicame con", "comuniqueme con", "derivame con", "derivame a", "transferime con",
+    "comuniquen con", "comunicar con", "comunicas con", "pasen con", "pasar con", "derivar con",
+    "me puede atender", "ser atendido por", "ser atendida por", "me llame", "me contacte",
     "me atienda", "talk to", "talk with", "speak to", "speak with", "chat with", "connect me to",
     "connect me with", "transfer me to", "put me through to", "get me", "falar com",
     "conversar com", "me passa para", "me passa pra", "me transfere para", "me transfira para",
+];
+
+/// "Alguien con quien hablar".
+#[rustfmt::skip]
+const TO_TALK_TO: Phrases = &[
+    "con quien hablar", "con quien pueda hablar", "con la que pueda hablar", "que me atienda",
+    "con el que pueda hablar", "i can talk to", "i can speak to", "to talk to", "para me atender",
 ];
 
 /// The rest of a plain request.
@@ -43,11 +52,18 @@ const WISHES: Phrases = &[
 #[rustfmt::skip]
 const GIVING_UP: Phrases = &[
     "cancelar", "cancela", "cancelalo", "cancelo", "cancelemos", "deja", "dejalo", "dejemoslo",
-    "olvidalo", "olvidate", "olvidelo", "no importa", "ya no quiero", "no quiero seguir",
-    "no quiero continuar", "ya no hace falta", "ya fue", "salir", "basta", "cancel", "never mind",
-    "nevermind", "nvm", "forget", "forget about", "stop", "quit", "exit", "abort", "cancele",
-    "esquece", "deixa", "deixa pra la", "deixa para la", "desisto", "sair", "parar",
-    "nao quero mais",
+    "olvidalo", "olvidate", "olvidelo", "no quiero seguir", "no quiero continuar", "ya fue",
+    "salir", "basta", "cancel", "never mind", "nevermind", "nvm", "forget", "forget about", "stop",
+    "quit", "exit", "abort", "cancele", "esquece", "deixa", "deixa pra la", "deixa para la",
+    "desisto", "sair", "parar",
+];
+
+/// Giving up, unless free text is awaited: these may be the reason that the flow asked for.
+#[rustfmt::skip]
+const LOSING_INTEREST: Phrases = &[
+    "ya no quiero", "no me interesa", "ya no hace falta", "no importa", "lo dejo",
+    "lo dejo para despues", "me arrepenti", "not interested", "im not interested",
+    "i changed my mind", "nao quero mais", "nao tenho interesse",
 ];
 
 #[rustfmt::skip]
@@ -66,7 +82,7 @@ pub struct Request {
 }
 
 pub fn find(message: &Message, awaited: Option<Kind>) -> Option<Request> {
-    for_a_person(message, awaited).or_else(|| to_cancel(message))
+    for_a_person(message, awaited).or_else(|| to_cancel(message, awaited))
 }
 
 fn for_a_person(message: &Message, awaited: Option<Kind>) -> Option<Request> {
@@ -77,6 +93,7 @@ fn for_a_person(message: &Message, awaited: Option<Kind>) -> Option<Request> {
         let verb = (clause.start..at).find(|&verb| message.phrase(verb, PUT_THROUGH).is_some());
         match verb {
             Some(verb) => is_plain(verb..at) && !is_declined(message, clause.start..verb),
+            None if message.phrase(at + 1, TO_TALK_TO).is_some() => true,
             None if message.is(at, ANYONE) && awaited == Some(Kind::Number) => false,
             None => is_plain(clause),
         }
@@ -91,12 +108,15 @@ fn is_declined(message: &Message, before: Span) -> bool {
         && !message.mentions(close, &["puedo", "cant", "consigo"])
 }
 
-fn to_cancel(message: &Message) -> Option<Request> {
-    let is_plain = |span| message.holds_only(span, &[GIVING_UP, WISHES]);
+fn to_cancel(message: &Message, awaited: Option<Kind>) -> Option<Request> {
+    let softer = if awaited == Some(Kind::Text) { &[] } else { LOSING_INTEREST };
     let gives_up = |clause: Span| {
-        clause.len() <= 8 && message.mentions(clause.clone(), GIVING_UP) && is_plain(clause)
+        clause.len() <= 8
+            && [GIVING_UP, softer].iter().any(|list| message.mentions(clause.clone(), list))
+            && message.holds_only(clause, &[GIVING_UP, softer, WISHES])
     };
-    let is_alone = || message.holds_only(message.all(), &[GIVING_UP, WISHES, &["no", "nao"]]);
+    let is_alone =
+        || message.holds_only(message.all(), &[GIVING_UP, LOSING_INTEREST, WISHES, &["no", "nao"]]);
     message.clauses().any(gives_up).then(|| Request { act: Act::Abandon, is_alone: is_alone() })
 }
 

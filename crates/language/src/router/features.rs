@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
+    lexicon::{meaning, stem},
     message::{Shape, Token},
     words::is_function_word,
 };
@@ -10,9 +11,13 @@ use crate::{
 const PIECE_LENGTHS: [usize; 2] = [3, 4];
 const LONGEST_WORD: usize = 24;
 const FUNCTION_WORD_WEIGHT: f32 = 0.6;
-const PAIR_WEIGHT: f32 = 0.4;
+const PAIR_WEIGHT: f32 = 0.3;
+const STEM_WEIGHT: f32 = 0.4;
+/// A word with synonyms counts partly for its meaning and partly for its spelling.
+const MEANING_WEIGHT: f32 = 0.85;
+const SPELLING_WEIGHT: f32 = 0.65;
 
-/// Up to eight bytes of text, packed.
+/// Up to eight bytes of text, packed. No text packs as high as a meaning, which counts down.
 type Key = u64;
 
 /// Each feature's position in the vocabulary, and its weight.
@@ -21,27 +26,40 @@ pub type Vector = Vec<(usize, f32)>;
 /// A text's features, sorted, with no repeats.
 pub struct Features(Vec<(Key, f32)>);
 
+/// A long number is the customer's id or amount, and says nothing of what they want.
+fn is_word(token: &Token) -> bool {
+    token.shape == Shape::Word || (token.shape == Shape::Digits && token.word.len() <= 3)
+}
+
+pub fn is_content(token: &Token) -> bool {
+    token.shape == Shape::Word && !is_function_word(&token.word)
+}
+
 impl Features {
-    pub fn of(tokens: &[Token]) -> Self {
-        // A long number is the customer's id or amount, and says nothing of what they want.
-        let words = tokens.iter().filter(|token| match token.shape {
-            Shape::Word => true,
-            Shape::Digits => token.word.len() <= 3,
-            Shape::Mark => false,
-        });
-        let mut features = Vec::with_capacity(tokens.len() * 10);
+    pub fn of<'a>(tokens: impl IntoIterator<Item = &'a Token<'a>>) -> Self {
+        let mut features = Vec::new();
         let mut padded = Vec::new();
         let mut previous = None;
-        for Token { word, shape, .. } in words {
-            let is_light = *shape == Shape::Digits || is_function_word(word);
-            let weight = if is_light { FUNCTION_WORD_WEIGHT } else { 1.0 };
+        for token in tokens.into_iter().filter(|token| is_word(token)) {
+            let (word, is_content) = (token.word.as_bytes(), is_content(token));
+            let weight = if is_content { 1.0 } else { FUNCTION_WORD_WEIGHT };
+            let stem = is_content.then(|| stem(&token.word));
+            let meaning = stem.as_deref().and_then(meaning);
+            features.extend(match meaning {
+                Some(meaning) => Some((Key::MAX - meaning as Key, MEANING_WEIGHT)),
+                None => {
+                    stem.map(|stem| (pack(b"=".iter().chain(stem.as_bytes()).take(8)), STEM_WEIGHT))
+                }
+            });
+
             padded.clear();
-            padded.extend(b" ".iter().chain(word.as_bytes().iter().take(LONGEST_WORD)).chain(b" "));
+            padded.extend(b" ".iter().chain(word.iter().take(LONGEST_WORD)).chain(b" "));
             let pieces = || PIECE_LENGTHS.into_iter().flat_map(|length| padded.windows(length));
-            let share = weight / (pieces().count() as f32).sqrt();
+            let spelling = if meaning.is_some() { SPELLING_WEIGHT } else { weight };
+            let share = spelling / (pieces().count() as f32).sqrt();
             features.extend(pieces().map(|piece| (pack(piece), share)));
 
-            let start = pack(word.as_bytes().iter().take(4));
+            let start = pack(word.iter().take(4));
             if let Some((before, its_weight)) = previous.replace((start, weight)) {
                 features.push((before << 32 | start, PAIR_WEIGHT * weight.max(its_weight)));
             }
@@ -62,6 +80,7 @@ fn pack<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> Key {
 pub struct Vocabulary {
     entries: FxHashMap<Key, Entry>,
     rarity_of_unseen: f32,
+    usual_length: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,25 +90,40 @@ struct Entry {
 }
 
 impl Vocabulary {
-    pub fn new<'a>(examples: impl ExactSizeIterator<Item = &'a Features>) -> Self {
+    pub fn new<'a>(examples: impl ExactSizeIterator<Item = &'a Features> + Clone) -> Self {
         let total = examples.len() as f32;
         let rarity = |count: f32| 1.0 + libm::logf((total + 1.0) / (count + 1.0));
         let mut counts = FxHashMap::default();
-        for (key, _) in examples.flat_map(|example| &example.0) {
+        for (key, _) in examples.clone().flat_map(|example| &example.0) {
             let next = counts.len();
             counts.entry(*key).or_insert((next, 0.0)).1 += 1.0;
         }
         let entry = |(key, (position, count))| (key, Entry { position, rarity: rarity(count) });
-        Self { entries: counts.into_iter().map(entry).collect(), rarity_of_unseen: rarity(0.0) }
+        let entries = counts.into_iter().map(entry).collect();
+        let vocabulary = Self { entries, rarity_of_unseen: rarity(0.0), usual_length: 0.0 };
+        let lengths: f32 = examples.map(|example| vocabulary.weigh(example).1).sum();
+        Self { usual_length: lengths / total, ..vocabulary }
     }
 
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// Of unit length, counting the features that no example has: the more of a message is about
-    /// something else, the less is left to match.
-    pub fn vector(&self, features: &Features) -> Vector {
+    /// Of unit length.
+    pub fn example(&self, features: &Features) -> Vector {
+        let (vector, length) = self.weigh(features);
+        divided(vector, length)
+    }
+
+    /// The more of a message is about something else, the less is left to match, though one that
+    /// is longer than the examples is forgiven a little.
+    pub fn message(&self, features: &Features) -> Vector {
+        let (vector, length) = self.weigh(features);
+        divided(vector, length / (length / self.usual_length).sqrt().sqrt())
+    }
+
+    /// The known features by their rarity, and the length with the unknown ones too.
+    fn weigh(&self, features: &Features) -> (Vector, f32) {
         let mut vector = Vec::with_capacity(features.0.len());
         let mut squares = 0.0;
         for (key, weight) in &features.0 {
@@ -98,8 +132,10 @@ impl Vocabulary {
             squares += weight * weight;
             vector.extend(entry.map(|entry| (entry.position, weight)));
         }
-        let length = f32::sqrt(squares);
-        vector.iter_mut().for_each(|(_, weight)| *weight /= length);
-        vector
+        (vector, f32::sqrt(squares))
     }
+}
+
+fn divided(vector: Vector, by: f32) -> Vector {
+    vector.into_iter().map(|(feature, weight)| (feature, weight / by)).collect()
 }

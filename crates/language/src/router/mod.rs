@@ -3,14 +3,17 @@
 mod classifier;
 mod features;
 
-use crate::message::{Phrases, Token, tokens};
-use classifier::{Classifier, Sample};
-use features::{Features, Vocabulary};
+use crate::{
+    lexicon::is_filler,
+    message::{Phrases, Token, tokens},
+};
+use classifier::{Classifier, Sample, Trial};
+use features::{Features, Vocabulary, is_content};
 
-/// The score below which a message is for none of the flows.
-const THRESHOLD: f32 = 0.32;
-/// The score at which a part of a message counts as a request of its own.
-const PART_THRESHOLD: f32 = 0.5;
+/// How far above the threshold a score leaves no doubt.
+const PLAIN: f32 = 0.15;
+/// What a message with no subject, such as "hola", must score: it has to be one of the examples.
+const VERBATIM: f32 = 0.5;
 /// A runner-up with this share of the best score fits as well.
 const TIE: f32 = 0.9;
 /// People say what they want first. The rest of a longer message is not looked at.
@@ -19,6 +22,7 @@ const MAX_TOKENS: usize = 200;
 #[rustfmt::skip]
 const BETWEEN_REQUESTS: Phrases = &[
     "\n", ".", ",", ";", "?", "!", "y", "ademas", "tambien", "aparte", "and", "also", "e", "tambem",
+    "porque", "pero", "because", "but",
 ];
 
 /// What a flow says about when it applies.
@@ -58,6 +62,8 @@ pub struct Confusion {
 pub struct Router {
     vocabulary: Vocabulary,
     classifier: Classifier,
+    /// The score below which a message is for none of the flows.
+    threshold: f32,
     confusions: Vec<Confusion>,
 }
 
@@ -79,30 +85,35 @@ impl Router {
         let vocabulary = Vocabulary::new(lessons.iter().map(|lesson| &lesson.features));
         let sample = |lesson: &Lesson| Sample {
             flow: lesson.flow,
-            vector: vocabulary.vector(&lesson.features),
+            vector: vocabulary.example(&lesson.features),
         };
         let samples: Vec<_> = lessons.iter().map(sample).collect();
-        let mut confusions = Vec::new();
-        let review = |index: usize, scores: &[f32]| {
-            confusions.extend(lessons.get(index).and_then(|lesson| confusion(lesson, scores)));
+        let (classifier, trials) = Classifier::train(&samples, topics.len(), vocabulary.len());
+        let threshold = threshold(&trials);
+        let confusion = |(lesson, trial): (&Lesson, &Trial)| {
+            let rival =
+                trial.rival.filter(|rival| rival.score > trial.own.max(threshold + PLAIN))?;
+            let confusion =
+                Confusion { flow: lesson.flow, example: lesson.place, with: rival.flow };
+            lesson.is_example.then_some(confusion)
         };
-        let classifier = Classifier::train(&samples, topics.len(), vocabulary.len(), review);
+        let mut confusions: Vec<_> = lessons.iter().zip(&trials).filter_map(confusion).collect();
         confusions.sort();
-        Self { vocabulary, classifier, confusions }
+        Self { vocabulary, classifier, threshold, confusions }
     }
 
     pub fn route(&self, message: &str) -> Route {
         let tokens = opening(message);
         let requests = self.requests(&tokens);
-        match (requests.as_slice(), ranked(&self.scores(&tokens)).as_slice()) {
+        match (requests.as_slice(), self.fitting(&tokens).as_slice()) {
             (&[first, second, ..], _) => Route::Both(first, second),
-            (_, [best, next, ..]) if best.score >= THRESHOLD && next.score >= TIE * best.score => {
+            (_, [best, next, ..]) if next.score >= TIE * best.score => {
                 Route::Tie(best.flow, next.flow)
             }
-            (_, [best, ..]) if best.score >= THRESHOLD => Route::One(best.flow),
+            (_, [best, ..]) => Route::One(best.flow),
             // A plain request in the middle of a long story.
-            (&[only], _) => Route::One(only),
-            _ => Route::None,
+            (&[only], []) => Route::One(only),
+            ([], []) => Route::None,
         }
     }
 
@@ -119,20 +130,50 @@ impl Router {
     fn requests(&self, tokens: &[Token]) -> Vec<usize> {
         let parts = tokens.split(|token| BETWEEN_REQUESTS.contains(&token.word.as_ref()));
         let parts = parts.filter(|part| (2..tokens.len()).contains(&part.len()));
-        let asked = parts.filter_map(|part| best(&self.scores(part)));
-        let mut flows: Vec<_> =
-            asked.filter(|best| best.score >= PART_THRESHOLD).map(|best| best.flow).collect();
+        let asked = parts.filter_map(|part| self.fitting(part).first().copied());
+        let plain = asked.filter(|best| best.score >= self.threshold + PLAIN);
+        let mut flows: Vec<_> = plain.map(|best| best.flow).collect();
         flows.dedup();
         flows
     }
 
-    fn scores(&self, tokens: &[Token]) -> Vec<f32> {
-        self.classifier.scores(&self.vocabulary.vector(&Features::of(tokens)))
+    /// The flows that pass the threshold, best first.
+    fn fitting(&self, tokens: &[Token]) -> Vec<Ranked> {
+        let mut fitting = ranked(&self.scores(tokens));
+        fitting.retain(|candidate| candidate.score >= self.threshold);
+        // "No tengo hambre" is mostly "no tengo internet", but not in the word that matters.
+        if tokens.iter().any(is_content) {
+            let subject = self.scores(tokens.iter().filter(|token| is_content(token)));
+            let is_about =
+                |flow| subject.get(flow).is_some_and(|score| *score >= self.threshold / 2.0);
+            fitting.retain(|candidate| is_about(candidate.flow));
+        } else {
+            fitting.retain(|candidate| candidate.score >= VERBATIM);
+        }
+        fitting
+    }
+
+    fn scores<'a>(&self, tokens: impl IntoIterator<Item = &'a Token<'a>>) -> Vec<f32> {
+        self.classifier.scores(&self.vocabulary.message(&Features::of(tokens)))
     }
 }
 
+/// Scores grow with the number of examples and with how alike they are. An example on trial shows
+/// both what a new request scores for its flow and what an unrelated one scores for another.
+fn threshold(trials: &[Trial]) -> f32 {
+    let share =
+        |trial: &Trial| 0.28 * trial.own + 0.68 * trial.rival.map_or(0.0, |rival| rival.score);
+    let usual = trials.iter().map(share).sum::<f32>() / trials.len().max(1) as f32;
+    (0.09 + usual).clamp(0.22, 0.48)
+}
+
+/// Without its greetings and thanks, unless they are all that it says.
 fn opening(text: &str) -> Vec<Token<'_>> {
-    tokens(text).take(MAX_TOKENS).collect()
+    let mut tokens: Vec<_> = tokens(text).take(MAX_TOKENS).collect();
+    if tokens.iter().any(|token| is_content(token) && !is_filler(&token.word)) {
+        tokens.retain(|token| !is_filler(&token.word));
+    }
+    tokens
 }
 
 fn lessons((flow, topic): (usize, &Topic)) -> Vec<Lesson> {
@@ -144,12 +185,6 @@ fn lessons((flow, topic): (usize, &Topic)) -> Vec<Lesson> {
         features: Features::of(&opening(text)),
     };
     texts.enumerate().filter(|(_, text)| !text.trim().is_empty()).map(lesson).collect()
-}
-
-fn confusion(lesson: &Lesson, scores: &[f32]) -> Option<Confusion> {
-    let rival = best(scores).filter(|best| best.flow != lesson.flow && best.score >= THRESHOLD)?;
-    let confusion = Confusion { flow: lesson.flow, example: lesson.place, with: rival.flow };
-    lesson.is_example.then_some(confusion)
 }
 
 fn candidates(scores: &[f32]) -> impl Iterator<Item = Ranked> {

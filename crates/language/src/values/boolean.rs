@@ -41,6 +41,8 @@ const AGREEMENT: Phrases = &[
     "confirmed", "accept", "do it", "please do", "i do", "that works", "uh huh", "certo", "correto",
     "exato", "isso", "beleza", "blz", "perfeito", "combinado", "fechado", "pode", "quero", "ta",
     "ta bom", "esta bom", "tudo bem", "esta bem", "uhum", "aham", "positivo", "verdadero",
+    "verdade", "ss", "por mim tudo bem", "me parece bien", "venga", "works for me", "fine by me",
+    "looks good",
 ];
 
 #[rustfmt::skip]
@@ -50,6 +52,7 @@ const NO: Phrases = &[
     "incorrecto", "falso", "esta mal", "rechazo", "no way", "not at all", "not really", "not yet",
     "not now", "incorrect", "thats wrong", "false", "disagree", "dont think so",
     "do not think so", "de jeito nenhum", "incorreto", "esta errado", "ta errado", "discordo",
+    "ni de broma", "nem pensar", "not at the moment", "not for now", "thats not it",
     "👎", "❌", "✖", "🚫", "🙅",
 ];
 
@@ -57,7 +60,7 @@ const NO: Phrases = &[
 #[rustfmt::skip]
 const LINKS: Phrases = &[
     "es", "esta", "estoy", "eso", "lo", "la", "me", "muy", "todo", "que", "ya", "asi", "is", "its",
-    "it", "that", "thats", "all", "very", "quite", "i", "e", "mesmo", "tudo",
+    "it", "that", "thats", "would", "will", "be", "sounds", "all", "very", "quite", "i", "e", "mesmo", "tudo",
 ];
 
 /// After "no" these are still a plain refusal, where "no tengo internet" is news.
@@ -65,7 +68,8 @@ const LINKS: Phrases = &[
 const REFUSED: Phrases = &[
     "creo", "hace falta", "necesario", "necesito", "interesa", "puedo", "hice", "soy", "funciona",
     "funciono", "anda", "anduvo", "por ahora", "todavia", "aun", "mejor", "want", "need", "i dont",
-    "i do not", "precisa", "preciso", "posso", "funcionou", "ainda",
+    "i do not", "i didnt", "i havent", "im not", "i am not", "i cant", "it isnt", "it didnt",
+    "it doesnt", "that is all", "thats all", "me parece", "sigue igual", "precisa", "preciso", "posso", "funcionou", "ainda",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,6 +6,8 @@ use rust_decimal::Decimal;
 use super::numeral::{Numeral, numeral};
 use crate::message::{Message, Phrases};
 
+/// No value is longer, and looking further from every token would take quadratic time.
+const MAX_TOKENS: usize = 64;
 const HALF: Decimal = Decimal::from_parts(5, 0, 0, false, 1);
 
 /// Where the digits that start here end, and their value unless they are grouped as no number is.
@@ -18,13 +20,14 @@ pub fn literal(message: &Message, start: usize) -> Option<(usize, Option<Decimal
     let is_group = |at| message.is_digits(at) && message.word(at).len() == 3;
     let mut digits = first.to_owned();
     let mut at = start + 1;
-    while may_group && is_group(at + usize::from(message.ties(at, &["'"]))) {
+    let is_near = |at| at - start < MAX_TOKENS;
+    while may_group && is_near(at) && is_group(at + usize::from(message.ties(at, &["'"]))) {
         at += usize::from(message.word(at) == "'");
         digits.push_str(message.word(at));
         at += 1;
     }
     let mut groups = Vec::new();
-    while message.ties(at, &[".", ","]) && message.is_digits(at + 1) {
+    while is_near(at) && message.ties(at, &[".", ","]) && message.is_digits(at + 1) {
         groups.push((message.word(at), message.word(at + 1)));
         at += 2;
     }
@@ -92,6 +95,7 @@ impl Sum {
     fn add_half(&mut self) -> Option<()> {
         let half = match self.open {
             Some(open) => open.checked_add(HALF)?,
+            None if self.room == 100 => HALF,
             None => HALF * Decimal::from(self.room.max(1)),
         };
         (self.open, self.room) = (Some(half), 0);
@@ -163,7 +167,8 @@ pub fn dictated(message: &Message, start: usize) -> Option<(usize, String)> {
     loop {
         let pause: Phrases = &[",", "-", "guion", "punto", "dash", "traco", "ponto", "hifen"];
         let at = if end == start { start } else { message.skip(end, pause) };
-        let Some((next, group)) = dictated_group(message, at, end > start) else {
+        let group = dictated_group(message, at, end > start).filter(|_| at - start < MAX_TOKENS);
+        let Some((next, group)) = group else {
             return (end > start).then_some((end, digits));
         };
         digits.push_str(&group);

@@ -64,7 +64,8 @@ fn is_whole(message: &Message, span: &Span) -> bool {
     let typed = message.typed(span.clone());
     let is_spoken = !typed.contains('@');
     if !typed.contains(' ') {
-        return true;
+        // In `ana#1@example.com` the address is not what follows the odd mark.
+        return !message.ties(span.start.wrapping_sub(1), &["#", "&", "=", "$"]);
     }
     let is_a_site = is_spoken && !message.mentions(span.clone(), &["arroba", "dot"]);
     let starts_cleanly = !message.is_alphanumeric(span.start.wrapping_sub(1))

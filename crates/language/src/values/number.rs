@@ -17,6 +17,10 @@ use crate::{
 const POINTS: Phrases = &["coma", "punto", "point", "dot", "virgula", "ponto"];
 const CENTS: Phrases = &["centavos", "centavo", "centimos", "cents", "cent"];
 const PERCENT: Phrases = &["por ciento", "por cento"];
+const NONE: Phrases = &["ninguno", "ninguna", "none", "nenhum", "nenhuma"];
+const DENOMINATOR_ENDINGS: Phrases =
+    &["esimo", "esima", "eavo", "iavo", "tavo", "ndredth", "sandth", "illionth", "tieth"];
+const AND_SOME: Phrases = &["y pico", "y algo", "y tantos", "e pouco", "e poucos", "something"];
 const ONLY: Phrases = &["solo", "solamente", "so", "somente", "apenas"];
 const ABOUT: Phrases = &["o menos", "ou menos", "al menos", "lo menos", "pelo menos", "ao menos"];
 
@@ -30,7 +34,14 @@ const UNCOUNTED: Phrases = &[
 
 pub fn find(message: &Message) -> Vec<Found> {
     let mut found = find_all(message);
-    found.retain(|number| !is_figure_of_speech(message, &number.span));
+    // "Veinte veinte" is not one number said twice.
+    if found.array_windows().any(|[a, b]| a.span.end == b.span.start && a.value == b.value) {
+        return Vec::new();
+    }
+    found.retain(|number| {
+        !is_figure_of_speech(message, &number.span)
+            && message.phrase(number.span.end, AND_SOME).is_none()
+    });
     if !found.is_empty() {
         let mut dates = date::written(message).into_iter().peekable();
         found.retain(|number| {
@@ -62,11 +73,19 @@ pub fn find_all(message: &Message) -> Vec<Found> {
 }
 
 fn unsigned(message: &Message, start: usize) -> Option<(usize, Decimal)> {
-    let has_no_units = message.is(start, &[".", ","]) && !message.glued(start);
+    let has_no_units = message.is(start, &[".", ","])
+        && (!message.glued(start) || matches!(message.word_before(start), "-" | "$"));
     if has_no_units && message.glued(start + 1) && message.is_digits(start + 1) {
         return Some((start + 2, decimals(message.word(start + 1))?));
     }
-    let (mut end, mut value) = cardinal(message, start)?;
+    if message.len() <= 2 && message.is(start, NONE) && message.holds_only(message.all(), &[NONE]) {
+        return Some((start + 1, Decimal::ZERO));
+    }
+    let point = || (start == 0 || message.word(start) == "point").then_some(start);
+    let (mut end, mut value) = match cardinal(message, start) {
+        Some(units) => units,
+        None => return with_decimals(message, point()?, Decimal::ZERO),
+    };
     if let Some((next, whole)) = with_decimals(message, end, value) {
         (end, value) = (next, whole);
     }
@@ -145,14 +164,24 @@ fn is_part_of_a_code(message: &Message, span: &Span) -> bool {
         || (message.ties(after, ties) && message.is_digits(after + 1))
         || (message.glued(after) && (message.is_digits(after) || message.word(after) == "@"))
         || (has_suffix && matches!(message.word(span.end), "m" | "b" | "t" | "g"))
+        || matches!(message.typed(span.end..span.end + 1), "M" | "MM" | "B" | "T")
 }
 
-/// "Dos tercios" and "twenty first" are not 2 and 20.
+/// "Dos tercios", "twenty first", `3 1/2` and "two and a quarter" are not 2, 20, 3 and 2.
 fn is_fraction(message: &Message, end: usize) -> bool {
-    let word = message.word(end + usize::from(message.ties(end, &["-"])));
-    let singular = word.strip_suffix('s').unwrap_or(word);
-    matches!(singular, "tercio" | "terco" | "quarter" | "halve" | "half" | "½" | "¼" | "¾")
-        || ordinal(singular).is_some_and(|place| place != 2)
+    let is_denominator = |at| {
+        let word = message.word(at);
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        matches!(singular, "tercio" | "terco" | "quarter" | "halve" | "half" | "avo")
+            || matches!(singular, "½" | "¼" | "¾")
+            || ordinal(singular).is_some_and(|place| place != 2)
+            || (singular.len() > 6 && DENOMINATOR_ENDINGS.iter().any(|end| singular.ends_with(end)))
+    };
+    let numerator = message.phrase(end, &["y", "and", "e", "con", "com"]);
+    let is_slashed = |at| message.word(at).len() == 1 && message.ties(at + 1, &["/"]);
+    is_denominator(end + usize::from(message.ties(end, &["-"])))
+        || numerator.is_some_and(|at| is_denominator(at) || is_denominator(at + 1))
+        || (is_slashed(end) && message.word(end + 2).len() == 1 && message.word(end + 3) != "/")
 }
 
 /// "Tengo un problema", "one moment", "mil gracias", "medio lento".

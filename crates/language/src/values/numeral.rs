@@ -3,6 +3,8 @@
 
 use cauce_locale::Language::{self, English, Portuguese, Spanish};
 
+use crate::message::{Shape, tokens};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Numeral {
     /// Adds to what came before: "cuarenta".
@@ -29,6 +31,12 @@ pub fn numeral(word: &str, language: Language) -> Option<Numeral> {
     }
 }
 
+/// Whether a text stops on a figure or a number's word, so that more digits may follow.
+pub fn ends_in_numeral(text: &str, language: Language) -> bool {
+    let last = tokens(text).filter(|token| token.shape != Shape::Mark).last();
+    last.is_some_and(|last| last.shape == Shape::Digits || numeral(&last.word, language).is_some())
+}
+
 fn spanish(word: &str) -> Option<Numeral> {
     Some(match word {
         "mil" => Scale(1000),
@@ -37,7 +45,9 @@ fn spanish(word: &str) -> Option<Numeral> {
         "millones" | "palo" | "palos" => Times(MILLION),
         "millardo" | "millardos" => Times(1000 * MILLION),
         "billon" | "billones" => Times(MILLION * MILLION),
-        "cientos" | "cientas" => Times(100),
+        "trillon" | "trillones" => Times(MILLION * MILLION * MILLION),
+        "decena" | "decenas" => Times(10),
+        "cientos" | "cientas" | "centena" | "centenas" | "centenar" | "centenares" => Times(100),
         "docena" => Scale(12),
         "docenas" => Times(12),
         "medio" | "media" => Half,
@@ -99,8 +109,10 @@ fn english(word: &str) -> Option<Numeral> {
         "million" => return Some(Scale(MILLION)),
         "millions" | "mil" | "mln" => return Some(Times(MILLION)),
         "crore" | "crores" => return Some(Times(10 * MILLION)),
-        "billion" | "billions" | "bn" => return Some(Times(1000 * MILLION)),
-        "trillion" | "trillions" => return Some(Times(MILLION * MILLION)),
+        "billion" => return Some(Scale(1000 * MILLION)),
+        "billions" | "bn" => return Some(Times(1000 * MILLION)),
+        "trillion" => return Some(Scale(MILLION * MILLION)),
+        "trillions" => return Some(Times(MILLION * MILLION)),
         "half" => return Some(Half),
         _ => return None,
     }))
@@ -117,6 +129,7 @@ fn portuguese(word: &str) -> Option<Numeral> {
         "cinquenta" | "cincoenta" => 50, "sessenta" => 60, "setenta" => 70, "oitenta" => 80,
         "noventa" => 90, "cem" | "cento" => 100,
         "dezena" | "dezenas" => return Some(Times(10)),
+        "centena" | "centenas" => return Some(Times(100)),
         "duzia" => return Some(Scale(12)),
         "duzias" => return Some(Times(12)),
         "mil" => return Some(Scale(1000)),

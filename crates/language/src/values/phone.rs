@@ -54,7 +54,14 @@ const PLANS: &[Plan] = &[
     plan(&["BO"], "591", &["0"], &[("23467", 8)]),
     plan(&["EC"], "593", &["0"], &[("9", 9), ("234567", 8)]),
     plan(&["PY"], "595", &["0"], &[(NOT_ONE, 9), ("2345678", 8)]),
-    plan(&["UY"], "598", &["0"], &[("249", 8)]),
+    plan(&["UY"], "598", &["0"], &[("249", 8), ("89", 7)]),
+];
+
+/// Two-digit country codes with no plan here, where no number starts with 0.
+#[rustfmt::skip]
+const TRUNK_ZERO: Phrases = &[
+    "20", "27", "31", "32", "33", "40", "41", "43", "46", "49", "53", "60", "62", "63", "64", "66",
+    "81", "82", "84", "86", "90", "91", "92", "93", "94", "95", "98",
 ];
 
 impl Plan {
@@ -113,8 +120,21 @@ pub fn is_e164(text: &str) -> bool {
 fn international(digits: &str) -> Option<String> {
     match PLANS.iter().find_map(|plan| Some((plan, digits.strip_prefix(plan.code)?))) {
         Some((plan, national)) => plan.complete(national),
-        None => ((8..=15).contains(&digits.len()) && !digits.starts_with('0'))
-            .then(|| format!("+{digits}")),
+        None => {
+            let digits = without_trunk_zero(digits);
+            ((8..=15).contains(&digits.len()) && !digits.starts_with('0'))
+                .then(|| format!("+{digits}"))
+        }
+    }
+}
+
+/// `+49 (0)30…`: the 0 is only dialled at home.
+fn without_trunk_zero(digits: &str) -> String {
+    match digits.split_at_checked(2) {
+        Some((code, rest)) if TRUNK_ZERO.contains(&code) => {
+            [code, rest.trim_start_matches('0')].concat()
+        }
+        _ => digits.to_owned(),
     }
 }
 
@@ -170,7 +190,9 @@ pub fn typed(message: &Message, start: usize) -> Option<(usize, String)> {
             digits.push_str(word);
             end = at + 1;
         } else {
-            let separates = matches!(word, ")" | "-") || (word == "." && message.glued(at + 1));
+            let separates = matches!(word, ")" | "-")
+                || (word == "." && message.glued(at + 1))
+                || (word == "/" && digits.len() <= 4);
             if !(word == "(" || (end > start && separates)) {
                 break;
             }

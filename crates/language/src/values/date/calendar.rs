@@ -1,5 +1,7 @@
 //! Dates that give a day and a month, and perhaps a year, in any order that can be told apart.
 
+use std::ops::Range;
+
 use jiff::{ToSpan, civil::Date};
 use rust_decimal::prelude::ToPrimitive;
 
@@ -13,8 +15,12 @@ use crate::{
 };
 
 const ORDINAL_ENDINGS: Phrases = &["st", "nd", "rd", "th", "º", "°", "o", "ro", "ero", "er", "do"];
+const RECENT: Range<i16> = 1900..2100;
 const MARKS: Phrases = &["/", "-", ".", "\\"];
-const LINKS: Phrases = &["de", "del", "del año", "do ano de", "of", "the", "day of", "in"];
+#[rustfmt::skip]
+const LINKS: Phrases = &[
+    "de", "del", "del mes de", "del año", "do mes de", "do ano de", "of", "the", "day of", "in",
+];
 
 #[derive(Clone, Copy)]
 enum Part {
@@ -46,8 +52,15 @@ fn small(message: &Message, at: usize) -> Option<(usize, i8)> {
     let unit = message.skip(end, &["-"]);
     match ordinal(message.word(unit)) {
         Some(place @ 1..10) if matches!(value, 20 | 30) => Some((unit + 1, value + place as i8)),
+        // "Vinte nove" is not the 20th.
+        _ if value % 10 == 0 && is_unit(message, end) => None,
         _ => Some((end, value)),
     }
+}
+
+fn is_unit(message: &Message, at: usize) -> bool {
+    let count = message.is_word(at).then(|| cardinal(message, at)).flatten();
+    count.is_some_and(|(end, count)| end == at + 1 && count < 10.into())
 }
 
 /// Four digits, "dos mil veinte" or "nineteen ninety".
@@ -65,7 +78,7 @@ pub fn year(message: &Message, at: usize) -> Option<(usize, i16)> {
     } else {
         return None;
     };
-    let is_said = |year: &i16| message.is_digits(at) || (1900..2100).contains(year);
+    let is_said = |year: &i16| message.is_digits(at) || RECENT.contains(year);
     Some((end, digits.parse().ok().filter(|year| *year >= 1000 && is_said(year))?))
 }
 
@@ -114,7 +127,7 @@ pub fn date(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parse
     if is_inside_number {
         return None;
     }
-    if let Some(date) = compact(message.word(start)) {
+    if let Some(date) = compact(message, start) {
         return Some((start + 1, Some(date)));
     }
     let is_plain_year = message.is_digits(start) && message.word(start).len() == 4;
@@ -127,7 +140,7 @@ pub fn date(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parse
         let is_regular = match (joint, last_joint) {
             (Joint::Mark(_) | Joint::Word, _) if joint == last_joint => true,
             (_, Joint::Word) if has_name => true,
-            _ => has_year || message.word(end - 2) == "'",
+            _ => has_year || message.word(end - 2) == "'" || (has_name && is_no_hour(third)),
         };
         let goes_on = message.ties(end, &["-", ".", "/"]) && message.is_digits(end + 1);
         if goes_on && message.word(end + 1).len() > 2 {
@@ -151,10 +164,21 @@ pub fn date(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parse
     Some(in_some_year(message, at, tense, &|year| Date::new(year, month, day).ok()))
 }
 
-/// `20270310`.
-fn compact(word: &str) -> Option<Date> {
-    let is_recent = word.len() == 8 && (word.starts_with("19") || word.starts_with("20"));
-    is_recent.then(|| word.parse().ok())?
+fn is_no_hour(part: Part) -> bool {
+    matches!(part, Small(32..))
+}
+
+/// `20270310`, `10032027`. No month is 19 or 20, so the two cannot be confused.
+fn compact(message: &Message, at: usize) -> Option<Date> {
+    let digits = Some(message.word(at)).filter(|word| word.len() == 8 && message.is_digits(at))?;
+    let pair = |at: usize| digits.get(at..at + 2)?.parse::<i8>().ok();
+    let year =
+        |at: usize| digits.get(at..at + 4)?.parse().ok().filter(|year| RECENT.contains(year));
+    let (year, (month, day)) = match year(4) {
+        Some(year) => (year, in_locale_order(message, pair(0)?, pair(2)?)),
+        None => (year(0)?, (pair(4)?, pair(6)?)),
+    };
+    Date::new(year, month, day).ok()
 }
 
 /// The year, month and day.

@@ -1,6 +1,7 @@
 //! Dates, from the calendar ("10/3", "diez de marzo") or counted from today ("el viernes").
 
 mod calendar;
+mod holiday;
 mod names;
 mod relative;
 
@@ -37,6 +38,19 @@ const FUTURE_WORDS: Phrases = &[
     "book", "ate", "vou", "posso", "quero",
 ];
 
+#[rustfmt::skip]
+const BETWEEN_DAYS: Phrases = &[
+    "-", "o", "o el", "y", "y el", "al", "hasta el", "or", "and", "to", "ou", "e", "ate",
+];
+
+/// These move a date in ways that are not worked out here: "5 días hábiles desde hoy".
+#[rustfmt::skip]
+const SHIFTS_BEFORE: Phrases = &[
+    "habiles desde", "days from", "days after", "days before", "week on", "weeks on",
+    "after next on", "before last on",
+];
+const SHIFTS_AFTER: Phrases = &["en ocho", "en quince", "after next", "before last", "week"];
+
 pub fn find(message: &Message) -> Vec<Found> {
     let has_lone_day = message.len() < 8;
     message.scan(|start| {
@@ -49,8 +63,25 @@ pub fn find(message: &Message) -> Vec<Found> {
             };
             calendar::lone_day(message, start, &tense).filter(|(end, _)| is_alone(*end))
         })?;
+        let is_shifted =
+            message.follows(start, SHIFTS_BEFORE) || message.phrase(end, SHIFTS_AFTER).is_some();
+        let date = date.filter(|_| !is_shifted && !has_another_day(message, &(start..end)));
         Some((end, date.map(|date| found(message, start..end, date))))
     })
+}
+
+/// "15 o 16 de marzo", "March 15-17": a day number beside the date borrows its month.
+fn has_another_day(message: &Message, date: &Span) -> bool {
+    let is_day = |at| message.is_digits(at) && message.word(at).len() <= 2;
+    let is_bare_day = |at: usize| is_day(at) && !message.glued(at);
+    let starts_with_day = is_day(date.start + usize::from(message.word(date.start) == "el"));
+    let joined_before = (date.start.saturating_sub(2)..date.start).any(|at| {
+        message.phrase(at, BETWEEN_DAYS) == Some(date.start) && is_bare_day(at.wrapping_sub(1))
+    });
+    let joined_after = message.phrase(date.end, BETWEEN_DAYS).is_some_and(|next| {
+        is_day(next) && !message.ties(next + 1, &["/"]) && !relative::is_time(message, next + 1)
+    });
+    (starts_with_day && joined_before) || (is_day(date.end - 1) && joined_after)
 }
 
 /// Only the dates that spell out a day and a month.

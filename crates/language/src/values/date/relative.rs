@@ -7,7 +7,7 @@ use jiff::{
 };
 use rust_decimal::prelude::ToPrimitive;
 
-use super::{Parsed, Tense, calendar, names};
+use super::{Parsed, Tense, calendar, holiday::holiday, names};
 use crate::{
     message::{Message, Phrases},
     values::{cardinal::cardinal, numeral::ordinal},
@@ -29,6 +29,7 @@ const TO_COME: Phrases =
     &["que viene", "proximo", "proxima", "siguiente", "entrante", "que vem", "seguinte"];
 const GONE: Phrases = &["pasado", "pasada", "anterior", "passado", "passada"];
 
+const EVERY: Phrases = &["cada", "los", "every", "each", "toda", "todo"];
 const IN: Phrases = &["en", "dentro de", "in", "within", "em", "daqui a", "daqui"];
 const SINCE: Phrases = &["hace", "ha", "faz"];
 const BEFORE: Phrases = &["antes", "before", "earlier", "ago", "atras"];
@@ -42,10 +43,10 @@ const NAMED_DAYS: &[(Phrases, i8)] = &[
        "antes de ontem"], -2),
     (&["pasado mañana", "pasado manana", "despues de mañana", "day after tomorrow",
        "depois de amanha"], 2),
-    (&["hoy", "esta mañana", "esta tarde", "esta noche", "today", "tonight", "this morning",
-       "this afternoon", "this evening", "hoje", "esta manha", "esta noite"], 0),
+    (&["hoy", "oy", "esta mañana", "esta tarde", "esta noche", "today", "tonight", "this morning",
+       "this afternoon", "this evening", "hoje", "hj", "esta manha", "esta noite"], 0),
     (&["mañana", "manana", "dia siguiente", "proximo dia", "tomorrow", "tmrw", "tmr", "tomorow",
-       "next day", "following day", "amanha", "dia seguinte"], 1),
+       "tommorow", "tommorrow", "next day", "following day", "amanha", "dia seguinte"], 1),
     (&["ayer", "anoche", "dia anterior", "yesterday", "last night", "previous day", "ontem"], -1),
 ];
 
@@ -82,7 +83,7 @@ fn named_day(message: &Message, at: usize) -> Parsed {
 }
 
 fn yearly(message: &Message, at: usize, tense: &dyn Fn() -> Tense) -> Parsed {
-    match names::holiday(message, at) {
+    match holiday(message, at) {
         Some((end, day)) => {
             Some(calendar::in_some_year(message, end, tense, &|year| day.in_year(year)))
         }
@@ -149,6 +150,11 @@ fn weekday(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parsed
         let dates = calendar::monthly(today, number).filter(|date| date.weekday() == day);
         return Some((end, Tense::Unknown.pick(dates, today)));
     }
+    // "Every Monday", "two Mondays later" and "Whit Monday 2027" are not the coming Monday.
+    let is_counted = message.phrase(at, &["later", "ago", "from now", "atras"]).is_some();
+    if is_counted || message.follows(start, EVERY) || calendar::year(message, at).is_some() {
+        return Some((at, None));
+    }
     let (end, tense) = direction_after(message, at).unwrap_or_else(|| (at, tense()));
     let is_today = today.weekday() == day
         && (message.follows(start, THIS) || message.follows(start, &["hoy", "today", "hoje"]));
@@ -158,7 +164,7 @@ fn weekday(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parsed
     Some((end, if is_today { Some(today) } else { date.filter(|_| !is_disputed) }))
 }
 
-fn is_time(message: &Message, at: usize) -> bool {
+pub fn is_time(message: &Message, at: usize) -> bool {
     message.ties(at, &[":", "."])
         || message.phrase(at, &["am", "pm", "h", "hs", "horas", "de la", "da", "oclock"]).is_some()
 }
@@ -244,8 +250,10 @@ fn length(message: &Message, start: usize) -> Option<(usize, Span)> {
     let mut end = start;
     for _ in 0..4 {
         let at = if end == start { start } else { message.skip(end, &[",", "y", "and", "e"]) };
-        let is_one = (message.word(at) == "a" && message.language() == English)
-            || (message.is(at, &["el", "the", "o"]) && message.is(at + 1, DAYS) && at == start);
+        // "El día después" counts one day, and "en el día" none.
+        let is_the_day = message.phrase(at, &["el dia", "the day", "o dia"]).is_some()
+            && [BEFORE, AFTER].iter().any(|side| message.phrase(at + 2, side).is_some());
+        let is_one = is_the_day || (message.word(at) == "a" && message.language() == English);
         let count = if is_one { Some((at + 1, 1.into())) } else { cardinal(message, at) };
         let count = count.filter(|(_, count)| count.is_integer());
         let Some((unit, Some(count))) = count.map(|(unit, count)| (unit, count.to_i32())) else {
@@ -255,6 +263,7 @@ fn length(message: &Message, start: usize) -> Option<(usize, Span)> {
         match () {
             () if message.is(unit, DAYS) => days += count,
             () if message.is(unit, WEEKS) => days += 7 * count,
+            () if message.is(unit, &["fortnight", "fortnights"]) => days += 14 * count,
             () if message.is(unit, MONTHS) => months += count,
             () if message.is(unit, YEARS) => months += 12 * count,
             () => break,

@@ -1,0 +1,124 @@
+//! What the words around a value say about it.
+
+use crate::{
+    Kind, Slot,
+    message::{Message, Phrases, Span, tokens},
+    words::{self, CURRENCIES, LEAD_INS, UNITS, is_function_word},
+};
+
+#[rustfmt::skip]
+const UNABLE: Phrases = &[
+    "no puedo", "no voy", "no estoy", "no me sirve", "imposible", "menos", "excepto", "cant",
+    "cannot", "not", "except", "doesnt work", "nao posso", "nao da", "exceto",
+];
+
+#[rustfmt::skip]
+const DENIALS: Phrases = &[
+    "no es", "no son", "no era", "no eran", "no fue", "no fueron", "y no", "en vez de",
+    "en lugar de", "not", "isnt", "wasnt", "instead of", "nao e", "nao sao", "nao foi", "e nao",
+];
+
+const INTRODUCTIONS: Phrases =
+    &["me llamo", "mi nombre es", "my name is", "meu nome e", "me chamo"];
+
+pub fn names_of(kind: Kind) -> Phrases {
+    match kind {
+        Kind::Document => words::DOCUMENT_NAMES,
+        Kind::Phone => words::PHONE_NAMES,
+        Kind::Email => words::EMAIL_NAMES,
+        Kind::Date => words::DATE_NAMES,
+        Kind::Number => words::AMOUNT_NAMES,
+        Kind::Text | Kind::Boolean => &[],
+    }
+}
+
+/// The words before a value that may name it: "dni del titular" in "el dni del titular es …".
+pub fn label(message: &Message, value: usize) -> Span {
+    let is_padding = |at: usize| {
+        let is_mark =
+            !message.is_alphanumeric(at) && (!message.is_pause(at) || message.word(at) == ".");
+        is_mark || message.is(at, LEAD_INS) || message.is(at, CURRENCIES)
+    };
+    let end = value - (0..value).rev().take(5).take_while(|&at| is_padding(at)).count();
+    if !message.is_word(end.wrapping_sub(1)) {
+        return end..end;
+    }
+    let owner = (end.saturating_sub(3)..end - 1)
+        .find(|&at| message.is(at, &["de", "del", "of", "do", "da"]));
+    owner.map_or(end - 1, |of| of.saturating_sub(1))..end
+}
+
+/// Whether the word is one of those in the slot's name or description.
+pub fn is_called(slot: &Slot, word: &str) -> bool {
+    let singular = |word| str::strip_suffix(word, 's').unwrap_or(word);
+    let is_in = |text| {
+        tokens(text)
+            .any(|token| token.word.strip_suffix('s').unwrap_or(&token.word) == singular(word))
+    };
+    word.len() > 2
+        && !is_function_word(word)
+        && (is_in(slot.name) || is_in(slot.description) || is_in(&split_camel_case(slot.name)))
+}
+
+fn split_camel_case(name: &str) -> String {
+    name.chars()
+        .flat_map(|letter| letter.is_uppercase().then_some(' ').into_iter().chain([letter]))
+        .collect()
+}
+
+pub fn is_amount(slot: &Slot) -> bool {
+    let names = words::AMOUNT_NAMES.iter().chain(&["pago", "payment", "dinero", "money", "pesos"]);
+    names.into_iter().any(|name| is_called(slot, name))
+}
+
+/// Whether the customer shows that this value is not the slot's.
+pub fn is_excluded(message: &Message, slot: &Slot, value: &Span) -> bool {
+    let is_money = || {
+        is_amount(&Slot { description: "", ..*slot }) && !is_called(slot, message.word(value.end))
+    };
+    match slot.kind {
+        Kind::Boolean => false,
+        Kind::Number if is_measure(message, value) && is_money() => true,
+        kind => is_denied(message, kind, value),
+    }
+}
+
+/// "No son 500", "mañana no puedo".
+fn is_denied(message: &Message, kind: Kind, value: &Span) -> bool {
+    let is_padding =
+        |&at: &usize| message.is(at, CURRENCIES) || message.is(at, &["el", "the", "o"]);
+    let start = value.start - (0..value.start).rev().take(2).take_while(is_padding).count();
+    let is_ruled_out = || {
+        (message.is(value.end, &["no", "nao"]) && message.is_pause(value.end + 1))
+            || message.mentions(message.around(value, 4).start..value.start, UNABLE)
+            || message.phrase(value.end, UNABLE).is_some()
+    };
+    message.follows(start, DENIALS) || (kind == Kind::Date && is_ruled_out())
+}
+
+/// "Hace dos días", "a las 3".
+fn is_measure(message: &Message, number: &Span) -> bool {
+    message.phrase(number.end, UNITS).is_some() || message.follows(number.start, &["a las", "las"])
+}
+
+/// Free text that the customer labels: "dirección: Mitre 100", "me llamo Ana Paz".
+pub fn labelled_text<'a>(message: &'a Message, slot: &'a Slot) -> impl Iterator<Item = Span> {
+    let is_name =
+        ["nombre", "name", "nome"].iter().any(|name| slot.name.eq_ignore_ascii_case(name));
+    message
+        .all()
+        .filter_map(move |at| {
+            if message.word(at + 1) == ":"
+                && is_called(&Slot { description: "", ..*slot }, message.word(at))
+            {
+                let ends =
+                    |at: usize| message.is(at, &["", "\n", ";"]) || message.word(at + 1) == ":";
+                let end = (at + 2..).take(40).find(|&at| ends(at))?;
+                return Some(at + 2..end - usize::from(message.is_pause(end - 1)));
+            }
+            let start = is_name.then(|| message.phrase(at, INTRODUCTIONS))??;
+            let ends = |at: usize| !message.is_word(at) || message.is(at, &["y", "and", "e"]);
+            Some(start..(start..).take(5).find(|&at| ends(at))?)
+        })
+        .filter(|span| !span.is_empty())
+}
