@@ -52,7 +52,7 @@ export async function send(method: Method, path: string, options: Extras = {}, b
   );
   const url = new URL(address, location.origin);
   for (const [name, value] of Object.entries(options.query ?? {})) {
-    if (value != null) url.searchParams.set(name, String(value));
+    if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
   }
   const response = await fetch(url, {
     method,
