@@ -22,7 +22,7 @@ const SYNONYMS: Phrases = &[
     "factura boleta fatura invoice bill",
     "comprobante comprovante receipt",
     "deuda debo adeudo divida devo debt owe",
-    "precio cuesta costo tarifa arancel preco custa price fee",
+    "precio valor cuesta costo tarifa arancel preco custa price fee",
     "dinero plata dinheiro grana money cash funds",
     "reembolso reintegro devolucion devolver devuelvan estorno devolucao refund reimburse",
     "descuento promocion promo oferta cupon desconto promocao cupom discount coupon",
@@ -104,7 +104,8 @@ pub fn stem(word: &str) -> String {
     let without = |word, ending| str::strip_suffix(word, ending).filter(|rest| rest.len() >= 3);
     let singular = without(word, "s").filter(|rest| !rest.ends_with('s')).unwrap_or(word);
     let root = ENDINGS.iter().find_map(|ending| without(singular, *ending)).unwrap_or(singular);
-    let mut stem = root.replace('ñ', "n");
+    // "Atienden" is "atender", and some keyboards have no ñ.
+    let mut stem = root.replace("ie", "e").replace('ñ', "n");
     // Spelling that only keeps a sound before the ending: "pagué", "cancelled".
     let is_doubled = matches!(stem.as_bytes(), [.., a, b] if a == b && b.is_ascii_alphabetic());
     if stem.len() > 3 && (is_doubled || stem.ends_with("gu")) {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     lexicon::{is_filler, stem, synonyms},
-    message::{Shape, tokens},
+    message::{Phrases, Shape, tokens},
     words::is_function_word,
 };
 
@@ -20,8 +20,16 @@ const LENGTH_PENALTY: f32 = 0.75;
 const HEADING_WEIGHT: u32 = 2;
 const SYNONYM_WEIGHT: f32 = 0.5;
 /// The share of a question, by the rarity of its words, that a passage must hold to answer it.
-const RELEVANT: f32 = 0.45;
+const RELEVANT: f32 = 0.55;
 const MAX_QUESTION_TERMS: usize = 64;
+
+/// Words of chat that a document may hold by chance, or lack and still answer.
+#[rustfmt::skip]
+const SMALL_TALK: Phrases = &[
+    "bien", "claro", "genial", "hace", "hacen", "listo", "nada", "pasa", "perfecto", "queda",
+    "sale", "todo", "vale", "get", "good", "great", "long", "many", "much", "okay", "sure", "take",
+    "bem", "beleza", "certo", "faco", "faz", "fazem", "fica", "tudo",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Passage {
@@ -152,8 +160,8 @@ fn best<'a>(hits: impl Iterator<Item = Hit<'a>>, limit: usize) -> Vec<Hit<'a>> {
 }
 
 fn terms(text: &str) -> impl Iterator<Item = String> {
+    let is_idle =
+        |word: &str| is_function_word(word) || is_filler(word) || SMALL_TALK.contains(&word);
     let words = tokens(text).filter(|token| token.shape != Shape::Mark);
-    words
-        .filter(|token| !is_function_word(&token.word) && !is_filler(&token.word))
-        .map(|token| stem(&token.word))
+    words.filter(move |token| !is_idle(&token.word)).map(|token| stem(&token.word))
 }

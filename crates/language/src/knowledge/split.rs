@@ -48,7 +48,7 @@ fn without_front_matter(document: &str) -> &str {
 fn heading(line: &str) -> Option<(usize, &str)> {
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();
-    let is_heading = (1..=6).contains(&level) && title.starts_with([' ', '\t']);
+    let is_heading = (1..=6).contains(&level) && title.starts_with(char::is_whitespace);
     (is_heading && title.len() <= LONGEST_HEADING)
         .then(|| (level, title.trim_end_matches('#').trim()))
 }

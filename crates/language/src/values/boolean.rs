@@ -15,7 +15,7 @@ const UNSURE: Phrases = &[
     "quiza", "capaz", "puede ser", "a lo mejor", "depende", "mas o menos", "dont know",
     "do not know", "not sure", "no idea", "dunno", "idk", "maybe", "perhaps", "depends",
     "dont understand", "dont remember", "nao sei", "sei la", "nao tenho certeza", "nao lembro",
-    "nao entendi", "mais ou menos", "🤷", "🤔",
+    "nao entendi", "mais ou menos", "o no", "or not", "ou nao", "🤷", "🤔",
 ];
 
 /// A yes wherever it stands.
@@ -94,6 +94,8 @@ pub fn find(message: &Message) -> Vec<Found> {
     let value = match (has(Signal::Yes), has(Signal::No)) {
         _ if has(Signal::Unsure) => return Vec::new(),
         (true, true) => return Vec::new(),
+        // Far into a sentence, "no funciona" is a complaint and not an answer.
+        (false, true) if first.start - message.around(first, 6).start == 6 => return Vec::new(),
         // "Bueno, no" is a no; "no, dale" could be either.
         (false, true) if *final_signal == Signal::Agreement => return Vec::new(),
         (_, has_no) => !has_no,

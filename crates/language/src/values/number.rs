@@ -204,7 +204,7 @@ pub fn is_figure_of_speech(message: &Message, span: &Span) -> bool {
         }
         "one" => {
             message.is(span.end, UNCOUNTED)
-                || message.follows(span.start, &["no", "the", "this", "that", "which"])
+                || message.follows(span.start, &["no", "the", "this", "that", "which", "another"])
         }
         "medio" | "media" | "meio" | "meia" | "half" => message.len() > 1,
         _ => message.phrase(span.start, COURTESIES).is_some(),

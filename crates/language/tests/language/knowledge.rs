@@ -28,6 +28,8 @@ fn a_question_finds_its_passage_or_nothing() {
         ¿venden celulares? =>
         ¿cuánto cuesta un pasaje a Madrid? =>
         quién ganó el partido del sábado =>
+        ¿atienden los feriados? =>
+        bueno listo, nada más =>
         hola =>
         =>";
     check(table, |question| {

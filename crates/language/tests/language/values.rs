@@ -179,6 +179,8 @@ fn dates_in_spanish() {
         15 o 16 de marzo =>
         del 15 al 20 de marzo =>
         lunes o martes =>
+        10.1.11.25 =>
+        1.2.3 =>
         31/2/2027 =>
         30 de febrero =>
         el lunes 12 de marzo =>
@@ -368,6 +370,8 @@ fn yes_and_no() {
         sí y no =>
         si me cobran de más no pago =>
         no tengo internet =>
+        quise pagar con la tarjeta nueva pero no funciona =>
+        decime si llegó o no =>
         sí, pero eran 51000 =>
         ¿sí? =>
         hola =>";

@@ -143,7 +143,11 @@ pub fn date(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parse
             _ => has_year || message.word(end - 2) == "'" || (has_name && is_no_hour(third)),
         };
         let goes_on = message.ties(end, &["-", ".", "/"]) && message.is_digits(end + 1);
-        if goes_on && message.word(end + 1).len() > 2 {
+        // `10.1.1.25` is an address, and `1.2.3` a version.
+        let is_longer = message.word(end + 1).len() > 2
+            || (!has_year && joint == Joint::Mark(message.word(end)));
+        let is_version = joint == Joint::Mark(".") && !has_year && message.word(end - 1).len() == 1;
+        if (goes_on && is_longer) || is_version {
             return None;
         }
         if is_regular && let Some((year, month, day)) = arrange(message, [first, second, third]) {
