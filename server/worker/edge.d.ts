@@ -4,9 +4,15 @@ declare module "cauce-edge" {
   export function __wbg_reset_state(): void;
 
   class RustObject {
-    constructor(state: DurableObjectState, env: unknown);
-    call(message: Uint8Array): Promise<Uint8Array>;
+    constructor(state: DurableObjectState, env: unknown, name: string);
+    call(message: Uint8Array): Uint8Array | Promise<Uint8Array>;
     alarm(): Promise<void>;
   }
   export { RustObject as Customer, RustObject as List, RustObject as Workspace };
+}
+
+/** The web chat's script, built from widget/. */
+declare module "cauce-widget" {
+  const script: string;
+  export default script;
 }

@@ -1,4 +1,7 @@
-// The editor's static files, from Cloudflare's assets or from a folder on workerd.
+// The editor's static files, from Cloudflare's assets or from a folder on workerd, and the web
+// chat's script.
+
+import widget from "cauce-widget";
 
 const POLICY = [
   "default-src 'self'",
@@ -36,8 +39,11 @@ export async function servePage(request, assets) {
   }
   const path = new URL(request.url).pathname.replace(/\/$/, "/index.html");
   const mediaType = MEDIA_TYPES.get(path.slice(path.lastIndexOf(".") + 1));
-  const file = mediaType && (await assets?.fetch(`http://assets${path}`));
-  if (!file || !file.ok) return new Response("Not found", { status: 404 });
+  const file =
+    path === "/widget.js"
+      ? new Response(widget)
+      : mediaType && (await assets?.fetch(`http://assets${path}`));
+  if (!mediaType || !file || !file.ok) return new Response("Not found", { status: 404 });
 
   const headers = new Headers({
     "content-type": mediaType,

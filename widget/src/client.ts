@@ -1,11 +1,11 @@
 /** The web chat's two calls to the server. */
 
 export interface Line {
+  /** The lines of one turn share it. */
   id: number;
   from: "customer" | "bot" | "staff";
   /** On the visitor's own lines, the id of the draft. */
   draft?: string;
-  name?: string;
   text: string;
   options: string[];
   files: { name: string; mediaType: string; url: string }[];

@@ -62,9 +62,9 @@ export class Transcript {
     this.drafts.get(draft.id)?.append(button({ class: "retry" }, retry, this.texts.notSent));
   }
 
-  private message({ from, name, text }: Pick<Line, "from" | "name" | "text">, files: Node[] = []) {
+  private message({ from, text }: Pick<Line, "from" | "text">, files: Node[] = []) {
     const { you, assistant, staff } = this.texts;
-    const author = name ?? { customer: you, bot: assistant, staff }[from];
+    const author = { customer: you, bot: assistant, staff }[from];
     const bubble = text.trim() ? [element("p", { dir: "auto" }, ...linked(text.trim()))] : [];
     const label = element("span", { class: from === "staff" ? "author" : "unseen" }, author);
     return element("div", { class: `message ${from}` }, label, ...bubble, ...files);

@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use cauce_json::{Json, Values};
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +49,8 @@ pub struct Contact {
     pub address: Option<Address>,
     /// What the service vouches for: `phone`, `email`, `name`, `username`.
     pub identity: Values,
+    /// Whether the service says some of that only once, so that what it said before still stands.
+    pub is_partial: bool,
 }
 
 impl Contact {
@@ -104,10 +107,15 @@ pub struct Attachment {
 pub enum Source {
     Id(String),
     Url(String),
+    /// A visitor of the web chat uploaded it, so the host has it already.
+    Stored {
+        id: String,
+        size: u64,
+    },
 }
 
 /// Which option of which message a button stands for. Labels cannot tell: they may repeat.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Tap {
     pub message: u64,
     pub option: usize,

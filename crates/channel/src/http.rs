@@ -66,7 +66,7 @@ impl Request {
         Self { method: "GET", url: url.into(), headers: Vec::new(), body: Vec::new() }
     }
 
-    fn post(url: String, media_type: &str, body: Vec<u8>) -> Self {
+    pub(crate) fn post(url: String, media_type: &str, body: Vec<u8>) -> Self {
         Self { method: "POST", body, ..Self::get(url) }.header("content-type", media_type)
     }
 

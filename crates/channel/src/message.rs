@@ -6,6 +6,13 @@ use url::Url;
 
 use crate::{Address, Reference, text};
 
+const ENDINGS: [(&str, &str); 4] = [
+    ("jpg", "image/jpeg"),
+    ("jpeg", "image/jpeg"),
+    ("png", "image/png"),
+    ("pdf", "application/pdf"),
+];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
     /// Comes back in a [`Tap`](crate::Tap) on one of the options.
@@ -48,13 +55,17 @@ impl File {
         let last = parsed.as_ref().and_then(|url| url.path_segments()?.next_back());
         let name = last.filter(|name| !name.is_empty()).unwrap_or("file");
         let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned();
-        let media_type = match name.rsplit('.').next().map(str::to_lowercase).as_deref() {
-            Some("jpg" | "jpeg") => "image/jpeg",
-            Some("png") => "image/png",
-            Some("pdf") => "application/pdf",
-            _ => "application/octet-stream",
-        };
+        let ending = name.rsplit('.').next().unwrap_or_default();
+        let known = ENDINGS.iter().find(|(other, _)| other.eq_ignore_ascii_case(ending));
+        let media_type = known.map_or("application/octet-stream", |(_, media_type)| media_type);
         Self { name, media_type: media_type.to_owned(), location: Location::Url(url.to_owned()) }
+    }
+
+    /// A file that the host keeps. Phones choose the app that opens it by its name's ending.
+    pub fn stored(name: Option<String>, media_type: String, location: Location) -> Self {
+        let known = ENDINGS.iter().find(|(_, other)| *other == media_type);
+        let usual = || known.map_or("file".to_owned(), |(ending, _)| format!("file.{ending}"));
+        Self { name: name.unwrap_or_else(usual), media_type, location }
     }
 
     /// Whether a service that shows JPEG and PNG images up to that size shows this file.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use cauce_locale::Language;
 
 use crate::{
-    Address, Answer, Contact, Event, File, Message, Part, Request, Secrets, Sending, Verdict,
-    Webhook,
+    Address, Answer, Contact, Event, File, Message, Owner, Part, Request, Secrets, Sending,
+    Verdict, Webhook,
 };
 
 pub trait Protocol {
@@ -38,6 +38,11 @@ pub trait Protocol {
 
     /// Cuts a message into parts within the service's limits, each sent by one request.
     fn split(&self, message: &Message, to: &Address, language: Language) -> Vec<Part>;
+
+    /// What tells a help desk whose conversation it now is. Other services need not know.
+    fn pass(&self, _to: Owner, _note: &str) -> Vec<Part> {
+        Vec::new()
+    }
 
     /// The request that must come before sending a stored file, if the service has one.
     fn upload(&self, _secrets: Secrets, _: &File, _: &[u8]) -> Result<Option<Request>, Error> {

@@ -3,11 +3,55 @@
 use std::time::Duration;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use sha2::Sha256;
+use url::Url;
 
-use crate::signature::hmac;
+use crate::{Request, Secret, settings::origin_of, signature::hmac};
 
 const PREFIX: &str = "whsec_";
+
+/// An address that is told of what happens.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Webhook")]
+pub struct Subscription {
+    #[serde(deserialize_with = "web_address")]
+    pub url: String,
+    /// The secret that signs: `whsec_` followed by 24 to 64 random bytes in base64.
+    pub secret: Secret,
+    #[serde(default = "every_topic")]
+    pub events: Vec<Topic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "WebhookEvent")]
+pub enum Topic {
+    /// A conversation was escalated, or something in it needs a person.
+    #[serde(rename = "ticket.opened")]
+    TicketOpened,
+    #[serde(rename = "run.finished")]
+    RunFinished,
+}
+
+impl Subscription {
+    pub fn origin(&self) -> String {
+        origin_of(&self.url).unwrap_or_default()
+    }
+}
+
+fn every_topic() -> Vec<Topic> {
+    vec![Topic::TicketOpened, Topic::RunFinished]
+}
+
+fn web_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    let url = Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let complaint = || D::Error::custom(format!("`{text}` is not an http or https address"));
+    url.map(String::from).ok_or_else(complaint)
+}
 
 #[derive(Clone)]
 pub struct Key(Vec<u8>);
@@ -22,20 +66,14 @@ impl Key {
         bytes.filter(|bytes| (24..=64).contains(&bytes.len())).map(Self).ok_or(BadKey)
     }
 
-    /// The secret that stands for these random bytes.
-    pub fn encode(bytes: &[u8; 32]) -> String {
-        format!("{PREFIX}{}", STANDARD.encode(bytes))
-    }
-
-    /// The headers of one attempt. `id` stays the same on retries; `seconds` does not.
-    pub fn headers(&self, id: &str, seconds: i64, body: &str) -> [(&'static str, String); 3] {
-        let prefix = format!("{id}.{seconds}.");
-        let signature = hmac::<Sha256>(&self.0, &[prefix.as_bytes(), body.as_bytes()]);
-        [
-            ("webhook-id", id.to_owned()),
-            ("webhook-timestamp", seconds.to_string()),
-            ("webhook-signature", format!("v1,{}", STANDARD.encode(signature))),
-        ]
+    /// One attempt to deliver `body`. `id` stays the same on retries; the time does not.
+    pub fn request(&self, url: &str, id: &str, now: Timestamp, body: Vec<u8>) -> Request {
+        let seconds = now.as_second().to_string();
+        let signature = hmac::<Sha256>(&self.0, &[format!("{id}.{seconds}.").as_bytes(), &body]);
+        Request::post(url.to_owned(), "application/json", body)
+            .header("webhook-id", id)
+            .header("webhook-timestamp", &seconds)
+            .header("webhook-signature", &format!("v1,{}", STANDARD.encode(signature)))
     }
 }
 

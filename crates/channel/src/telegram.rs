@@ -173,7 +173,7 @@ fn event(update: Field, now: Timestamp) -> Option<Event> {
         id: update.text("update_id")?,
         at: message.time("date").unwrap_or(now),
         sequence: update.whole("update_id").unwrap_or_default(),
-        contact,
+        contact: Contact { is_partial: true, ..contact },
         happening: Happening::Wrote(incoming),
     })
 }

@@ -57,6 +57,14 @@ impl Web {
     }
 }
 
+/// The visitor or user whom staff name.
+pub fn contact(customer: &str) -> Result<Contact, Error> {
+    if ["user-", "visitor-"].iter().any(|prefix| customer.starts_with(prefix)) {
+        return Ok(Contact::new(customer));
+    }
+    Err(Error::Malformed("a web chat's customer is `user-` and their token's `sub`".to_owned()))
+}
+
 fn user(claims: &Json, now: Timestamp) -> Result<Contact, Error> {
     let field = Field::of(claims);
     let second = |name| field.text(name)?.split('.').next()?.parse::<i64>().ok();

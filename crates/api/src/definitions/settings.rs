@@ -1,5 +1,9 @@
 //! What holds for the whole workspace.
 
+use std::collections::HashSet;
+
+use cauce_agent::SecretUse;
+use cauce_channel::standard_webhooks::{Key, Subscription};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +11,7 @@ use super::{FileKind, Kind, Link, Routes};
 use crate::{Call, Nothing, Operation, Permission, Problem, Result, Schemas, Shape, Store};
 
 const ID: &str = "workspace";
+const MOST_WEBHOOKS: usize = 10;
 const MOST_RETENTION_DAYS: u32 = 36_500;
 
 pub fn operations() -> Vec<Operation> {
@@ -26,6 +31,9 @@ pub struct WorkspaceSettings {
     /// Conversations are erased this many days after their last message. Null keeps them.
     #[schemars(range(min = 1, max = MOST_RETENTION_DAYS))]
     pub retention_days: Option<u32>,
+    /// Addresses that are told of tickets and finished runs, by Standard Webhooks.
+    #[schemars(length(max = MOST_WEBHOOKS))]
+    pub webhooks: Vec<Subscription>,
 }
 
 impl Kind for WorkspaceSettings {
@@ -42,11 +50,27 @@ impl Kind for WorkspaceSettings {
                 format!("`retentionDays` must be from 1 to {MOST_RETENTION_DAYS}, or null");
             return Err(Problem::invalid(detail));
         }
-        Ok(((), Vec::new()))
+        let urls: HashSet<_> = settings.webhooks.iter().map(|webhook| &webhook.url).collect();
+        if urls.len() < settings.webhooks.len() || urls.len() > MOST_WEBHOOKS {
+            let detail = format!("`webhooks` takes up to {MOST_WEBHOOKS} different addresses");
+            return Err(Problem::invalid(detail));
+        }
+        let link = |it: &Subscription| {
+            Link::from(SecretUse { secret: it.secret.name().to_owned(), origin: it.origin() })
+        };
+        Ok(((), settings.webhooks.iter().map(link).collect()))
     }
 }
 
 fn save(store: &Store, call: &Call, settings: WorkspaceSettings) -> Result<WorkspaceSettings> {
+    let secrets = store.secrets()?;
+    for name in settings.webhooks.iter().map(|webhook| webhook.secret.name()) {
+        let value = secrets.iter().find(|(other, _)| other == name).map(|(_, value)| value);
+        let value =
+            value.ok_or_else(|| Problem::invalid(format!("save the secret `{name}` first")))?;
+        Key::parse(value)
+            .map_err(|error| Problem::invalid(format!("`{name}` will not do: {error}")))?;
+    }
     store.save::<WorkspaceSettings>(call, ID, &serde_json::to_vec(&settings)?).map(|_| settings)
 }
 

@@ -14,6 +14,7 @@ use crate::{
     options::ending_in_offer,
     settings::BaseUrl,
     signature::{prefixed_sha256, verify},
+    text,
 };
 
 /// Chatwoot passes messages on as they are, so these are the tightest limits of its inboxes.
@@ -21,6 +22,7 @@ const MAX_TEXT: usize = 1_600;
 const MAX_OFFER_TEXT: usize = 1_024;
 const MAX_OPTIONS: usize = 10;
 const MAX_OPTION_TITLE: usize = 20;
+const MAX_NOTE: usize = 10_000;
 const MAX_CLOCK_SKEW_SECONDS: u64 = 300;
 
 /// An agent bot in a Chatwoot account.
@@ -70,6 +72,11 @@ impl Protocol for Chatwoot {
         } else {
             Part::texts(&message.text_with_list(), MAX_TEXT)
         })
+    }
+
+    fn pass(&self, to: Owner, note: &str) -> Vec<Part> {
+        let note = (!note.is_empty()).then(|| Part::Note(text::shorten(note, MAX_NOTE)));
+        note.into_iter().chain([Part::Pass(to)]).collect()
     }
 
     fn send(&self, secrets: Secrets, sending: &Sending) -> Result<Request, Error> {

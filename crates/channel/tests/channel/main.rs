@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod chatwoot;
+mod inbox;
 mod limits;
 mod settings;
 mod signatures;

@@ -14,9 +14,9 @@ fn twilio_signs_the_address_and_the_decoded_fields() {
 #[test]
 fn standard_webhooks_match_the_known_vector() {
     let key = standard_webhooks::Key::parse(&format!("whsec_{}", "A".repeat(32))).unwrap();
-    let [_, _, (_, signature)] = key.headers("m1", 1_000_000_000, "{}");
+    let time = jiff::Timestamp::constant(1_000_000_000, 0);
+    let (_, signature) = key.request("", "m1", time, b"{}".to_vec()).headers.pop().unwrap();
     assert_eq!(signature, "v1,iTKcuI9wEE4vnrCjcJFdi2w716lOKBf9R7w4cI8pOAQ=");
-    assert!(standard_webhooks::Key::parse(&standard_webhooks::Key::encode(&[7; 32])).is_ok());
     assert!(standard_webhooks::Key::parse("whsec_AAAA").is_err());
 }
 
