@@ -162,9 +162,9 @@ impl Router {
 /// both what a new request scores for its flow and what an unrelated one scores for another.
 fn threshold(trials: &[Trial]) -> f32 {
     let share =
-        |trial: &Trial| 0.28 * trial.own + 0.68 * trial.rival.map_or(0.0, |rival| rival.score);
+        |trial: &Trial| 0.2 * trial.own + 0.9 * trial.rival.map_or(0.0, |rival| rival.score);
     let usual = trials.iter().map(share).sum::<f32>() / trials.len().max(1) as f32;
-    (0.09 + usual).clamp(0.22, 0.48)
+    (0.06 + usual).clamp(0.22, 0.48)
 }
 
 /// Without its greetings and thanks, unless they are all that it says.

@@ -107,7 +107,13 @@ fn decimals(digits: &str) -> Option<Decimal> {
 
 /// "… coma cinco", "… point five million".
 fn with_decimals(message: &Message, at: usize, units: Decimal) -> Option<(usize, Decimal)> {
-    let start = message.phrase(at, POINTS)?;
+    let Some(start) = message.phrase(at, POINTS) else {
+        // "Tres con ciento doce". With one digit, "cien con cinco" may be cents or tenths.
+        let start = message.phrase(at, &["con", "com"])?;
+        let (end, digits) = dictated(message, start).filter(|_| message.is_word(start))?;
+        let are_decimals = (2..=3).contains(&digits.len()) && message.is_pause(end);
+        return are_decimals.then(|| Some((end, units.checked_add(decimals(&digits)?)?)))?;
+    };
     if let Some(Numeral::Count(count)) = numeral(message.word(start), message.language())
         && let Some(Numeral::Scale(scale @ 1_000_000..) | Numeral::Times(scale @ 1000..)) =
             numeral(message.word(start + 1), message.language())

@@ -39,6 +39,9 @@ fn numbers_in_spanish() {
         dosmil trecientos => 2300
         mil doscientos con cincuenta => 1200.5
         cien pesos con cinco centavos => 100.05
+        tres con ciento doce => 3.112
+        doce con cero cinco => 12.05
+        cien con cinco =>
         menos tres => -3
         más o menos 300 => 300
         ciento uno coma cero cinco => 101.05
@@ -136,6 +139,7 @@ fn dates_in_spanish() {
         3/4 => 2027-04-03
         5/6/85 => 1985-06-05
         el 1ro de abril => 2027-04-01
+        el 1.º de junio => 2027-06-01
         1° de mayo => 2027-05-01
         primero de mayo del 2026 => 2026-05-01
         veintiuno de marzo => 2027-03-21

@@ -14,7 +14,8 @@ use crate::{
     },
 };
 
-const ORDINAL_ENDINGS: Phrases = &["st", "nd", "rd", "th", "º", "°", "o", "ro", "ero", "er", "do"];
+const ORDINAL_ENDINGS: Phrases =
+    &["st", "nd", "rd", "th", "º", "°", ". º", ". °", "o", "ro", "ero", "er", "do"];
 const RECENT: Range<i16> = 1900..2100;
 const MARKS: Phrases = &["/", "-", ".", "\\"];
 #[rustfmt::skip]
@@ -40,9 +41,9 @@ pub fn day(message: &Message, at: usize) -> Option<(usize, i8)> {
 fn small(message: &Message, at: usize) -> Option<(usize, i8)> {
     let word = message.word(at);
     if message.is_digits(at) {
-        let has_ending = message.glued(at + 1) && message.is(at + 1, ORDINAL_ENDINGS);
         let value = word.parse().ok().filter(|_| word.len() <= 2)?;
-        return Some((at + 1 + usize::from(has_ending), value));
+        let ending = message.phrase(at + 1, ORDINAL_ENDINGS).filter(|_| message.glued(at + 1));
+        return Some((ending.unwrap_or(at + 1), value));
     }
     if let Some(place) = ordinal(word) {
         return Some((at + 1, place.try_into().ok()?));
