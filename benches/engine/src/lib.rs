@@ -6,6 +6,10 @@ use cauce_json::Json;
 use cauce_template::{Scope, Setting, Template};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 pub struct Loaded {
     template: Template,

@@ -1,4 +1,4 @@
-use std::{borrow::Cow, fmt, iter, ops::Range};
+use std::{borrow::Cow, fmt, iter, ops::Range, slice};
 
 use crate::{
     Json, Kind, escape,
@@ -64,6 +64,11 @@ impl<'a> View<'a> {
     }
 
     #[inline]
+    pub fn bytes(self) -> &'a [u8] {
+        self.text.as_bytes().get(self.span()).unwrap_or_default()
+    }
+
+    #[inline]
     fn between_quotes(self) -> Range<usize> {
         self.span().start + 1..self.span().end - 1
     }
@@ -94,6 +99,13 @@ impl<'a> View<'a> {
         Some(if self.token().encoded { unescape(source).into() } else { source.into() })
     }
 
+    /// A text that has no escape.
+    #[inline]
+    pub fn as_plain_text(self) -> Option<&'a str> {
+        let is_plain = self.kind() == Kind::Text && !self.token().encoded;
+        is_plain.then(|| self.text.get(self.between_quotes()))?
+    }
+
     pub fn as_bool(self) -> Option<bool> {
         (self.kind() == Kind::Boolean).then(|| self.source() == "true")
     }
@@ -108,7 +120,7 @@ impl<'a> View<'a> {
     }
 
     /// Whether this is exactly that text.
-    #[inline]
+    #[inline(always)]
     pub fn is_text(self, wanted: &str) -> bool {
         if self.kind() != Kind::Text {
             return false;
@@ -116,14 +128,22 @@ impl<'a> View<'a> {
         if self.token().encoded {
             return self.as_text().is_some_and(|text| text == wanted);
         }
-        let inside = self.between_quotes();
-        inside.len() == wanted.len() && self.text.as_bytes().get(inside) == Some(wanted.as_bytes())
+        let written = self.text.as_bytes().get(self.between_quotes());
+        written.is_some_and(|written| same_bytes(written, wanted.as_bytes()))
     }
 
     /// The field of an object; the first, if its key is repeated.
     #[inline]
     pub fn get(self, key: &str) -> Option<Self> {
-        self.members().find(|(name, _)| name.is_text(key)).map(|(_, value)| value)
+        let mut rest = self.inside(Kind::Object);
+        while let [name, after @ ..] = rest {
+            let (value, next) = after.split_at_checked(after.first()?.size as usize)?;
+            if (Self { tokens: slice::from_ref(name), ..self }).is_text(key) {
+                return Some(Self { tokens: value, ..self });
+            }
+            rest = next;
+        }
+        None
     }
 
     /// The items of a list; none for anything else.
@@ -170,6 +190,16 @@ impl<'a> View<'a> {
         let moved = |t: &Token| Token { start: t.start - origin, end: t.end - origin, ..*t };
         Json::indexed(self.source().to_owned(), self.tokens.iter().map(moved).collect())
     }
+}
+
+/// `==` is a call that goes byte by byte in WebAssembly, and most keys fit two overlapping words.
+#[inline(always)]
+fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    let ends = |bytes: &[u8]| {
+        Some((u32::from_ne_bytes(*bytes.first_chunk()?), u32::from_ne_bytes(*bytes.last_chunk()?)))
+    };
+    left.len() == right.len()
+        && if (4..=8).contains(&left.len()) { ends(left) == ends(right) } else { left == right }
 }
 
 #[cold]

@@ -25,9 +25,13 @@ pub fn fold(text: &str) -> String {
 /// Whether two texts differ only in case, accents and surrounding spaces.
 #[inline]
 pub fn same_text(left: &str, right: &str) -> bool {
-    if left == right {
-        return true;
+    match (left.bytes().next(), right.bytes().next()) {
+        (Some(a @ b'!'..=b'~'), Some(b @ b'!'..=b'~')) if !a.eq_ignore_ascii_case(&b) => false,
+        _ => left == right || folds_alike(left, right),
     }
+}
+
+fn folds_alike(left: &str, right: &str) -> bool {
     let (left, right) = (left.trim(), right.trim());
     if left.is_ascii() && right.is_ascii() {
         return left.eq_ignore_ascii_case(right);

@@ -5,6 +5,10 @@ use std::cell::RefCell;
 
 use cauce_engine::Engine;
 
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[derive(Default)]
 struct Plugin {
     engine: Engine,

@@ -190,8 +190,10 @@ impl Scope<'_> {
                 }
             },
             _ if subject.is_empty() && subject.kind() != Kind::List => Ok(false),
-            Test::Some(each) => any_of(&self.items(subject)?, |item| self.holds(each, Some(item))),
-            Test::Every(each) => all_of(&self.items(subject)?, |item| self.holds(each, Some(item))),
+            Test::Some(each) => any_of(self.items(&subject)?, |item| self.holds(each, Some(&item))),
+            Test::Every(each) => {
+                all_of(self.items(&subject)?, |item| self.holds(each, Some(&item)))
+            }
         }
     }
 
@@ -200,20 +202,20 @@ impl Scope<'_> {
     }
 
     fn has(&self, list: Value, wanted: &Value) -> Result<bool, Error> {
-        Ok(self.items(list)?.iter().any(|item| item.equals(wanted)))
+        Ok(self.items(&list)?.any(|item| item.equals(wanted)))
     }
 }
 
-fn any_of<'a, T>(
-    items: &'a [T],
-    test: impl Fn(&'a T) -> Result<bool, Error>,
+fn any_of<T>(
+    items: impl IntoIterator<Item = T>,
+    test: impl Fn(T) -> Result<bool, Error>,
 ) -> Result<bool, Error> {
-    items.iter().map(test).find(|result| !matches!(result, Ok(false))).unwrap_or(Ok(false))
+    items.into_iter().map(test).find(|result| !matches!(result, Ok(false))).unwrap_or(Ok(false))
 }
 
-fn all_of<'a, T>(
-    items: &'a [T],
-    test: impl Fn(&'a T) -> Result<bool, Error>,
+fn all_of<T>(
+    items: impl IntoIterator<Item = T>,
+    test: impl Fn(T) -> Result<bool, Error>,
 ) -> Result<bool, Error> {
-    items.iter().map(test).find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
+    items.into_iter().map(test).find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
 }

@@ -5,11 +5,11 @@
 
 use std::{cmp::Ordering, iter};
 
-use cauce_json::plain_decimal;
+use cauce_json::{Kind, plain_decimal};
 use cauce_locale::Locale;
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use crate::Error;
+use crate::{Error, value::Value};
 
 pub const MAX_DECIMALS: u32 = Decimal::MAX_SCALE;
 
@@ -17,14 +17,17 @@ pub fn parse(plain: &str) -> Result<Decimal, Error> {
     Decimal::from_str_exact(plain).map_err(|_| Error::TooManyDigits)
 }
 
-/// A JSON number of up to 18 characters with no exponent, which is nearly every amount.
+/// The units and scale of a JSON number of up to 18 characters with no exponent, which is nearly
+/// every amount.
 #[inline]
-pub fn short(number: &str) -> Option<Decimal> {
-    if number.len() > 18 {
+fn short(value: &Value) -> Option<(i64, usize)> {
+    let Value::Json(view) = value else { return None };
+    let number = view.bytes();
+    if view.kind() != Kind::Number || number.len() > 18 {
         return None;
     }
     let (mut units, mut sign, mut scale) = (0, 1, 0);
-    for (position, byte) in number.bytes().enumerate() {
+    for (position, byte) in number.iter().enumerate() {
         match byte {
             b'0'..=b'9' => units = units * 10 + i64::from(byte - b'0'),
             b'.' => scale = number.len() - position - 1,
@@ -32,7 +35,33 @@ pub fn short(number: &str) -> Option<Decimal> {
             _ => return None,
         }
     }
-    Decimal::try_new(sign * units, scale as u32).ok()
+    Some((sign * units, scale))
+}
+
+/// An exact sum. Short amounts are added as integers, apart for each number of decimals.
+#[derive(Default)]
+pub struct Total {
+    units: [i128; 5],
+    others: Decimal,
+}
+
+impl Total {
+    #[inline]
+    pub fn add(&mut self, value: &Value) -> Result<(), Error> {
+        match short(value).and_then(|(units, scale)| Some((units, self.units.get_mut(scale)?))) {
+            Some((units, total)) => *total += i128::from(units),
+            None => self.others = add(self.others, value.decimal()?)?,
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Decimal, Error> {
+        let mut parts = self.units.into_iter().zip(0..).filter(|(units, _)| *units != 0);
+        parts.try_fold(self.others, |total, (units, scale)| {
+            let part = Decimal::try_from_i128_with_scale(units, scale);
+            add(total, part.map_err(|_| Error::TooManyDigits)?)
+        })
+    }
 }
 
 #[inline]

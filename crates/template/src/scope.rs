@@ -10,7 +10,7 @@ use cauce_locale::{Locale, Zone};
 use cauce_pattern::Work;
 use jiff::{Timestamp, civil::Date};
 
-use crate::{Error, Expression, Part, Path, Template, value::Value};
+use crate::{Error, Expression, Filter, Part, Path, Template, value::Value};
 
 pub const MAX_RENDERED_BYTES: usize = 256 * 1024;
 /// A step is a list item visited, or about this many bytes of text.
@@ -89,9 +89,10 @@ impl<'s> Scope<'s> {
         list: &Template,
         mut work: impl FnMut(&Scope) -> Result<T, Error>,
     ) -> Result<Vec<T>, Error> {
-        let items = self.items(self.value(list, None)?).map_err(|it| it.inside(list.source()))?;
+        let value = self.value(list, None)?;
+        let items = self.items(&value).map_err(|it| it.inside(list.source()))?;
         let mut inner = Scope::new(self.variables, self.setting);
-        let results = items.into_iter().map(|item| {
+        let results = items.map(|item| {
             inner.item = Some(item);
             work(&inner)
         });
@@ -132,14 +133,16 @@ impl<'s> Scope<'s> {
             self.spend(text.len() / BYTES_PER_STEP)?;
             return Ok(text.into());
         }
-        let mut text = String::with_capacity(template.source().len());
+        let (mut text, mut selected) = (String::with_capacity(template.source().len()), None);
         for part in template.compiled()? {
             match part {
                 Part::Text(literal) => text.push_str(literal),
-                Part::Marker(expression) => match self.evaluate(expression, item)? {
-                    absent if absent.kind() == Kind::Null => self.note_blank(expression),
-                    value => value.write(&mut text),
-                },
+                Part::Marker(expression) => {
+                    match self.evaluate_after(&mut selected, expression, item)? {
+                        absent if absent.kind() == Kind::Null => self.note_blank(expression),
+                        value => value.write(&mut text),
+                    }
+                }
             }
             within_limit(&text)?;
         }
@@ -164,11 +167,28 @@ impl<'s> Scope<'s> {
         expression: &'a Expression,
         item: Item<'a>,
     ) -> Result<Value<'a>, Error> {
-        self.spend(1 + expression.filters.len())?;
-        let value = self.look_up(&expression.path, item);
-        let mut filters = expression.filters.iter();
-        let result = filters.try_fold(value, |value, filter| filter.apply(value, self, item));
-        result.map_err(|error| error.inside(&expression.source))
+        self.evaluate_after(&mut None, expression, item)
+    }
+
+    /// A reply often counts and then sums the same items, so the last selection is kept.
+    fn evaluate_after<'a>(
+        &'a self,
+        selected: &mut Option<(&'a str, Value<'a>)>,
+        expression: &'a Expression,
+        item: Item<'a>,
+    ) -> Result<Value<'a>, Error> {
+        let apply = |value, filters: &'a [Filter]| {
+            self.spend(1 + filters.len())?;
+            filters.iter().try_fold(value, |value, filter| filter.apply(value, self, item))
+        };
+        let (source, selection, rest) = expression.split_at_selection();
+        let value = match selected {
+            _ if selection.is_empty() => Ok(self.look_up(&expression.path, item)),
+            Some((last, items)) if *last == source => Ok(items.clone()),
+            _ => apply(self.look_up(&expression.path, item), selection)
+                .inspect(|items| *selected = Some((source, items.clone()))),
+        };
+        value.and_then(|value| apply(value, rest)).map_err(|error| error.inside(&expression.source))
     }
 
     fn look_up<'a>(&'a self, path: &Path, item: Item<'a>) -> Value<'a> {
@@ -186,11 +206,13 @@ impl<'s> Scope<'s> {
         }
     }
 
-    /// The items of a list, paid for.
-    pub(crate) fn items<'a>(&self, list: Value<'a>) -> Result<Vec<Value<'a>>, Error> {
-        let items = list.into_items()?;
-        self.spend(items.len())?;
-        Ok(items)
+    /// The items of a list. Each is paid for, and the next [`Scope::spend`] sees the debt.
+    #[inline]
+    pub(crate) fn items<'a>(
+        &self,
+        list: &Value<'a>,
+    ) -> Result<impl Iterator<Item = Value<'a>>, Error> {
+        Ok(list.items()?.inspect(|_| self.steps.set(self.steps.get() + 1)))
     }
 
     /// The text of a value, paid for.

@@ -66,11 +66,7 @@ impl Scope<'_> {
         match structure {
             Structure::Literal(json) => Ok(Value::Json(json.view())),
             Structure::Text(template) => self.value(template, item),
-            Structure::List(items) => items
-                .iter()
-                .map(|each| self.operand(each, item))
-                .collect::<Result<_, _>>()
-                .map(Value::List),
+            Structure::List(items) => items.iter().map(|each| self.operand(each, item)).collect(),
             Structure::Object(fields) if fields.is_empty() => Ok(Value::ABSENT),
             // Objects are compared by their text.
             Structure::Object(_) => {

@@ -32,6 +32,8 @@ pub struct Expression {
     pub source: String,
     /// Where the path is in its template.
     pub span: Range<usize>,
+    /// How many filters, and how much of the source, only select items.
+    pub(crate) selection: (usize, usize),
 }
 
 impl Template {
@@ -137,12 +139,23 @@ impl Expression {
             return Err(filter::not_a_path(&word));
         }
         let path = filter::path(&word)?;
-        let mut filters = Vec::new();
+        let (mut filters, mut selection) = (Vec::new(), (0, 0));
         while cursor.eat("|") {
             filters.push(Filter::parse(cursor)?);
+            if selection.0 + 1 == filters.len()
+                && matches!(filters.last(), Some(Filter::Where { .. }))
+            {
+                selection = (filters.len(), cursor.text_since(start).trim().len());
+            }
         }
         let source = cursor.text_since(start).trim().to_owned();
-        Ok(Self { path, filters, source, span: word.span })
+        Ok(Self { path, filters, source, span: word.span, selection })
+    }
+
+    /// The source up to the last of its leading `where`s, those filters, and the others.
+    pub(crate) fn split_at_selection(&self) -> (&str, &[Filter], &[Filter]) {
+        let (selection, rest) = self.filters.split_at(self.selection.0);
+        (self.source.get(..self.selection.1).unwrap_or_default(), selection, rest)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What expressions evaluate to, and how values compare.
 
-use std::{borrow::Cow, cmp::Ordering, fmt::Write};
+use std::{borrow::Cow, cmp::Ordering, fmt::Write, rc::Rc};
 
 use cauce_json::{Json, Kind, View, plain_decimal};
 use cauce_locale::same_text;
@@ -14,7 +14,7 @@ pub(crate) enum Value<'a> {
     Json(View<'a>),
     Text(Cow<'a, str>),
     Number(Decimal),
-    List(Vec<Value<'a>>),
+    List(Rc<Vec<Value<'a>>>),
 }
 
 /// The value as a template shows it.
@@ -115,26 +115,23 @@ impl<'a> Value<'a> {
         self.digits().ok_or_else(|| Error::expected("a number", self))
     }
 
-    #[inline]
     pub fn decimal(&self) -> Result<Decimal, Error> {
-        let quick = match self {
-            Self::Number(number) => Some(*number),
-            Self::Json(view) if view.kind() == Kind::Number => decimal::short(view.source()),
-            _ => None,
-        };
-        quick.map_or_else(|| decimal::parse(&self.numeric()?), Ok)
+        match self {
+            Self::Number(number) => Ok(*number),
+            _ => decimal::parse(&self.numeric()?),
+        }
     }
 
     /// An empty value is an empty list.
-    pub fn into_items(self) -> Result<Vec<Self>, Error> {
-        match self {
-            Self::List(items) => Ok(items),
-            Self::Json(view) if view.kind() == Kind::List => {
-                Ok(view.items().map(Self::Json).collect())
-            }
-            other if other.is_empty() => Ok(Vec::new()),
-            other => Err(Error::expected("a list", &other)),
-        }
+    #[inline]
+    pub fn items(&self) -> Result<impl Iterator<Item = Self>, Error> {
+        let (data, made): (_, &[Self]) = match self {
+            Self::Json(view) if view.kind() == Kind::List => (*view, &[]),
+            Self::List(items) => (View::NULL, items),
+            other if other.is_empty() => (View::NULL, &[]),
+            other => return Err(Error::expected("a list", other)),
+        };
+        Ok(data.items().map(Self::Json).chain(made.iter().cloned()))
     }
 
     #[inline]
@@ -184,6 +181,12 @@ fn write_joined<'a>(items: impl Iterator<Item = Value<'a>>, out: &mut String) {
     for (position, item) in items.enumerate() {
         out.push_str(if position == 0 { "" } else { ", " });
         item.write(out);
+    }
+}
+
+impl<'a> FromIterator<Value<'a>> for Value<'a> {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Self::List(Rc::new(items.into_iter().collect()))
     }
 }
 

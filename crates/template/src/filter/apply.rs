@@ -1,12 +1,13 @@
 use std::{borrow::Cow, cmp::Ordering, ops::Range};
 
-use cauce_json::Kind;
-use cauce_locale::fold;
+use cauce_json::{Kind, View};
+use cauce_locale::{fold, same_text};
 use rust_decimal::Decimal;
 
-use super::{Filter, Operand};
+use super::{Comparison, Filter, Operand};
 use crate::{
-    Error, MAX_RENDERED_BYTES, Path, Scope, date, decimal,
+    Error, MAX_RENDERED_BYTES, Path, Scope, date,
+    decimal::{self, Total},
     scope::{Item, within_limit},
     value::Value,
 };
@@ -20,30 +21,22 @@ impl Filter {
     ) -> Result<Value<'a>, Error> {
         let (locale, zone) = (scope.setting.locale, &scope.setting.zone);
         Ok(match self {
-            Self::Count => Value::Number(scope.items(value)?.len().into()),
-            Self::Sum(field) => Value::Number(sum(&scope.items(value)?, field.as_ref())?),
+            Self::Count => Value::Number(scope.items(&value)?.count().into()),
+            Self::Sum(field) => Value::Number(sum(scope.items(&value)?, field.as_ref())?),
             Self::Where { field, comparison, value: wanted } => {
-                let wanted = Value::Text(scope.text(wanted, item)?);
-                let mut items = scope.items(value)?;
-                let mut failure = None;
-                items.retain(|item| {
-                    let holds = comparison.holds(&field.field_of(item).into(), &wanted);
-                    holds.unwrap_or_else(|error| failure.replace(error).is_some())
-                });
-                failure.map_or(Ok(Value::List(items)), Err)?
+                select(scope.items(&value)?, field, *comparison, &scope.text(wanted, item)?)?
             }
-            Self::First => scope.items(value)?.into_iter().next().unwrap_or(Value::ABSENT),
-            Self::Last => scope.items(value)?.pop().unwrap_or(Value::ABSENT),
-            Self::Join(separator) => join(&scope.items(value)?, separator)?.into(),
-            Self::Map(field) => {
-                Value::List(scope.items(value)?.iter().map(|item| get(item, field)).collect())
-            }
+            Self::First => scope.items(&value)?.next().unwrap_or(Value::ABSENT),
+            Self::Last => scope.items(&value)?.last().unwrap_or(Value::ABSENT),
+            Self::Join(separator) => join(scope.items(&value)?, separator)?.into(),
+            Self::Map(field) => scope.items(&value)?.map(|item| get(&item, field)).collect(),
             Self::Sort { field, descending } => {
-                Value::List(sort(scope.items(value)?, field, *descending))
+                sort(scope.items(&value)?.collect(), field, *descending)
             }
             Self::Each(template) => {
-                let render = |item| scope.text(template, Some(item)).map(|t| t.into_owned().into());
-                Value::List(scope.items(value)?.iter().map(render).collect::<Result<_, _>>()?)
+                let render =
+                    |item| scope.text(template, Some(&item)).map(|t| t.into_owned().into());
+                scope.items(&value)?.map(render).collect::<Result<Value, Error>>()?
             }
             Self::Get(field) => get(&value, field),
             Self::Default(text) if value.is_empty() => Value::Text(scope.text(text, item)?),
@@ -66,8 +59,8 @@ impl Filter {
                 scope.read(&value)?.chars().filter(char::is_ascii_digit).collect::<String>().into()
             }
             Self::Slice { from, to } if value.kind() == Kind::List => {
-                let mut items = scope.items(value)?;
-                Value::List(items.drain(range(*from, *to, items.len())).collect())
+                let range = range(*from, *to, scope.items(&value)?.count());
+                scope.items(&value)?.skip(range.start).take(range.len()).collect()
             }
             Self::Slice { from, to } => {
                 let text = scope.read(&value)?;
@@ -137,21 +130,53 @@ fn get<'a>(value: &Value<'a>, field: &Path) -> Value<'a> {
     field.field_of(value).filter(|_| value.kind() == Kind::Object).into()
 }
 
-fn sum(items: &[Value], field: Option<&Path>) -> Result<Decimal, Error> {
-    let add = |total, entry: &Value| {
-        if entry.is_empty() { Ok(total) } else { decimal::add(total, entry.decimal()?) }
-    };
-    let Some(field) = field else { return items.iter().try_fold(Decimal::ZERO, add) };
-    let mut entries = items.iter().filter_map(|item| field.field_of(item)).peekable();
-    if !items.is_empty() && entries.peek().is_none() {
-        return Err(Error::NoSuchField(field.to_string()));
-    }
-    entries.try_fold(Decimal::ZERO, |total, entry| add(total, &Value::Json(entry)))
+#[inline(never)]
+fn select<'a>(
+    items: impl Iterator<Item = Value<'a>>,
+    field: &Path,
+    comparison: Comparison,
+    wanted: &str,
+) -> Result<Value<'a>, Error> {
+    let (mut kept, mut failure) = (Vec::new(), None);
+    items.for_each(|item| {
+        let found = field.field_of(&item);
+        let holds = match found.and_then(View::as_plain_text) {
+            Some(text) if comparison == Comparison::Equal => {
+                found.is_some_and(|it| it.is_text(wanted)) || same_text(text, wanted)
+            }
+            _ => comparison
+                .holds(&found.into(), &Value::Text(wanted.into()))
+                .unwrap_or_else(|error| failure.replace(error).is_some()),
+        };
+        if holds {
+            kept.push(item);
+        }
+    });
+    failure.map_or(Ok(Value::List(kept.into())), Err)
 }
 
-fn join(items: &[Value], separator: &str) -> Result<String, Error> {
+#[inline(never)]
+fn sum<'a>(items: impl Iterator<Item = Value<'a>>, field: Option<&Path>) -> Result<Decimal, Error> {
+    let (mut total, mut has_items, mut has_field) = (Total::default(), false, false);
+    for item in items {
+        has_items = true;
+        let entry =
+            field.map_or(Some(item.clone()), |field| field.field_of(&item).map(Value::Json));
+        let Some(entry) = entry else { continue };
+        has_field = true;
+        if !entry.is_empty() {
+            total.add(&entry)?;
+        }
+    }
+    match field {
+        Some(field) if has_items && !has_field => Err(Error::NoSuchField(field.to_string())),
+        _ => total.finish(),
+    }
+}
+
+fn join<'a>(items: impl Iterator<Item = Value<'a>>, separator: &str) -> Result<String, Error> {
     let mut text = String::new();
-    for (position, item) in items.iter().enumerate() {
+    for (position, item) in items.enumerate() {
         text.push_str(if position == 0 { "" } else { separator });
         item.write(&mut text);
         within_limit(&text)?;
@@ -159,7 +184,7 @@ fn join(items: &[Value], separator: &str) -> Result<String, Error> {
     Ok(text)
 }
 
-fn sort<'a>(items: Vec<Value<'a>>, field: &Path, descending: bool) -> Vec<Value<'a>> {
+fn sort<'a>(items: Vec<Value<'a>>, field: &Path, descending: bool) -> Value<'a> {
     let keys: Vec<Value> = items.iter().map(|item| field.field_of(item).into()).collect();
     let numbers: Option<Vec<_>> = keys.iter().map(Value::digits).collect();
     let order: fn(&str, &str) -> Ordering =

@@ -215,7 +215,8 @@ pub fn not_a_path(word: &Word) -> Box<SyntaxError> {
 fn operand(word: Word) -> Parsed<Operand> {
     let Some(plain) = plain_decimal(&word.text) else {
         let (path, filters) = (path(&word)?, Vec::new());
-        let variable = Expression { path, filters, source: word.text, span: word.span };
+        let variable =
+            Expression { path, filters, source: word.text, span: word.span, selection: (0, 0) };
         return Ok(Operand::Variable(Box::new(variable)));
     };
     let too_long = |_| word.error(phrase!("this number is too long", "este número es muy largo"));
