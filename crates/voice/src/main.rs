@@ -1,0 +1,95 @@
+//! The voice host: sockets, audio and clocks around the engine, which takes every decision.
+
+mod audio;
+mod engine;
+mod host;
+mod http;
+mod lines;
+mod metrics;
+mod net;
+mod options;
+mod playout;
+mod providers;
+mod server;
+mod session;
+mod spool;
+mod workspace;
+
+use std::{
+    io::{IsTerminal, stderr},
+    net::SocketAddr,
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use axum::serve::ListenerExt;
+use clap::Parser;
+use host::Host;
+use options::Options;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+    time::timeout,
+};
+
+/// What is not delivered by then stays in the spool for the next start.
+const LAST_DELIVERY: Duration = Duration::from_secs(10);
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let options = Options::parse();
+    let log = tracing_subscriber::fmt().with_writer(stderr).with_target(false);
+    log.with_ansi(stderr().is_terminal()).init();
+    match serve(options).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn serve(options: Options) -> Result<()> {
+    // A call holds about five descriptors, and the usual soft limit is 1,024.
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap_or_default();
+    #[allow(deprecated, reason = "the post-quantum provider adds minutes to every cold build")]
+    rustls::crypto::ring::default_provider().install_default().unwrap_or_default();
+
+    let listener = bind(options.listen).await?;
+    let address = listener.local_addr()?;
+    let host = Arc::new(Host::new(options, address).await?);
+    tokio::spawn(workspace::keep_current(host.clone()));
+    let delivering = tokio::spawn(spool::keep_delivering(host.clone()));
+    if let Some(address) = host.options.audio_socket {
+        let listener = bind(address).await?;
+        tracing::info!("AudioSocket on {}", listener.local_addr()?);
+        tokio::spawn(lines::asterisk::accept(host.clone(), listener));
+    }
+    let listener = listener.tap_io(|stream| stream.set_nodelay(true).unwrap_or_default());
+    tokio::spawn(axum::serve(listener, http::routes(host.clone())).into_future());
+
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut stop =
+        async || tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} };
+    tracing::info!("listening on http://{address}");
+    if host.options.control_key.is_none() {
+        eprintln!("Test calls: {}#key={}", host.url("/"), host.control_key);
+    }
+    stop().await;
+    host.drain(stop()).await;
+    delivering.abort();
+    delivering.await.unwrap_or_default();
+    if timeout(LAST_DELIVERY, spool::deliver_all(&host)).await != Ok(true) {
+        tracing::warn!("records are left in the spool, and will be sent after the next start");
+    }
+    Ok(())
+}
+
+async fn bind(address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+}
