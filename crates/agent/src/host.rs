@@ -57,6 +57,11 @@ pub trait Host {
         Err(Failure::unsupported("keep files"))
     }
 
+    /// The file of a version that a waiting run keeps, and that the release no longer has.
+    async fn flow(&self, _id: &str, _version: u32) -> Result<String, Failure> {
+        Err(Failure::unsupported("fetch older versions"))
+    }
+
     /// Runs a model on the Worker's own Workers AI binding.
     async fn run_ai(&self, _model: &str, _input: &Json) -> Result<Response, Failure> {
         Err(Failure("Workers AI needs a `baseUrl` and an `apiKey` outside Cloudflare".into()))

@@ -4,7 +4,6 @@ use cauce_locale::Language;
 pub(crate) struct Phrases {
     /// The language's name, for prompts.
     pub language: &'static str,
-    pub handoff: &'static str,
     pub fallback: &'static str,
     pub no_answer: &'static str,
     pub which_flow: &'static str,
@@ -22,7 +21,6 @@ impl Phrases {
         match language {
             Language::Spanish => &Self {
                 language: "Spanish",
-                handoff: "Te paso con una persona del equipo.",
                 fallback: "No tengo una respuesta para eso. ¿Me lo explicarías de otra forma? \
                            También puedo pasarte con una persona.",
                 no_answer: "No tengo ese dato.",
@@ -36,7 +34,6 @@ impl Phrases {
             },
             Language::English => &Self {
                 language: "English",
-                handoff: "I'm passing you to a member of our team.",
                 fallback: "I don't have an answer for that. Could you put it another way? \
                            I can also pass you to a person.",
                 no_answer: "I don't have that information.",
@@ -50,7 +47,6 @@ impl Phrases {
             },
             Language::Portuguese => &Self {
                 language: "Portuguese",
-                handoff: "Vou passar você para uma pessoa da equipe.",
                 fallback: "Não tenho uma resposta para isso. Pode explicar de outro jeito? \
                            Também posso passar você para uma pessoa.",
                 no_answer: "Não tenho essa informação.",

@@ -21,8 +21,12 @@ pub(crate) struct Redactor {
 }
 
 impl Redactor {
+    pub fn new(stand_in: &'static str) -> Self {
+        Self { needles: Vec::new(), stand_in }
+    }
+
     pub fn of_secrets<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { needles: Vec::new(), stand_in: "[secret]" }.and(secrets)
+        Self::new("[secret]").and(secrets)
     }
 
     pub fn and<'a>(mut self, texts: impl IntoIterator<Item = &'a str>) -> Self {

@@ -181,6 +181,10 @@ impl Host for EffectHost {
         self.value(Task::SaveFile { media_type, name, body: Bytes(bytes) }).await
     }
 
+    async fn flow(&self, id: &str, version: u32) -> Result<String, Failure> {
+        self.text(Task::Flow { flow: id.into(), version }).await
+    }
+
     async fn run_ai(&self, model: &str, input: &Json) -> Result<Response, Failure> {
         self.response(Task::RunAi { model: model.into(), input: input.to_string() }).await
     }

@@ -1,3 +1,4 @@
+use cauce_flow::default_handoff;
 use cauce_json::Json;
 use cauce_locale::{Locale, Zone};
 use schemars::JsonSchema;
@@ -92,11 +93,16 @@ impl Agent {
     }
 
     pub fn handoff_message(&self) -> &str {
-        written(&self.handoff_message).unwrap_or(self.phrases().handoff)
+        written(&self.handoff_message).unwrap_or(default_handoff(self.locale.language()))
     }
 
     pub fn fallback_message(&self) -> &str {
         written(&self.fallback_message).unwrap_or(self.phrases().fallback)
+    }
+
+    /// What it says, for want of an answer, to a customer who gives up on a flow.
+    pub(crate) fn farewell(&self) -> &str {
+        written(&self.fallback_message).unwrap_or(self.phrases().dropped)
     }
 
     pub(crate) fn phrases(&self) -> &'static Phrases {

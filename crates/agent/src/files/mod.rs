@@ -18,11 +18,12 @@ pub use tool::{Auth, ClientAuth, Encoding, Method, Param, ParamType, Tool, ToolK
 pub struct SetupError(pub String);
 
 impl SetupError {
-    pub(crate) fn new(message: impl std::fmt::Display) -> Self {
+    pub fn new(message: impl std::fmt::Display) -> Self {
         Self(message.to_string())
     }
 
-    pub(crate) fn within(self, place: &str) -> Self {
+    #[must_use]
+    pub fn within(self, place: &str) -> Self {
         Self(format!("{place}: {}", self.0))
     }
 }
@@ -34,6 +35,13 @@ pub struct SecretUse {
     pub origin: String,
 }
 
+impl SecretUse {
+    /// The secrets that a setting names, which would be sent to `origin`.
+    pub fn all_in(setting: &str, origin: &str) -> Result<Vec<Self>, SetupError> {
+        Ok(crate::markers::Marked::secrets_only(setting)?.secret_uses(origin).collect())
+    }
+}
+
 const MAX_TIMEOUT_MS: u32 = 120_000;
 
 fn check_timeout(timeout_ms: Option<u32>) -> Result<(), SetupError> {
@@ -43,7 +51,7 @@ fn check_timeout(timeout_ms: Option<u32>) -> Result<(), SetupError> {
     }
 }
 
-fn check_format(format: u32) -> Result<(), SetupError> {
+pub(crate) fn check_format(format: u32) -> Result<(), SetupError> {
     match format {
         1 => Ok(()),
         other => Err(SetupError(format!("this version reads `format` 1, not {other}"))),

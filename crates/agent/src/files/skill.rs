@@ -54,3 +54,10 @@ pub struct Document {
     pub id: String,
     pub text: String,
 }
+
+impl Document {
+    /// Whether a link names the document with this id. It may leave out the file's extension.
+    pub fn is_named(id: &str, link: &str) -> bool {
+        id == link || id.rsplit_once('.').is_some_and(|(stem, _)| stem == link)
+    }
+}

@@ -287,3 +287,14 @@ fn at<'a>(value: View<'a>, path: &str) -> View<'a> {
 fn count(value: View, path: &str) -> Option<u32> {
     at(value, path).as_number()?.parse().ok()
 }
+
+/// The schema of an object with exactly these properties, as strict structured output needs it.
+pub(crate) fn object_schema(properties: serde_json::Value) -> serde_json::Value {
+    let required: Vec<_> = properties.as_object().into_iter().flat_map(|it| it.keys()).collect();
+    serde_json::json!({
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": false,
+    })
+}

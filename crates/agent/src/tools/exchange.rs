@@ -87,7 +87,7 @@ impl Exchange<'_> {
         } else {
             Some(self.parse(&bytes))
         };
-        Ok(ToolAnswer { status: Some(response.status), body, error: None })
+        Ok(ToolAnswer { status: Some(response.status), body, ..ToolAnswer::default() })
     }
 
     async fn follow(&self) -> Result<Answered, Failure> {

@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use endpoint::Endpoint;
+pub use spec::model_name;
 
 use crate::{
     Failure, Host, Network, Secrets, SetupError, Tool, ToolKind, files::is_default,
@@ -47,6 +48,9 @@ pub struct ToolAnswer {
     /// Why there was no answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The request never left, so it changed nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub refused: bool,
 }
 
 impl ToolAnswer {
@@ -62,9 +66,9 @@ impl ToolAnswer {
 /// A workspace's tools, ready to call.
 pub struct Toolbox {
     tools: IndexMap<String, Ready>,
-    secrets: Secrets,
+    pub(crate) secrets: Secrets,
     redactor: Redactor,
-    network: Network,
+    pub(crate) network: Network,
     remote: bool,
 }
 
@@ -106,7 +110,10 @@ impl Toolbox {
 
     pub async fn call(&self, host: &dyn Host, call: &ToolCall) -> ToolAnswer {
         let answer = self.attempt(host, call).await;
-        answer.unwrap_or_else(|failure| ToolAnswer::failed(self.redactor.text(&failure.0)))
+        answer.unwrap_or_else(|failure| ToolAnswer {
+            refused: !self.remote,
+            ..ToolAnswer::failed(self.redactor.text(&failure.0))
+        })
     }
 
     async fn attempt(&self, host: &dyn Host, call: &ToolCall) -> Result<ToolAnswer, Failure> {
@@ -119,6 +126,6 @@ impl Toolbox {
             return exchange::call(self, host, endpoint, call).await;
         }
         let rows = host.look_up(file.dataset.as_deref().unwrap_or_default(), &call.params).await?;
-        Ok(ToolAnswer { status: Some(200), body: Some(rows), error: None })
+        Ok(ToolAnswer { status: Some(200), body: Some(rows), ..ToolAnswer::default() })
     }
 }

@@ -35,7 +35,7 @@ impl Tool {
             "additionalProperties": false,
         });
         let description = self.description.clone();
-        ToolSpec { name: name.to_owned(), description, parameters: Json::of(&parameters) }
+        ToolSpec { name: model_name(name), description, parameters: Json::of(&parameters) }
     }
 
     /// Holds a model's arguments to the spec, since a model may send anything.
@@ -64,4 +64,11 @@ impl Tool {
         let required = self.required_params().into_iter().map(|name| (name, Param::default()));
         required.chain(self.params.clone()).collect()
     }
+}
+
+/// Providers take only these characters, and only so many, in a tool's name.
+pub fn model_name(name: &str) -> String {
+    let plain =
+        |letter: char| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' };
+    name.chars().map(plain).take(64).collect()
 }

@@ -22,6 +22,9 @@ pub struct Simulation {
     pub memory: Values,
     /// Where it differs from the scenario's `expect`s.
     pub failures: Vec<Failure>,
+    /// As the last turn left it.
+    #[serde(skip)]
+    pub run: Run,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -56,7 +59,8 @@ pub fn simulate(flow: &Flow, scenario: &Scenario, others: &dyn Library) -> Simul
         }
     }
     let (variables, memory) = (simulator.run.variables(), simulator.memory);
-    let simulation = Simulation { turns, variables, memory, failures: Vec::new() };
+    let simulation =
+        Simulation { turns, variables, memory, failures: Vec::new(), run: simulator.run };
     Simulation { failures: expect::failures(scenario, &simulation), ..simulation }
 }
 

@@ -1,0 +1,200 @@
+//! An agent with all that it needs, compiled once.
+
+mod versions;
+mod workspace;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use cauce_flow::{Flow, Library};
+use cauce_language::{Knowledge, Passage, Route, Router, Topic};
+use cauce_template::Setting;
+use indexmap::{IndexMap, IndexSet};
+use jiff::Timestamp;
+
+pub(crate) use versions::{Pinned, Versions, family};
+pub use workspace::{Bundle, Published, Workspace, WorkspaceError};
+
+use crate::{
+    Agent, Document, Model, Network, Secrets, SetupError, Skill, Toolbox, files::check_format,
+};
+
+/// The most flows, skills and passages that one prompt holds.
+const MAX_FLOWS_SHOWN: usize = 8;
+const MAX_SKILLS_SHOWN: usize = 3;
+const MAX_PASSAGES_SHOWN: usize = 4;
+
+/// The indexes are built by the first turn that needs them.
+pub struct Release {
+    agent: Agent,
+    flows: IndexMap<String, (u32, Flow)>,
+    /// The flows that a message can start, in the router's order.
+    linked: IndexSet<String>,
+    older: Mutex<BTreeMap<(String, u32), Arc<Flow>>>,
+    toolbox: Toolbox,
+    model: Option<Model>,
+    skills: Vec<Skill>,
+    documents: Vec<Document>,
+    router: OnceLock<Router>,
+    skill_router: OnceLock<Router>,
+    knowledge: OnceLock<Knowledge>,
+}
+
+impl Release {
+    pub fn new(bundle: Bundle, secrets: Secrets, network: Network) -> Result<Self, SetupError> {
+        let Bundle { format, agent, flows, tools, skills, knowledge } = bundle;
+        check_format(format)?;
+        agent.check()?;
+        let compile = |(id, published): (String, Published)| {
+            let flow = published.compile(&id)?;
+            Ok((flow.id.clone(), (published.version, flow)))
+        };
+        let flows: IndexMap<_, _> =
+            flows.into_iter().map(compile).collect::<Result<_, SetupError>>()?;
+        let model = agent.model.as_ref().map(|model| Model::new(model, &secrets, &network));
+        Ok(Self {
+            linked: agent.flows.iter().filter(|id| flows.contains_key(*id)).cloned().collect(),
+            model: model.transpose()?,
+            toolbox: Toolbox::new(tools, secrets, network)?,
+            agent,
+            flows,
+            skills,
+            documents: knowledge,
+            older: Mutex::default(),
+            router: OnceLock::new(),
+            skill_router: OnceLock::new(),
+            knowledge: OnceLock::new(),
+        })
+    }
+
+    /// A release whose tools are called through [`Host::call_tool`](crate::Host::call_tool).
+    pub fn remote(bundle: Bundle, secrets: Secrets, network: Network) -> Result<Self, SetupError> {
+        let release = Self::new(bundle, secrets, network)?;
+        Ok(Self { toolbox: release.toolbox.remote(true), ..release })
+    }
+
+    pub fn agent(&self) -> &Agent {
+        &self.agent
+    }
+
+    pub fn toolbox(&self) -> &Toolbox {
+        &self.toolbox
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        &self.toolbox.secrets
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.toolbox.network
+    }
+
+    pub fn model(&self) -> Option<&Model> {
+        self.model.as_ref()
+    }
+
+    /// The agent's locale, time zone and hours at an instant.
+    pub fn setting(&self, now: Timestamp) -> Setting {
+        let Agent { locale, time_zone, hours, .. } = &self.agent;
+        let open = hours.as_ref().is_none_or(|hours| hours.include(time_zone.local(now)));
+        Setting { locale: *locale, zone: time_zone.clone(), now, open }
+    }
+
+    /// The flows that a message can start.
+    pub fn flows(&self) -> impl Iterator<Item = &Flow> {
+        self.linked.iter().filter_map(|id| self.flow(id))
+    }
+
+    pub fn has_flow(&self, id: &str) -> bool {
+        self.linked.contains(id)
+    }
+
+    /// Knows the flows by their position in [`Release::flows`].
+    pub fn router(&self) -> &Router {
+        self.router.get_or_init(|| {
+            Router::new(self.flows().map(|flow| Topic {
+                name: &flow.name,
+                when: &flow.when,
+                examples: &flow.examples,
+            }))
+        })
+    }
+
+    /// The flow that the built-in reader picks for a message.
+    pub fn route(&self, text: &str) -> Option<&str> {
+        match self.router().route(text) {
+            Route::None => None,
+            Route::One(first) | Route::Tie(first, _) | Route::Both(first, _) => self.flow_at(first),
+        }
+    }
+
+    pub(crate) fn flow_at(&self, position: usize) -> Option<&str> {
+        self.linked.get_index(position).map(String::as_str)
+    }
+
+    /// The flows worth showing to a model: those most like the first text, then the second.
+    pub(crate) fn likely_flows(&self, texts: [&str; 2]) -> Vec<&Flow> {
+        if self.linked.len() <= MAX_FLOWS_SHOWN {
+            return self.flows().collect();
+        }
+        let [last, recent] = texts.map(|text| self.router().rank(text));
+        let ranked = last.iter().take(MAX_FLOWS_SHOWN - 2).chain(&recent).chain(&last);
+        let ids: IndexSet<_> = ranked.filter_map(|it| self.flow_at(it.flow)).collect();
+        ids.into_iter().take(MAX_FLOWS_SHOWN).filter_map(|id| self.flow(id)).collect()
+    }
+
+    /// The agent's own skills, and those that its flows delegate to.
+    pub fn skills(&self) -> &[Skill] {
+        &self.skills
+    }
+
+    pub fn skill(&self, id: &str) -> Option<&Skill> {
+        self.skills.iter().find(|skill| skill.id == id)
+    }
+
+    /// The agent's own skills that are worth showing to a model.
+    pub fn likely_skills(&self, text: &str) -> Vec<&Skill> {
+        let own: Vec<_> = self.agent.skills.iter().filter_map(|id| self.skill(id)).collect();
+        if own.len() <= MAX_SKILLS_SHOWN {
+            return own;
+        }
+        let router = self.skill_router.get_or_init(|| {
+            Router::new(own.iter().map(|skill| Topic {
+                name: &skill.name,
+                when: &skill.description,
+                examples: &[],
+            }))
+        });
+        let ranked = router.rank(text).into_iter().take(MAX_SKILLS_SHOWN);
+        ranked.filter_map(|ranked| own.get(ranked.flow).copied()).collect()
+    }
+
+    pub fn has_knowledge(&self) -> bool {
+        !self.documents.is_empty()
+    }
+
+    pub fn knowledge(&self) -> &Knowledge {
+        self.knowledge.get_or_init(|| {
+            Knowledge::new(self.documents.iter().map(|it| (it.id.as_str(), it.text.as_str())))
+        })
+    }
+
+    /// The passages worth showing to a model, best first, from all documents or from `only` some.
+    pub fn search(&self, question: &str, only: Option<&[String]>) -> Vec<&Passage> {
+        let limit = if only.is_some() { usize::MAX } else { MAX_PASSAGES_SHOWN };
+        let passages = self.knowledge().search(question, limit).into_iter().map(|hit| hit.passage);
+        let is_allowed = |passage: &&Passage| {
+            let names = |link: &String| Document::is_named(&passage.source, link);
+            only.is_none_or(|links| links.iter().any(names))
+        };
+        passages.filter(is_allowed).take(MAX_PASSAGES_SHOWN).collect()
+    }
+
+    /// The passage that is good enough to send as the answer, if there is one.
+    pub fn quote(&self, question: &str) -> Option<&Passage> {
+        let best = self.knowledge().search(question, 1).into_iter().next()?;
+        best.is_relevant.then_some(best.passage)
+    }
+}

@@ -1,0 +1,142 @@
+//! Hiding the values of sensitive variables, in whatever form a filter or a customer gave them.
+
+use std::borrow::Cow;
+
+use cauce_json::{Json, Kind, Values, View};
+use cauce_language::{Context, facts};
+
+use super::{RunTrace, ToolTrace, Trace};
+use crate::{
+    redact::{Redactor, rewrite},
+    text::{digits, plain},
+};
+
+const MASK: &str = "•••";
+/// Fewer digits than this, shared with a sensitive value, give nothing away.
+const TELLING_DIGITS: usize = 4;
+
+/// The texts that would reveal these values, including the ways that `messages` spell them.
+pub(crate) fn spellings<'a>(
+    values: &[Json],
+    messages: impl Iterator<Item = &'a str>,
+    context: Context,
+) -> Vec<String> {
+    let mut texts = Vec::new();
+    values.iter().for_each(|value| leaves(value.view(), &mut texts));
+    let stated = messages.flat_map(|message| facts(message, context));
+    let stated: Vec<_> = stated.filter(|fact| texts.contains(&fact.value)).collect();
+    texts.extend(stated.into_iter().map(|fact| fact.text));
+    texts
+}
+
+fn leaves(value: View, texts: &mut Vec<String>) {
+    match value.kind() {
+        Kind::Object => value.entries().for_each(|(_, value)| leaves(value, texts)),
+        Kind::List => value.items().for_each(|item| leaves(item, texts)),
+        Kind::Text | Kind::Number if !value.is_empty() => texts.push(plain(value)),
+        _ => {}
+    }
+}
+
+impl Trace {
+    /// A text of this turn, such as a line of its transcript, with no sensitive value in it.
+    pub fn mask(&self, text: &str) -> String {
+        Mask::new(&self.sensitive).apply(text).into_owned()
+    }
+
+    /// The trace with no sensitive value in it. It no longer replays.
+    #[must_use]
+    pub fn masked(&self) -> Self {
+        let mut trace = self.clone();
+        if trace.sensitive.is_empty() {
+            return trace;
+        }
+        let mask = Mask::new(&std::mem::take(&mut trace.sensitive));
+        mask.texts([&mut trace.message].into_iter().chain(&mut trace.notes));
+        for attachment in &mut trace.attachments {
+            mask.texts(attachment.codes.iter_mut().chain([&mut attachment.text]));
+            mask.texts(&mut attachment.file.name);
+        }
+        // A value that was refused may be a sensitive one, mistyped.
+        let dropped = trace.reading.iter_mut().flat_map(|reading| &mut reading.dropped);
+        dropped.for_each(|dropped| dropped.value = MASK.into());
+        mask.texts(trace.worded.iter_mut().flat_map(|it| [&mut it.template, &mut it.text]));
+        trace.tool_calls.iter_mut().for_each(|call| mask.call(call));
+        trace.runs.iter_mut().for_each(|run| mask.run(run));
+        trace
+    }
+}
+
+struct Mask {
+    redactor: Redactor,
+    figures: Vec<String>,
+}
+
+impl Mask {
+    fn new(texts: &[String]) -> Self {
+        let cases = texts.iter().flat_map(|it| [it.clone(), it.to_uppercase(), it.to_lowercase()]);
+        let cases: Vec<_> = cases.collect();
+        let figures = texts.iter().map(|text| digits(text));
+        Self {
+            redactor: Redactor::new(MASK).and(cases.iter().map(String::as_str)),
+            figures: figures.filter(|figure| figure.len() >= TELLING_DIGITS).collect(),
+        }
+    }
+
+    fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut text = self.redactor.text(text);
+        let is_gap = |letter: char| !letter.is_ascii_digit() && !".,-/ ".contains(letter);
+        let trim = |run: &str| run.trim_matches(|it: char| !it.is_ascii_digit()).to_owned();
+        let runs = text.split(is_gap).flat_map(|run| [run].into_iter().chain(run.split(' ')));
+        let telling: Vec<_> = runs.filter(|run| self.is_telling(run)).map(trim).collect();
+        for figure in telling {
+            text = text.replace(&figure, MASK).into();
+        }
+        text
+    }
+
+    /// Whether a figure is a part of a sensitive value, or has one as a part.
+    fn is_telling(&self, figure: &str) -> bool {
+        let figure = digits(figure);
+        let overlaps = |known: &String| known.contains(&figure) || figure.contains(known);
+        figure.len() >= TELLING_DIGITS && self.figures.iter().any(overlaps)
+    }
+
+    fn texts<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
+        texts.into_iter().for_each(|text| *text = self.apply(text).into_owned());
+    }
+
+    fn data<'a>(&self, values: impl IntoIterator<Item = &'a mut Json>) {
+        values.into_iter().for_each(|it| *it = rewrite(it.view(), &|text| self.apply(text)));
+    }
+
+    fn values<'a>(&self, all: impl IntoIterator<Item = &'a mut Values>) {
+        self.data(all.into_iter().flat_map(Values::values_mut));
+    }
+
+    fn call(&self, call: &mut ToolTrace) {
+        self.data([&mut call.params].into_iter().chain(&mut call.answer.body));
+        self.texts(&mut call.answer.error);
+    }
+
+    fn run(&self, run: &mut RunTrace) {
+        let outcome = &mut run.outcome;
+        self.values([&mut run.memory, &mut run.identity, &mut run.variables]);
+        self.values([&mut outcome.remembered].into_iter().chain(&mut outcome.attached));
+        self.data(outcome.calls.iter_mut().map(|call| &mut call.params));
+        run.calls.iter_mut().for_each(|call| self.call(call));
+        if let Some(reading) = &mut run.reading {
+            self.values([&mut reading.values, &mut reading.attached, &mut reading.earlier]);
+            self.texts(reading.texts.iter_mut().chain(&mut reading.answer));
+            self.data(&mut reading.files);
+        }
+        for message in &mut outcome.messages {
+            self.texts([&mut message.text]);
+            self.data(&mut message.files);
+            for choice in &mut message.options {
+                self.texts([&mut choice.label]);
+                self.data([&mut choice.value]);
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+#![cfg(test)]
+
+mod effects;
+mod host;
+mod models;
+mod providers;
+mod tools;
