@@ -34,6 +34,11 @@ impl Api {
             .map_or(crate::table::DEFAULT_BODY_LIMIT, |found| found.route.body_limit)
     }
 
+    /// The name of the operation that takes a request. Unlike its path, it is safe to log.
+    pub fn name(&self, request: &Request) -> Option<&'static str> {
+        self.find(&request.method, request.path()).map(|found| found.route.name)
+    }
+
     pub async fn handle(self: &Rc<Self>, host: Rc<dyn Host>, request: Request) -> Response {
         let mut response = match self.find(&request.method, request.path()) {
             Some(operation) => {

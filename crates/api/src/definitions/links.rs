@@ -1,6 +1,6 @@
 //! What each file names, and so what is missing, what is in use and where secrets go.
 
-use cauce_agent::SecretUse;
+use cauce_agent::{Document, SecretUse};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -64,23 +64,17 @@ impl Store {
 
     /// What a file names that does not exist.
     pub(super) fn missing(&self, kind: FileKind, id: &str) -> Result<Vec<Reference>> {
-        self.all(
+        let mut missing: Vec<Reference> = self.all(
             "SELECT DISTINCT target_kind, target FROM links
              WHERE kind = ? AND id = ? AND NOT published AND NOT EXISTS
                (SELECT 1 FROM files WHERE files.kind = target_kind AND files.id = target)
              ORDER BY 1, 2",
             &[&kind, &id],
-        )
-    }
-
-    /// The files of one kind that a file names, and that exist.
-    pub(crate) fn linked(&self, kind: FileKind, id: &str, to: FileKind) -> Result<Vec<String>> {
-        self.all(
-            "SELECT DISTINCT target FROM links
-             JOIN files ON files.kind = target_kind AND files.id = target
-             WHERE links.kind = ? AND links.id = ? AND target_kind = ?",
-            &[&kind, &id, &to],
-        )
+        )?;
+        let documents = self.ids(FileKind::Knowledge)?;
+        let is_document = |link: &str| documents.iter().any(|id| Document::is_named(id, link));
+        missing.retain(|it| it.kind != FileKind::Knowledge || !is_document(&it.id));
+        Ok(missing)
     }
 
     /// The files that name this one.

@@ -78,13 +78,12 @@ impl Store {
 
     /// Every secret's name and value.
     pub(crate) fn secrets(&self) -> Result<Vec<(String, String)>> {
-        let names: Vec<String> = self.all("SELECT id FROM files WHERE kind = 'secret'", &[])?;
         let vault = self.vault();
         let open = |name: String| {
             let value = vault.open(&Blob::original(FileKind::Secret, &name).read(self)?)?;
             Ok((name, String::from_utf8(value).map_err(Problem::internal)?))
         };
-        names.into_iter().map(open).collect()
+        self.ids(FileKind::Secret)?.into_iter().map(open).collect()
     }
 
     fn origins(&self, secret: &str) -> Result<Vec<String>> {

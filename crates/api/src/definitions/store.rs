@@ -56,13 +56,14 @@ impl Store {
         Blob::original(kind, id).text(self)
     }
 
+    pub(crate) fn ids(&self, kind: FileKind) -> Result<Vec<String>> {
+        self.all("SELECT id FROM files WHERE kind = ? ORDER BY id", &[&kind])
+    }
+
     /// The id and text of every file of a kind.
     pub(crate) fn texts(&self, kind: FileKind) -> Result<Vec<(String, String)>> {
-        let ids: Vec<String> =
-            self.all("SELECT id FROM files WHERE kind = ? ORDER BY id", &[&kind])?;
-        ids.into_iter()
-            .map(|id| Blob::original(kind, &id).text(self).map(|text| (id, text)))
-            .collect()
+        let read = |id: String| Blob::original(kind, &id).text(self).map(|text| (id, text));
+        self.ids(kind)?.into_iter().map(read).collect()
     }
 
     /// Every JSON file of a kind, by its id.

@@ -5,7 +5,6 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::protocol::{Fault, Message};
-use crate::openapi::summary;
 use crate::{Call, Context, Operation, Problem, Request, Response, Result, Shape};
 
 /// The argument that carries a whole file.
@@ -27,7 +26,7 @@ fn describe(operation: &Operation) -> Value {
     let reads = route.method == "GET" || route.permission.only_reads();
     json!({
         "name": route.name,
-        "title": summary(route.about).0.trim_end_matches('.'),
+        "title": title(route.name),
         "description": route.about,
         "inputSchema": input_schema(operation),
         "annotations": {
@@ -37,6 +36,12 @@ fn describe(operation: &Operation) -> Value {
             "openWorldHint": false,
         },
     })
+}
+
+/// `list_flows` is "List flows".
+fn title(name: &str) -> String {
+    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
+    first.to_uppercase() + &rest.replace('_', " ")
 }
 
 fn input_schema(operation: &Operation) -> Value {

@@ -64,7 +64,7 @@ impl Api {
 }
 
 /// The first sentence of a description, and the rest.
-pub(crate) fn summary(about: &str) -> (&str, &str) {
+fn summary(about: &str) -> (&str, &str) {
     let ends = about.match_indices(". ").chain(about.match_indices(".\n"));
     let end = ends.map(|(index, _)| index + 1).min().unwrap_or(about.len());
     about.split_at_checked(end).map_or((about, ""), |(first, rest)| (first, rest.trim()))

@@ -1,5 +1,6 @@
 //! A workspace as the Worker and the customers' objects see it.
 
+mod release;
 mod served;
 mod trial;
 
@@ -16,6 +17,7 @@ use crate::{Actor, Api, FIRST_WORKSPACE, Host, Object, Problem, Result};
 
 pub(crate) fn errands() -> Vec<Runner> {
     vec![
+        runner::<release::LoadRelease>(),
         runner::<served::LoadSnapshot>(),
         runner::<served::LoadText>(),
         runner::<served::LoadVersion>(),

@@ -10,6 +10,7 @@ use cauce_json::Json;
 use cauce_media::Dataset;
 use serde::{Deserialize, Serialize};
 
+use super::release::Compiled;
 use crate::definitions::FileKind;
 use crate::errand::Errand;
 use crate::{Problem, Result, Store, Workspace, WorkspaceSettings};
@@ -21,6 +22,7 @@ pub struct Served {
     pub secrets: Secrets,
     pub settings: WorkspaceSettings,
     channels: HashMap<String, Channel>,
+    pub(super) releases: RefCell<HashMap<String, Compiled>>,
     /// By their tag, so that they outlive the revisions that do not change them.
     datasets: RefCell<HashMap<String, Rc<Dataset>>>,
     dataset_tags: HashMap<String, String>,
@@ -86,13 +88,15 @@ impl Workspace {
         else {
             return old.ok_or_else(|| Problem::internal("the workspace sent no revision"));
         };
-        let mut datasets = old.map(|old| old.datasets.borrow().clone()).unwrap_or_default();
+        let kept = old.map(|old| (old.releases.clone(), old.datasets.borrow().clone()));
+        let (releases, mut datasets) = kept.unwrap_or_default();
         datasets.retain(|tag, _| dataset_tags.values().any(|current| current == tag));
         Ok(Rc::new(Served {
             revision,
             secrets: secrets.into_iter().collect(),
             settings,
             channels,
+            releases,
             datasets: datasets.into(),
             dataset_tags,
         }))

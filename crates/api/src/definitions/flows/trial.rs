@@ -1,7 +1,7 @@
 //! Checking and simulating a flow, saved or not, against what the workspace has.
 
-use cauce_agent::Tool;
-use cauce_flow::{Catalog, Flow, Scenario, Simulation};
+use cauce_agent::{Agent, Tool};
+use cauce_flow::{Catalog, Flow, Reading, Scenario, Simulation};
 use cauce_json::Json;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -12,6 +12,8 @@ use crate::errand::{Errand, Runner, runner};
 use crate::{Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
 
 const MOST_TURNS: usize = 100;
+/// For a workspace. Each costs model calls.
+const MODEL_SIMULATIONS_PER_MINUTE: u32 = 60;
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -78,17 +80,7 @@ impl Store {
              ON kind = 'flow' AND id = flow AND published AND target_kind = 'flow' ORDER BY flow",
             &[],
         )?;
-        let tools: Vec<(String, Tool)> = self.files(FileKind::Tool)?;
-        let known = |tool: Tool| cauce_flow::KnownTool {
-            params: tool.required_params(),
-            writes: tool.writes(),
-            sample: tool.sample,
-        };
-        let mut catalog = Catalog {
-            tools: tools.into_iter().map(|(name, tool)| (name, known(tool))).collect(),
-            skills: self.all("SELECT id FROM files WHERE kind = 'skill'", &[])?,
-            ..Catalog::default()
-        };
+        let mut catalog = self.tools_and_skills()?.catalog();
         for (flow, subflow) in calls {
             catalog.flows.entry(flow).or_default().extend(subflow);
         }
@@ -102,7 +94,6 @@ struct WorkspaceCatalog {
     catalog: Catalog,
     tools: IndexMap<String, Tool>,
     /// The published version of each flow, for subflows.
-    #[schemars(with = "IndexMap<String, Flow>")]
     flows: IndexMap<String, Json>,
 }
 
@@ -122,21 +113,47 @@ struct FlowToSimulate {
     #[schemars(extend("type" = "object"))]
     file: Option<Json>,
     scenario: Scenario,
+    /// Has this agent's model read the turns that have no `reading`, in place of the built-in reader.
+    agent: Option<String>,
 }
 
-async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulation> {
-    let FlowToSimulate { flow, file, mut scenario } = input;
+#[derive(Serialize, JsonSchema)]
+struct Simulated {
+    #[serde(flatten)]
+    simulation: Simulation,
+    /// With `agent`, how each turn was read. Kept in the scenario, they repeat the run with no model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    readings: Option<Vec<Option<Reading>>>,
+}
+
+async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> {
+    let FlowToSimulate { flow, file, mut scenario, agent } = input;
     if scenario.turns.len() > MOST_TURNS {
         return Err(Problem::invalid(format!("a scenario has at most {MOST_TURNS} turns")));
     }
-    let stage = context.workspace().ask(&LoadStage(Subject { flow, file })).await?;
+    let workspace = context.workspace();
+    let stage = workspace.ask(&LoadStage(Subject { flow, file })).await?;
     let mut library =
         cauce_flow::Flows { writing_tools: stage.writing_tools, ..Default::default() };
     for subflow in &stage.subflows {
         library.add(Flow::read(subflow)?);
     }
     scenario.now.get_or_insert(context.host.now());
-    Ok(cauce_flow::simulate(&stage.flow, &scenario, &library))
+    if let Some(agent) = &agent {
+        context.actor.require(Permission::ReadAgent, agent)?;
+        context.limit(&format!("simulate {}", workspace.id), MODEL_SIMULATIONS_PER_MINUTE)?;
+        let release = workspace.release_now(agent).await?;
+        if release.model().is_none() {
+            return Err(Problem::conflict(format!("the agent `{agent}` has no model")));
+        }
+        let Agent { locale, time_zone, .. } = release.agent();
+        scenario.locale.get_or_insert(*locale);
+        scenario.time_zone.get_or_insert_with(|| time_zone.clone());
+        release.read_scenario(&workspace, &stage.flow, &library, &mut scenario).await;
+    }
+    let simulation = cauce_flow::simulate(&stage.flow, &scenario, &library);
+    let readings = agent.map(|_| scenario.turns.into_iter().map(|turn| turn.reading).collect());
+    Ok(Simulated { simulation, readings })
 }
 
 /// What a simulation needs. It runs in the Worker, so that it holds up nobody's changes.

@@ -1,5 +1,6 @@
 //! Publishing: a flow's numbered versions, and which of them is served.
 
+use cauce_agent::Published;
 use cauce_flow::Flow;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -9,11 +10,6 @@ use super::{Flows, links};
 use crate::definitions::FileKind;
 use crate::definitions::routes::File;
 use crate::{Call, Done, Nothing, Operation, Page, Paging, Permission, Problem, Result, Store};
-
-pub struct Published {
-    pub version: u32,
-    pub text: String,
-}
 
 const LONGEST_NOTE: usize = 500;
 
