@@ -5,6 +5,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const KEYS_FILE = "keys.json";
+const SHORTEST_KEY = 16;
 
 /**
  * @typedef {object} Saved
@@ -34,6 +35,9 @@ export function loadKeys(data, environment) {
     throw new Error(`${data} is encrypted with CAUCE_SECRET_KEY, which is not set`);
   }
   secretKey ||= saved.secretKey = randomKey();
+  if (secretKey.length < SHORTEST_KEY) {
+    throw new Error(`CAUCE_SECRET_KEY must be at least ${SHORTEST_KEY} random characters`);
+  }
   const hash = createHash("sha256").update(`cauce check ${secretKey}`).digest("hex");
   if (!saved.secretKeyHash) {
     saved.secretKeyHash = hash;

@@ -71,7 +71,7 @@ async function keepMedia(data, dist) {
  * @param {string} host
  * @param {number} port
  */
-async function checkPort(host, port) {
+export async function checkPort(host, port) {
   const probe = createServer().listen(port, host);
   await once(probe, "listening").catch((error) => {
     throw new Error(

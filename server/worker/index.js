@@ -6,7 +6,7 @@ import { servePage } from "./pages.js";
 import { generation, guarded, Trap } from "./recovery.js";
 
 const API_PATH = /^https?:\/\/[^/]*\/(v1|channels|oauth|mcp|health|\.well-known)($|[/?])/;
-const ALARM_RETRY_MS = 1000;
+const ALARM_RETRY_MS = 3000;
 
 export default {
   /**
@@ -39,31 +39,26 @@ function durable(Rust) {
 
     get #object() {
       if (this.#built?.generation !== generation) {
-        this.#built = { generation, object: new Rust(this.ctx, this.env) };
+        this.#built = { generation, object: new Rust(this.ctx, this.env, this.ctx.id.name ?? "") };
       }
       return this.#built.object;
     }
 
-    /** @param {Uint8Array} message */
-    call(message) {
-      return guarded(() => this.#object.call(message)).catch(async (error) => {
-        // The call may have stored work that it had no time to schedule.
-        await this.#wakeSoon();
-        throw error;
-      });
+    /** @param {Request} request */
+    async fetch(request) {
+      const message = new Uint8Array(await request.arrayBuffer());
+      return new Response(await guarded(() => this.#object.call(message)));
     }
 
     // The platform gives up on an alarm that keeps failing; this never does.
     async alarm() {
-      await guarded(() => this.#object.alarm()).catch(() => this.#wakeSoon());
-    }
-
-    #wakeSoon() {
-      return this.ctx.storage.setAlarm(Date.now() + ALARM_RETRY_MS * (1 + Math.random()));
+      await guarded(() => this.#object.alarm()).catch(() =>
+        this.ctx.storage.setAlarm(Date.now() + ALARM_RETRY_MS * (1 + Math.random())),
+      );
     }
   };
 }
 
-export class Customer extends durable(edge.Workspace) {}
-export class List extends durable(edge.Workspace) {}
+export class Customer extends durable(edge.Customer) {}
+export class List extends durable(edge.List) {}
 export class Workspace extends durable(edge.Workspace) {}

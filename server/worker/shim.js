@@ -7,10 +7,23 @@ export { abortIsolate, countTraps, setSuspect } from "./recovery.js";
  * @param {string} namespace
  * @param {string} name
  * @param {Uint8Array} message A view of the module's memory, good only until this returns.
- * @returns {Promise<Uint8Array>}
  */
 export async function callObject(env, namespace, name, message) {
-  return env[namespace].getByName(name).call(message.slice());
+  // A request costs a third less than a remote call, and has no limit on its size.
+  const request = { method: "POST", body: message.slice() };
+  const response = await env[namespace].getByName(name).fetch("http://object/", request);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/** @param {{AI?: Ai}} env Its Workers AI binding, as a service whose URLs are models' names. */
+export function aiFetcher({ AI }) {
+  return {
+    /** @type {(model: any, request: {body: Uint8Array}) => Promise<unknown>} */
+    async fetch(model, { body }) {
+      if (!AI) throw new Error("Workers AI needs a `baseUrl` and an `apiKey` outside Cloudflare");
+      return AI.run(model, JSON.parse(new TextDecoder().decode(body)), { returnRawResponse: true });
+    },
+  };
 }
 
 /**
@@ -20,6 +33,20 @@ export async function callObject(env, namespace, name, message) {
  */
 export function runSql(storage, query, params) {
   return Array.from(storage.sql.exec(query, ...params).raw());
+}
+
+/**
+ * If it cannot be stored, the runtime resets the object and lets no answer out.
+ * @param {DurableObjectStorage} storage
+ * @param {number} time
+ */
+export function setAlarm(storage, time) {
+  storage.setAlarm(time);
+}
+
+/** @param {DurableObjectStorage} storage */
+export function eraseStorage(storage) {
+  return Promise.all([storage.deleteAlarm(), storage.deleteAll()]);
 }
 
 /** @param {Headers} headers */

@@ -33,6 +33,8 @@ pub enum Part {
     Www,
     /// dist/bin/cauce
     Cli,
+    /// dist/bin/cauce-voice
+    Voice,
 }
 
 /// What a server needs.
@@ -61,6 +63,7 @@ pub fn parts(parts: &[Part], profile: Profile) -> Result<()> {
         Part::Plugin => plugin(profile),
         Part::Www => web(profile).and_then(|()| www()),
         Part::Cli => binary("cli", "cauce", profile),
+        Part::Voice => crate::voice::build(profile),
     })
 }
 
@@ -127,6 +130,8 @@ fn edge(profile: Profile) -> Result<()> {
                 .arg(shim.join("index.js"))
                 .args(["--bundle", "--format=esm", "--log-level=warning"])
                 .args(["--external:./edge_bg.wasm", "--external:cloudflare:*"])
+                // The glue lists a module once for each function that it imports from it.
+                .arg("--log-override:duplicate-object-key=silent")
                 .arg(format!("--alias:cauce-edge={}", glue.join("edge.js").display()))
                 .arg(format!("--alias:cauce-shim={}", shim.join("shim.js").display()))
                 .arg(format!("--alias:cauce-widget={}", glue.join("widget.txt").display()))

@@ -1,21 +1,29 @@
 //! The Worker: it serves the API's table of operations, and keeps each workspace, customer and
 //! list in a Durable Object. `server/worker` is its entry, and calls what is exported here.
 
+mod address;
+mod customer;
+mod errand;
+mod list;
 mod log;
+mod metrics;
+mod objects;
 mod platform;
+mod routes;
 
 use std::rc::Rc;
 
-use cauce_api::{Api, Response};
+use cauce_api::{Api, Problem, Response};
+use serde_json::json;
 use wasm_bindgen::prelude::*;
-use worker::{Env, wasm_bindgen_futures, web_sys, worker_sys::DurableObjectState};
+use worker::{Env, wasm_bindgen_futures, web_sys};
 
-use crate::platform::{Database, Platform, http};
+use crate::platform::{Platform, http};
 
 thread_local! {
     static API: Rc<Api> = {
         log::hide_panic_messages();
-        Rc::new(Api::new(Vec::new()))
+        Rc::new(Api::new(routes::operations()))
     };
 }
 
@@ -26,25 +34,23 @@ fn api() -> Rc<Api> {
 #[wasm_bindgen]
 pub async fn serve(request: web_sys::Request, env: Env) -> Result<web_sys::Response, JsValue> {
     let (api, platform) = (api(), Platform::new(env));
-    let response = match http::read(&api, &platform, &request).await {
-        Ok(request) => api.handle(platform, request).await,
-        Err(problem) => Response::from(problem),
+    let (operation, response) = match http::read(&api, &platform, &request).await {
+        Ok(request) => (api.name(&request), api.handle(platform, request).await),
+        Err(problem) => (None, Response::from(problem)),
     };
+    let operation = operation.unwrap_or_default();
+    metrics::count(
+        "cauce_requests_total",
+        format!("operation=\"{operation}\",status=\"{}\"", response.status),
+    );
+    if response.status >= 500
+        && let Ok(problem) = serde_json::from_slice::<Problem>(&response.body)
+    {
+        let (status, cause) = (problem.status, log::cause(&problem));
+        log::error(
+            "request_failed",
+            json!({"operation": operation, "status": status, "cause": cause}),
+        );
+    }
     http::write(response)
-}
-
-/// A workspace, or the server's directory of them.
-#[wasm_bindgen(js_name = Workspace)]
-pub struct WorkspaceObject(Rc<Platform>, Rc<Database>);
-
-#[wasm_bindgen(js_class = Workspace)]
-impl WorkspaceObject {
-    #[wasm_bindgen(constructor)]
-    pub fn new(state: DurableObjectState, env: Env) -> Self {
-        Self(Platform::new(env), Rc::new(Database::new(state)))
-    }
-
-    pub fn call(&self, message: &[u8]) -> Vec<u8> {
-        api().receive(self.0.clone(), self.1.clone(), message)
-    }
 }

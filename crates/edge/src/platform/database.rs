@@ -1,8 +1,10 @@
 //! A Durable Object's SQLite.
 
 use cauce_api::{Cell, Problem, Result, Sql};
+use jiff::Timestamp;
 use wasm_bindgen::prelude::*;
-use worker::js_sys::{Array, Uint8Array};
+use worker::js_sys::{Array, Promise, Uint8Array};
+use worker::wasm_bindgen_futures::JsFuture;
 use worker::worker_sys::DurableObjectState;
 use worker::{State, Storage};
 
@@ -12,6 +14,12 @@ use super::describe;
 extern "C" {
     #[wasm_bindgen(catch, js_name = runSql)]
     fn run_sql(storage: &JsValue, query: &str, params: Array) -> Result<Array, JsValue>;
+
+    #[wasm_bindgen(js_name = setAlarm)]
+    fn set_alarm(storage: &JsValue, milliseconds: f64);
+
+    #[wasm_bindgen(js_name = eraseStorage)]
+    fn erase_storage(storage: &JsValue) -> Promise;
 }
 
 pub struct Database(Storage);
@@ -28,6 +36,21 @@ impl Database {
             work().map_err(|problem| refusal.insert(problem).detail.as_str().into())
         });
         outcome.map_err(|error| refusal.unwrap_or_else(|| Problem::internal(error)))
+    }
+
+    /// It is committed together with the writes just before it.
+    pub fn set_alarm(&self, time: Timestamp) {
+        set_alarm(self.0.as_raw(), time.as_millisecond() as f64);
+    }
+
+    pub async fn has_alarm(&self) -> Result<bool> {
+        Ok(self.0.get_alarm().await.map_err(Problem::internal)?.is_some())
+    }
+
+    /// Deletes the database at once, and gives the wait for the disk.
+    pub fn erase(&self) -> impl Future<Output = Result<()>> + use<> {
+        let erased = JsFuture::from(erase_storage(self.0.as_raw()));
+        async { erased.await.map(drop).map_err(|error| Problem::internal(describe(&error))) }
     }
 }
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use cauce_api::{Host, MediaJob, Object, Outgoing, Pending, Problem, Response, Settings};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{self, Promise, Uint8Array};
 use worker::wasm_bindgen_futures::JsFuture;
@@ -27,6 +27,9 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = callObject)]
     fn call_object(env: &Env, namespace: &str, name: &str, message: &[u8]) -> Promise;
+
+    #[wasm_bindgen(js_name = aiFetcher)]
+    fn ai_fetcher(env: &Env) -> JsValue;
 }
 
 struct Configuration {
@@ -62,6 +65,7 @@ impl Platform {
 
     /// Hands `message` to a Durable Object, by the name of its namespace's binding and its own.
     pub fn send(&self, namespace: &str, name: &str, message: &[u8]) -> Pending<Vec<u8>> {
+        crate::metrics::count("cauce_object_requests_total", format!("kind=\"{namespace}\""));
         let answer = JsFuture::from(call_object(&self.env, namespace, name, message));
         Box::pin(async move {
             let answer = answer.await.map_err(|error| Problem::unavailable(describe(&error)))?;
@@ -73,14 +77,7 @@ impl Platform {
     pub fn read_file(&self, job: &'static str, file: Vec<u8>) -> Pending<String> {
         let media = binding(&self.env, "MEDIA");
         Box::pin(async move {
-            let request = Outgoing {
-                method: "POST".to_owned(),
-                url: format!("http://media/{job}"),
-                headers: Vec::new(),
-                body: file,
-                timeout_ms: 120_000,
-                max_bytes: 64 << 20,
-            };
+            let request = post(format!("http://media/{job}"), file);
             let Response { status, body, .. } = fetch::whole(&media, request).await?;
             let text = String::from_utf8(body).map_err(Problem::internal)?;
             match status {
@@ -90,6 +87,17 @@ impl Platform {
             }
         })
     }
+
+    /// Runs a model on Cloudflare's Workers AI binding.
+    pub async fn run_ai(&self, model: &str, input: &str) -> Result<fetch::Streamed, String> {
+        fetch::streamed(&ai_fetcher(&self.env), post(model.to_owned(), input.into())).await
+    }
+}
+
+/// A request to one of the Worker's bindings.
+fn post(url: String, body: Vec<u8>) -> Outgoing {
+    let (method, headers) = ("POST".to_owned(), Vec::new());
+    Outgoing { method, url, headers, body, timeout_ms: 60_000, max_bytes: 64 << 20 }
 }
 
 impl Host for Platform {
@@ -127,6 +135,10 @@ impl Host for Platform {
 
 pub fn now() -> Timestamp {
     Timestamp::from_millisecond(js_sys::Date::now() as i64).unwrap_or_default()
+}
+
+pub fn after(time: Timestamp, duration: SignedDuration) -> Timestamp {
+    time.saturating_add(duration).unwrap_or(time)
 }
 
 pub fn sleep(milliseconds: u32) -> Delay {

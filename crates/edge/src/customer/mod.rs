@@ -1,0 +1,85 @@
+//! One Durable Object for each customer of each channel: memory, conversations, tickets and files.
+//!
+//! Turns wait in a queue, since any `await` lets another request in. Everything that is stored is
+//! stored by a [`Change`], which never awaits and so needs no queue.
+
+mod change;
+mod chores;
+mod entry;
+mod forget;
+mod host;
+mod records;
+mod state;
+mod ticket;
+mod turn;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cauce_api::{Context, Host, Result, Vault, Workspace};
+use worker::worker_sys::DurableObjectState;
+
+pub use change::Change;
+pub use entry::{Entry, EntryKind, Heard, Upload};
+pub use forget::{Erase, Expire};
+pub use records::Order;
+pub use state::{Conversation, State};
+pub use ticket::{Ticket, TicketStatus};
+pub use turn::Job;
+
+use crate::address::CustomerId;
+use crate::errand::{self, Answer, Errand, Object, Runner};
+use crate::platform::{Database, Platform};
+use crate::routes;
+use records::Records;
+
+pub struct Customer {
+    pub id: CustomerId,
+    pub platform: Rc<Platform>,
+    pub workspace: Workspace,
+    pub records: Records,
+    state: RefCell<Option<Rc<State>>>,
+    turns: turn::Queue,
+    chores: chores::Running,
+    /// Held while a list is told something, so that lists hear things in order.
+    reporting: tokio::sync::Mutex<()>,
+}
+
+impl Object for Customer {
+    const NAMESPACE: &str = "CUSTOMERS";
+    const ERRANDS: &[&[Runner<Self>]] = &[
+        routes::messages::ERRANDS,
+        routes::conversations::ERRANDS,
+        routes::tickets::ERRANDS,
+        routes::customers::ERRANDS,
+        forget::ERRANDS,
+    ];
+}
+
+impl Customer {
+    pub fn new(object: DurableObjectState, platform: Rc<Platform>, name: &str) -> Self {
+        let (workspace, id) = CustomerId::of_object(name);
+        let vault = Vault::new(platform.settings(), workspace);
+        Self {
+            id,
+            workspace: crate::api().workspace(platform.clone(), workspace),
+            records: Records::new(Database::new(object), vault, platform.clone()),
+            platform,
+            state: RefCell::default(),
+            turns: turn::Queue::default(),
+            chores: chores::Running::default(),
+            reporting: tokio::sync::Mutex::default(),
+        }
+    }
+}
+
+impl CustomerId {
+    /// Runs an errand in this customer's object, in the caller's workspace.
+    pub async fn ask<E: Errand<Customer>>(
+        &self,
+        context: &Context,
+        errand: &E,
+    ) -> Result<Answer<E::Answer>> {
+        errand::ask(context.host_as()?, &self.object_name(&context.actor.workspace), errand).await
+    }
+}

@@ -1,0 +1,127 @@
+//! A customer's database: named values, in order, encrypted, and cut to fit SQLite's rows.
+//!
+//! It is one table, since creating and reopening an object costs more with each. What belongs to a
+//! conversation has a name that starts with `{agent}/`, and goes when the conversation does.
+
+use std::cell::Cell as Flag;
+use std::rc::Rc;
+
+use cauce_api::{Cell, Param, Result, Sql, Vault};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::platform::{Database, Platform};
+
+const SCHEMA: &str =
+    "CREATE TABLE records (name TEXT, part INTEGER, sealed BLOB, UNIQUE (name, part))";
+const PART_BYTES: usize = 1 << 20;
+/// After this many bytes a listing stops early.
+const LISTING_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy)]
+pub enum Order {
+    Rising,
+    Falling,
+}
+
+pub struct Records {
+    pub(super) database: Database,
+    vault: Vault,
+    platform: Rc<Platform>,
+    /// Only a write creates the table, so that asking about a stranger stores nothing.
+    has_table: Flag<Option<bool>>,
+}
+
+impl Records {
+    pub(super) fn new(database: Database, vault: Vault, platform: Rc<Platform>) -> Self {
+        Self { database, vault, platform, has_table: Flag::new(None) }
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        Ok(self.bytes(name)?.map(|bytes| serde_json::from_slice(&bytes)).transpose()?)
+    }
+
+    pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let rows =
+            self.read("SELECT sealed FROM records WHERE name = ? ORDER BY part", &[&name])?;
+        let mut parts = rows.into_iter().flatten().filter_map(|cell| match cell {
+            Cell::Blob(part) => Some(part),
+            _ => None,
+        });
+        let Some(mut sealed) = parts.next() else { return Ok(None) };
+        sealed.extend(parts.flatten());
+        self.vault.open(&sealed).map(Some)
+    }
+
+    /// Up to `limit` values whose names lie strictly between two, and whether more follow.
+    pub fn between<T: DeserializeOwned>(
+        &self,
+        (low, high): (&str, &str),
+        order: Order,
+        limit: u32,
+    ) -> Result<(Vec<T>, bool)> {
+        let direction = if matches!(order, Order::Rising) { "ASC" } else { "DESC" };
+        let query = format!(
+            "SELECT name FROM records WHERE name > ? AND name < ? AND part = 0
+             ORDER BY name {direction} LIMIT ?"
+        );
+        let (mut values, mut size) = (Vec::new(), 0);
+        for cell in self.read(&query, &[&low, &high, &(limit + 1)])?.into_iter().flatten() {
+            if values.len() == limit as usize || size > LISTING_BYTES {
+                return Ok((values, true));
+            }
+            let Cell::Text(name) = cell else { continue };
+            let bytes = self.bytes(&name)?.unwrap_or_default();
+            size += bytes.len();
+            values.push(serde_json::from_slice(&bytes)?);
+        }
+        Ok((values, false))
+    }
+
+    pub fn put(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.put_bytes(name, &serde_json::to_vec(value)?)
+    }
+
+    pub fn put_bytes(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        if !self.has_table()? {
+            self.run(SCHEMA, &[])?;
+            self.has_table.set(Some(true));
+        }
+        let sealed = self.vault.seal(&*self.platform, bytes)?;
+        let mut count = 0_u32;
+        for part in sealed.chunks(PART_BYTES) {
+            let query =
+                "INSERT INTO records VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET sealed = ?3";
+            self.run(query, &[&name, &count, &part])?;
+            count += 1;
+        }
+        self.run("DELETE FROM records WHERE name = ? AND part >= ?", &[&name, &count]).map(drop)
+    }
+
+    /// Deletes every value whose name starts with `{folder}/`.
+    pub fn delete_folder(&self, folder: &str) -> Result<()> {
+        let query = "DELETE FROM records WHERE name > ?1 || '/' AND name < ?1 || '0'";
+        self.read(query, &[&folder]).map(drop)
+    }
+
+    /// To be called when the table may have gone: after a rollback, or erasing everything.
+    pub(super) fn look_again(&self) {
+        self.has_table.set(None);
+    }
+
+    fn has_table(&self) -> Result<bool> {
+        if self.has_table.get().is_none() {
+            let found = self.run("SELECT 1 FROM sqlite_master WHERE name = 'records'", &[])?;
+            self.has_table.set(Some(!found.is_empty()));
+        }
+        Ok(self.has_table.get() == Some(true))
+    }
+
+    fn read(&self, query: &str, params: &[&dyn Param]) -> Result<Vec<Vec<Cell>>> {
+        if self.has_table()? { self.run(query, params) } else { Ok(Vec::new()) }
+    }
+
+    fn run(&self, query: &str, params: &[&dyn Param]) -> Result<Vec<Vec<Cell>>> {
+        self.database.run(query, &params.iter().map(|param| param.cell()).collect::<Vec<_>>())
+    }
+}

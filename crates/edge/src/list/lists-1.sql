@@ -1,0 +1,10 @@
+-- `customer` is a hash. `position` is the row's time, then a hash that orders rows of one instant.
+CREATE TABLE items (
+  customer TEXT, channel TEXT, agent TEXT, list TEXT, key TEXT, tag TEXT NOT NULL,
+  position TEXT NOT NULL, sealed BLOB NOT NULL
+);
+CREATE UNIQUE INDEX by_customer ON items (customer, channel, agent, list, key);
+CREATE INDEX by_time ON items (list, position);
+CREATE INDEX by_tag ON items (list, tag, position);
+CREATE INDEX by_agent ON items (list, agent, position);
+CREATE INDEX by_channel ON items (list, channel, position);

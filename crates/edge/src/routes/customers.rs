@@ -1,0 +1,66 @@
+//! A customer's memory, and erasing a customer.
+
+use std::rc::Rc;
+
+use cauce_api::{Actor, Context, Done, Encoded, Nothing, Operation, Permission, Problem, Result};
+use cauce_json::Values;
+use serde::{Deserialize, Serialize};
+
+use crate::address::CustomerId;
+use crate::customer::{Customer, Erase};
+use crate::errand::{Errand, Runner, runner};
+
+const CUSTOMER: &str = "/v1/channels/{channel}/customers/{customer}";
+const MEMORY: &str = "/v1/channels/{channel}/customers/{customer}/memory";
+const LARGEST_MEMORY: usize = 64 << 10;
+
+pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, Memory>()];
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::get(MEMORY, "get_memory", Permission::ReadConversations)
+            .about("Gives what flows have remembered about a customer. The API's channel is `api`.")
+            .run(|context, Nothing| memory(context, None)),
+        Operation::put(MEMORY, "save_memory", Permission::WriteConversations)
+            .about("Replaces the memory of a customer who has a conversation.")
+            .body_limit(LARGEST_MEMORY)
+            .run(|context, values: Values| memory(context, Some(values))),
+        Operation::delete(CUSTOMER, "erase_customer", Permission::WriteConversations)
+            .about("Erases a customer for good: memory, conversations, traces, tickets and files.")
+            .run(async |context, Nothing| {
+                let erase = Erase { agent: None, actor: context.actor.clone() };
+                find(&context)?.ask(&context, &erase).await.map(|_| Done)
+            }),
+    ]
+}
+
+fn find(context: &Context) -> Result<CustomerId> {
+    CustomerId::new(context.param("channel"), context.param("customer"))
+}
+
+async fn memory(context: Context, replacement: Option<Values>) -> Result<Encoded<Values>> {
+    let errand = Memory { actor: context.actor.clone(), replacement };
+    Ok(find(&context)?.ask(&context, &errand).await?.encoded())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Memory {
+    actor: Actor,
+    replacement: Option<Values>,
+}
+
+impl Errand<Customer> for Memory {
+    type Answer = Values;
+
+    async fn run(self, customer: &Rc<Customer>) -> Result<Values> {
+        if customer.state()?.threads.is_empty() {
+            return Err(Problem::not_found("there is no such customer"));
+        }
+        customer.require(&self.actor, Permission::ReadConversations)?;
+        if let Some(memory) = self.replacement {
+            customer.require(&self.actor, Permission::WriteConversations)?;
+            customer.change(|change| Ok(std::mem::replace(&mut change.state.memory, memory)))?;
+        }
+        Ok(customer.state()?.memory.clone())
+    }
+}

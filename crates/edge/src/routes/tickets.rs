@@ -1,0 +1,135 @@
+//! The tickets that staff work through.
+
+use std::rc::Rc;
+
+use cauce_api::{Context, Encoded, Nothing, Operation, Page, Paging, Permission, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::BODY_WITH_FILES;
+use super::conversations::{StaffReply, step_in};
+use crate::address::TicketId;
+use crate::customer::{Customer, Entry, Order, Ticket, TicketStatus};
+use crate::errand::{Errand, Runner, runner};
+use crate::list::{self, Filter};
+
+const READ: Permission = Permission::ReadConversations;
+const WRITE: Permission = Permission::WriteConversations;
+const TRANSCRIPT_ENTRIES: u32 = 50;
+
+pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, ReadTicket>(), runner::<_, Close>()];
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::get("/v1/tickets", "list_tickets", READ)
+            .about("Lists the cases that were handed to people, newest first.")
+            .tool()
+            .run(list),
+        Operation::get("/v1/tickets/{ticket}", "get_ticket", READ)
+            .about("Gives a ticket with its transcript.")
+            .run(async |context, Nothing| {
+                let TicketId { conversation, number } = find(&context, READ)?;
+                let read = ReadTicket { agent: conversation.agent, number };
+                Ok(conversation.customer.ask(&context, &read).await?.encoded())
+            }),
+        Operation::post("/v1/tickets/{ticket}/replies", "reply_to_ticket", WRITE)
+            .about("Writes to the customer of an open ticket.")
+            .body_limit(BODY_WITH_FILES)
+            .run(async |context, reply: StaffReply| {
+                let TicketId { conversation, number } = find(&context, WRITE)?;
+                step_in(&context, conversation, Some(number), Some(reply)).await
+            }),
+        Operation::post("/v1/tickets/{ticket}/resolve", "resolve_ticket", WRITE)
+            .about("Closes a ticket. The bot starts afresh with the customer's next message.")
+            .run(|context, Nothing| close(context, TicketStatus::Resolved)),
+        Operation::post("/v1/tickets/{ticket}/hand-back", "hand_back_ticket", WRITE)
+            .about("Closes a ticket. The bot takes the next message, knowing what was said.")
+            .run(|context, Nothing| close(context, TicketStatus::HandedBack)),
+    ]
+}
+
+fn find(context: &Context, permission: Permission) -> Result<TicketId> {
+    let id: TicketId = context.param("ticket").parse()?;
+    context.actor.require(permission, &id.conversation.agent)?;
+    Ok(id)
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+enum Wanted {
+    #[default]
+    Open,
+    Resolved,
+    HandedBack,
+    All,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Search {
+    #[serde(default)]
+    status: Wanted,
+    agent: Option<String>,
+    channel: Option<String>,
+    customer: Option<String>,
+    /// How many at most: 100 unless given.
+    limit: Option<u32>,
+    /// The `next` of the page before.
+    after: Option<String>,
+}
+
+async fn list(context: Context, search: Search) -> Result<Encoded<Page<Ticket>>> {
+    let Search { status, agent, channel, customer, limit, after } = search;
+    let tag = (status != Wanted::All).then(|| list::tag(status));
+    let filter = Filter { agent, channel, customer, tag };
+    list::page(&context, list::TICKETS, filter, &Paging { limit, after }).await
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TicketWithTranscript {
+    #[serde(flatten)]
+    ticket: Ticket,
+    /// The conversation's last 50 entries up to the ticket's closing, oldest first.
+    transcript: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReadTicket {
+    agent: String,
+    number: u32,
+}
+
+impl Errand<Customer> for ReadTicket {
+    type Answer = TicketWithTranscript;
+
+    async fn run(self, customer: &Rc<Customer>) -> Result<TicketWithTranscript> {
+        let ticket = customer.ticket(&self.agent, self.number)?;
+        let end = ticket.last_entry.map_or(u32::MAX, |last| last + 1);
+        let (entries, _) =
+            customer.entries(&self.agent, (0, end), Order::Falling, TRANSCRIPT_ENTRIES)?;
+        let transcript = entries.into_iter().rev().map(Entry::masked).collect();
+        Ok(TicketWithTranscript { ticket, transcript })
+    }
+}
+
+async fn close(context: Context, status: TicketStatus) -> Result<Encoded<Ticket>> {
+    let TicketId { conversation, number } = find(&context, WRITE)?;
+    let close = Close { agent: conversation.agent, number, status, by: context.actor.name.clone() };
+    Ok(conversation.customer.ask(&context, &close).await?.encoded())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Close {
+    agent: String,
+    number: u32,
+    status: TicketStatus,
+    by: String,
+}
+
+impl Errand<Customer> for Close {
+    type Answer = Ticket;
+
+    async fn run(self, customer: &Rc<Customer>) -> Result<Ticket> {
+        customer.change(|it| it.close_ticket(&self.agent, self.number, self.status, &self.by))
+    }
+}

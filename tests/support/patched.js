@@ -1,0 +1,31 @@
+// The built Worker with a few lines added, to cause what no request can.
+
+import { appendFileSync, cpSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { temporaryFolder } from "./server.js";
+
+export const DIST = process.env.CAUCE_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
+
+/** The environment of a server whose bundle ends with `script`, which sees the bundle's names. */
+export function patched(script) {
+  const dist = temporaryFolder();
+  cpSync(join(DIST, "edge"), join(dist, "edge"), { recursive: true });
+  appendFileSync(join(dist, "edge/index.js"), script);
+  return { CAUCE_DIST: dist };
+}
+
+/** That of a server whose clock is behind. Its alarms keep their distance from its own time. */
+export function inThePast(milliseconds) {
+  return patched(`
+    const trueNow = Date.now;
+    Date.now = () => trueNow() - ${milliseconds};
+    const trueSetAlarm = setAlarm;
+    setAlarm = (storage, time) =>
+      trueSetAlarm(storage, time - Date.now() < 60_000 ? time + ${milliseconds} : time);
+  `);
+}
+
+export function atDate(date) {
+  return inThePast(Date.now() - Date.parse(date));
+}
