@@ -1,9 +1,14 @@
 //! The engine's one boundary. Every binding passes an operation's name and JSON, and gets JSON.
 
+#[cfg(feature = "agents")]
+mod agents;
+#[cfg(feature = "agents")]
+mod calls;
 mod error;
 mod files;
 mod flows;
 mod operation;
+#[cfg(feature = "agents")]
 mod schema;
 mod stepping;
 
@@ -11,6 +16,7 @@ use slab::Slab;
 
 pub use error::Error;
 use operation::operations;
+#[cfg(feature = "agents")]
 pub use schema::schemas;
 
 /// What operations keep between calls.
@@ -20,6 +26,10 @@ pub struct Engine {
     payload: Vec<u8>,
     flows: Slab<stepping::Compiled>,
     turns: Slab<stepping::Pending>,
+    #[cfg(feature = "agents")]
+    agents: agents::Agents,
+    #[cfg(feature = "agents")]
+    calls: calls::Calls,
 }
 
 operations! {
@@ -32,6 +42,14 @@ operations! {
     "answer" => stepping::answer,
     "cancel" => stepping::cancel,
     "dispose" => stepping::dispose,
+    #[cfg(feature = "agents")] "loadAgent" => agents::load,
+    #[cfg(feature = "agents")] "unloadAgent" => agents::unload,
+    #[cfg(feature = "agents")] "startTurn" => agents::start_turn,
+    #[cfg(feature = "agents")] "deliver" => agents::deliver,
+    #[cfg(feature = "agents")] "loadCalls" => calls::load,
+    #[cfg(feature = "agents")] "startCall" => calls::start,
+    #[cfg(feature = "agents")] "stepCall" => calls::step,
+    #[cfg(feature = "agents")] "simulateCall" => calls::simulate,
 }
 
 impl Engine {

@@ -45,6 +45,8 @@ pub struct CallRecord {
     pub analysis: Option<Analysis>,
     pub usage: CallUsage,
     pub latency: Vec<Latency>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -172,6 +174,15 @@ pub struct ToolRun {
     pub status: Option<u16>,
 }
 
+/// Something that went wrong, for whoever runs the agent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "CallProblem")]
+pub struct Problem {
+    pub at_ms: u64,
+    pub message: String,
+}
+
 /// Why the caller needed a person.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Escalation {
@@ -227,6 +238,7 @@ pub enum Entry {
     Timed(Latency),
     Ended { at_ms: u64, ending: Ending, transferred_to: Option<String> },
     Analysed(Analysis),
+    Problem(Problem),
 }
 
 impl CallRecord {
@@ -271,6 +283,7 @@ impl CallRecord {
                 self.transferred_to = transferred_to;
             }
             Entry::Analysed(analysis) => self.analysis = Some(analysis),
+            Entry::Problem(problem) => self.problems.push(problem),
         }
     }
 

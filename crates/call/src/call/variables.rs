@@ -1,0 +1,103 @@
+//! The call's declared variables, and the templates that read them.
+
+use cauce_agent::ToolAnswer;
+use cauce_json::{Json, Values, View};
+use cauce_language::{Context, Kind, Slot};
+use cauce_signal::Entry;
+use cauce_template::{Scope, Setting, Structure, Template};
+use serde_json::json;
+
+use super::Call;
+use crate::ValueType;
+
+const MAX_VALUE_BYTES: usize = 2000;
+
+impl Call {
+    pub(super) fn setting(&self) -> Setting {
+        self.plan.release.setting(self.jobs.clock())
+    }
+
+    pub(super) fn language(&self) -> Context {
+        let setting = self.setting();
+        Context { locale: setting.locale, today: setting.today() }
+    }
+
+    /// All that a template can read.
+    pub(super) fn known(&self) -> Values {
+        let header = &self.header;
+        let call = json!({"id": header.id, "direction": header.direction, "to": header.to});
+        let given = [("caller", json!({"phone": header.caller()})), ("call", call)];
+        let given = given.into_iter().map(|(name, value)| (name.into(), Json::of(&value)));
+        given.chain(self.variables.clone()).collect()
+    }
+
+    pub(super) fn known_with(&self, answer: &ToolAnswer) -> Values {
+        let mut known = self.known();
+        known.insert("status".into(), Json::of(&answer.status.unwrap_or(0)));
+        known.insert("body".into(), answer.body.clone().unwrap_or_default());
+        known
+    }
+
+    pub(super) fn render(&mut self, template: &Template) -> String {
+        let rendered = Scope::new(&self.known(), &self.setting()).render(template);
+        rendered.unwrap_or_else(|error| {
+            self.problem(format!("a phrase could not be rendered: {error}"));
+            String::new()
+        })
+    }
+
+    pub(super) fn accept(&self, kind: ValueType, value: View) -> Option<Json> {
+        let kind = match kind {
+            ValueType::Text => Kind::Text,
+            ValueType::Number => Kind::Number,
+            ValueType::Boolean => Kind::Boolean,
+        };
+        let value = match (kind, value.as_text()) {
+            _ if value.source().len() > MAX_VALUE_BYTES => return None,
+            // Phone lines carry every value as text.
+            (Kind::Number | Kind::Boolean, Some(text)) => Json::parse_or_text(text.into()),
+            (Kind::Text, None) => Json::from(&*value.as_number()?),
+            _ => value.to_json(),
+        };
+        let slot = Slot { name: "", description: "", kind, pattern: None, filled: false };
+        slot.accept(value.view(), self.language())
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: View) -> Result<(), String> {
+        let variable = self.plan.voice.variables.get(name);
+        let kind = variable.ok_or_else(|| format!("there is no variable `{name}`"))?.kind;
+        let value = self.accept(kind, value);
+        let value = value.ok_or_else(|| format!("`{name}` must be a {}", kind.in_schema()))?;
+        if self.variables.insert(name.into(), value.clone()).as_ref() != Some(&value) {
+            self.note(Entry::Set { name: name.into(), value });
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_for_model(&mut self, values: View) -> Result<String, String> {
+        let mut refusals = Vec::new();
+        for (name, value) in values.entries().filter(|(_, value)| !value.is_empty()) {
+            let is_open = self.plan.voice.variables.get(&*name).is_none_or(|own| own.is_open());
+            let closed = || Err(format!("`{name}` is not yours to set"));
+            refusals.extend(if is_open { self.set(&name, value) } else { closed() }.err());
+        }
+        if refusals.is_empty() { Ok("saved".into()) } else { Err(refusals.join("; ")) }
+    }
+
+    pub(super) fn set_from(&mut self, tool: &str, answer: &ToolAnswer) {
+        let plan = self.plan.clone();
+        for (name, variable) in plan.voice.variables.iter().filter(|_| answer.is_success()) {
+            let Some(from) = variable.from.as_ref().filter(|from| from.tool == tool) else {
+                continue;
+            };
+            let part = Structure::Text(Template::new(&from.value));
+            let value = Scope::new(&self.known_with(answer), &self.setting()).build(&part);
+            let outcome = match value {
+                Ok(value) if value.is_empty() => Ok(()),
+                Ok(value) => self.set(name, value.view()),
+                Err(error) => Err(format!("`{name}`: {error}")),
+            };
+            outcome.unwrap_or_else(|cause| self.problem(format!("from `{tool}`, {cause}")));
+        }
+    }
+}

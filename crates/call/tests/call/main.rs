@@ -1,0 +1,11 @@
+#![cfg(test)]
+
+mod endings;
+mod flows;
+mod interruptions;
+mod rig;
+mod settings;
+mod simulation;
+mod speech_to_speech;
+mod subagents;
+mod turns;
