@@ -91,6 +91,17 @@ fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
     headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
 }
 
+/// Some Windows programs save text as UTF-16, and say so with a mark.
+pub(crate) fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    let unit = match bytes.first_chunk() {
+        Some([0xFF, 0xFE]) => u16::from_le_bytes,
+        Some([0xFE, 0xFF]) => u16::from_be_bytes,
+        _ => return bytes,
+    };
+    let units: Vec<_> = bytes.as_chunks().0.iter().skip(1).copied().map(unit).collect();
+    String::from_utf16(&units).map_or(bytes, String::into_bytes)
+}
+
 pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
     str::from_utf8(bytes)
         .map_err(|error| Problem::invalid(format!("the text must be saved as UTF-8: {error}")))

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Blob, FileKind, Kind, Reference, agents};
-use crate::http::JSON;
+use crate::http::{JSON, to_utf8};
 use crate::{
     Call, Done, Input, Nothing, Operation, Output, Page, Paging, Request, Response, Result, Shape,
     Store,
@@ -62,7 +62,8 @@ impl<K: Kind> Input for File<K> {
     const SHAPE: Shape = K::SHAPE;
 
     fn read(request: &mut Request) -> Result<Self> {
-        Ok(Self::new(mem::take(&mut request.body)))
+        let bytes = mem::take(&mut request.body);
+        Ok(Self::new(if K::MEDIA.is_some() { bytes } else { to_utf8(bytes) }))
     }
 }
 

@@ -10,8 +10,8 @@ use crate::{Operation, Result, Schemas, Shape};
 pub fn operations() -> Vec<Operation> {
     crud::<Tests>([
         "Lists the saved tests.",
-        "Gives a test's scenario, which `simulate_flow` runs.",
-        "Saves a scenario as a test of the flow that its `flow` names.",
+        "Gives a test's scenarios, which `simulate_flow` runs.",
+        "Saves a scenario, or a list of them, as a test. Each names its flow in `flow`.",
         "Deletes a test.",
     ])
     .into()
@@ -19,6 +19,16 @@ pub fn operations() -> Vec<Operation> {
 
 struct Tests;
 
+/// A scenario, or a list of them.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "it only describes what `Scenario::read_all` takes")]
+enum TestFile {
+    One(Box<Scenario>),
+    Several(Vec<Scenario>),
+}
+
+/// Of its first scenario.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Test")]
 struct Summary {
@@ -29,13 +39,15 @@ struct Summary {
 impl Kind for Tests {
     const KIND: FileKind = FileKind::Test;
     const ROUTES: Routes = routes!("tests", "test", "tests");
-    const SHAPE: Shape = Shape::File(Schemas::of::<Scenario>());
+    const SHAPE: Shape = Shape::File(Schemas::of::<TestFile>());
 
     type Summary = Summary;
 
     fn inspect(_: &str, text: &str) -> Result<(Summary, Vec<Link>)> {
-        let Scenario { name, flow, .. } = cauce_json::read_file(text)?;
-        let links = flow.iter().map(|flow| Link::to(FileKind::Flow, flow)).collect();
+        let scenarios = Scenario::read_all(text)?;
+        let flows = scenarios.iter().filter_map(|scenario| scenario.flow.as_ref());
+        let links = flows.map(|flow| Link::to(FileKind::Flow, flow)).collect();
+        let Scenario { name, flow, .. } = scenarios.into_iter().next().unwrap_or_default();
         Ok((Summary { name, flow }, links))
     }
 }

@@ -1,6 +1,6 @@
 //! Checking and simulating a flow, saved or not, against what the workspace has.
 
-use cauce_agent::{Agent, Tool};
+use cauce_agent::Tool;
 use cauce_flow::{Catalog, Flow, Reading, Scenario, Simulation};
 use cauce_json::Json;
 use indexmap::IndexMap;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definitions::FileKind;
 use crate::errand::{Errand, Runner, runner};
-use crate::{Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
+use crate::{Actor, Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
 
 const MOST_TURNS: usize = 100;
 /// For a workspace. Each costs model calls.
@@ -132,13 +132,14 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
         return Err(Problem::invalid(format!("a scenario has at most {MOST_TURNS} turns")));
     }
     let workspace = context.workspace();
-    let stage = workspace.ask(&LoadStage(Subject { flow, file })).await?;
+    let (subject, actor) = (Subject { flow, file }, context.actor.clone());
+    let stage = workspace.ask(&LoadStage { subject, actor, agent: agent.clone() }).await?;
     let mut library =
         cauce_flow::Flows { writing_tools: stage.writing_tools, ..Default::default() };
     for subflow in &stage.subflows {
         library.add(Flow::read(subflow)?);
     }
-    scenario.now.get_or_insert(context.host.now());
+    stage.agents.complete(&mut scenario, &stage.flow.id, context.host.now());
     if let Some(agent) = &agent {
         context.actor.require(Permission::ReadAgent, agent)?;
         context.limit(&format!("simulate {}", workspace.id), MODEL_SIMULATIONS_PER_MINUTE)?;
@@ -146,9 +147,6 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
         if release.model().is_none() {
             return Err(Problem::conflict(format!("the agent `{agent}` has no model")));
         }
-        let Agent { locale, time_zone, .. } = release.agent();
-        scenario.locale.get_or_insert(*locale);
-        scenario.time_zone.get_or_insert_with(|| time_zone.clone());
         release.read_scenario(&workspace, &stage.flow, &library, &mut scenario).await;
     }
     let simulation = cauce_flow::simulate(&stage.flow, &scenario, &library);
@@ -162,19 +160,30 @@ struct Stage {
     flow: Flow,
     subflows: Vec<String>,
     writing_tools: Vec<String>,
+    /// Those that the scenario can take its locale from.
+    agents: cauce_agent::Workspace,
 }
 
 #[derive(Serialize, Deserialize)]
-struct LoadStage(Subject);
+struct LoadStage {
+    subject: Subject,
+    actor: Actor,
+    agent: Option<String>,
+}
 
 impl Errand for LoadStage {
     type Answer = Stage;
 
     fn run(self, store: &Store) -> Result<Stage> {
-        let flow = self.0.read(store)?;
+        let flow = self.subject.read(store)?;
         let subflows = store.published(flow.subflows())?.into_values().map(|it| it.text).collect();
         let tools: Vec<(String, Tool)> = store.files(FileKind::Tool)?;
         let writing = tools.into_iter().filter(|(_, tool)| tool.writes()).map(|(name, _)| name);
-        Ok(Stage { flow, subflows, writing_tools: writing.collect() })
+        let mut agents =
+            cauce_agent::Workspace { agents: store.files(FileKind::Agent)?, ..Default::default() };
+        agents.agents.retain(|id, _| {
+            self.actor.access(id).is_some() && self.agent.as_ref().is_none_or(|chosen| chosen == id)
+        });
+        Ok(Stage { flow, subflows, writing_tools: writing.collect(), agents })
     }
 }
