@@ -58,7 +58,7 @@ test("the playground simulates offline, with a memory, and keeps its work", asyn
   const page = await openPlayground();
   await page.context().setOffline(true);
   await say(page, "cuánto debo", "30111222");
-  await simulator(page).getByText("Hola, Ana. Tienes un saldo pendiente de $15,400.00.").waitFor();
+  await simulator(page).getByText("Hola, Ana. Tienes un saldo pendiente de $15.400,00.").waitFor();
   await inspect(page, "playground");
 
   await tab(page, "Datos").click();

@@ -19,7 +19,7 @@ import { agent, billingTool, noInternet } from "./workspace.js";
 
 const suite = editorSuite();
 const stored = (id) => suite.server.call("GET", `/v1/flows/${id}`);
-const saved = (page) => page.getByRole("status").getByText("Guardado").waitFor();
+const saved = (page) => page.getByRole("status").getByText("Guardado", { exact: true }).waitFor();
 
 async function install(id, changes) {
   const flow = { ...noInternet, id, ...changes };

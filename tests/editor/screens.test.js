@@ -7,16 +7,13 @@ import { agent, billingTool, noInternet } from "./workspace.js";
 
 const suite = editorSuite();
 
-const LOOKS = [
-  ["es", "light"],
-  ["en", "dark"],
-  ...(process.env.CAUCE_SCREENSHOTS
-    ? [
-        ["es", "dark"],
-        ["en", "light"],
-      ]
-    : []),
-];
+// The other tests check their screens in Spanish and light.
+const LOOKS = process.env.CAUCE_SCREENSHOTS
+  ? ["es", "en"].flatMap((language) => [
+      [language, "light"],
+      [language, "dark"],
+    ])
+  : [["en", "dark"]];
 
 for (const [language, colorScheme] of LOOKS) {
   const pick = (spanish, english) => (language === "es" ? spanish : english);

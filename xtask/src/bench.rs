@@ -20,6 +20,7 @@ enum Group {
     Engine,
     Edge,
     Editor,
+    Voice,
 }
 
 impl Bench {
@@ -27,6 +28,7 @@ impl Bench {
         let (script, parts): (_, &[Part]) = match self.group {
             Group::Engine => ("benches/engine.js", &[Part::Web]),
             Group::Editor => ("benches/editor.js", &[Part::Edge, Part::Www]),
+            Group::Voice => ("benches/voice.js", &[Part::Voice]),
             Group::Edge => ("benches/edge.js", &[Part::Edge]),
         };
         build::parts(parts, Profile::Release)?;

@@ -56,6 +56,8 @@ interface Inputs {
 /** What the engine makes of the inputs. */
 interface Findings {
   problems: Problem[];
+  /** Of each node's gravest problem. */
+  severities: Map<Problem["node"], Problem["severity"]>;
   simulation?: Simulation | Error;
   trail?: Trail;
 }
@@ -89,7 +91,9 @@ function withFindings(inputs: Inputs, before?: EditorState): EditorState {
   const trail =
     kept("workspace", "scenario", "panel", "shownTurn", "traced")?.trail ??
     trailOf(flow, turns ?? [], shownTurn);
-  return { ...inputs, problems, simulation, trail };
+  // Errors are listed first, so they are the ones that stay.
+  const severities = new Map(problems.toReversed().map(({ node, severity }) => [node, severity]));
+  return { ...inputs, problems, severities, simulation, trail };
 }
 
 type Start = Pick<Inputs, "flow" | "scenario"> & Partial<Inputs>;

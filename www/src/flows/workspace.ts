@@ -2,11 +2,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { api } from "../api/client";
+import type { FlowFile } from "./model/types";
 import type { Editor } from "./store";
 
 async function loadWorkspace() {
   const [catalog, agents] = await Promise.all([api.get("/v1/catalog"), api.all("/v1/agents")]);
-  return { ...catalog, agents };
+  return { ...catalog, flows: catalog.flows as Record<string, FlowFile>, agents };
 }
 
 export type Workspace = Awaited<ReturnType<typeof loadWorkspace>>;

@@ -7,6 +7,12 @@ const LOCALES =
     " ",
   );
 
+/** The browser's locale if it is one of the language's, else the language's most general one. */
+export const usualLocale = (language: Language) =>
+  [navigator.language, language === "es" ? "es-419" : "en-US"].find(
+    (locale) => locale.startsWith(language) && LOCALES.includes(locale),
+  ) as Locale;
+
 const including = (known: string[], current?: string | null) => [
   ...new Set([...known, ...(current ? [current] : [])]),
 ];

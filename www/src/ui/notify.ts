@@ -4,8 +4,12 @@ import { useCommonWords } from "./words";
 
 const closeButtonProps = () => ({ "aria-label": useCommonWords.current().close });
 
+let latest = "";
+
+/** Good news takes the place of the last. Failures stay. */
 export function notify(message: string) {
-  notifications.show({
+  notifications.hide(latest);
+  latest = notifications.show({
     message,
     color: "teal",
     role: "status",

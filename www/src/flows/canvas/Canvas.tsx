@@ -30,6 +30,8 @@ import { useWords } from "./words";
 
 const NODE_TYPES = { card: NodeCard };
 const EDGE_TYPES = { output: OutputEdge };
+/** Up to this many nodes are all in the page, where Tab and the browser's search reach them. */
+const ALWAYS_DRAWN = 60;
 const DELETE_KEYS = ["Backspace", "Delete"];
 
 /** React Flow's copy of the flow. It runs ahead of the editor's only while a node is being dragged. */
@@ -165,6 +167,7 @@ export function Canvas() {
           event.preventDefault();
           if (!readOnly) setSpot({ at: { x: event.clientX, y: event.clientY } });
         }}
+        onlyRenderVisibleElements={elements.nodes.length > ALWAYS_DRAWN}
         connectOnClick={false}
         selectNodesOnDrag={false}
         panOnScroll

@@ -5,17 +5,12 @@ import { outputLabel, summaryOf } from "../describe";
 import { outputsOf } from "../model/outputs";
 import { own } from "../model/records";
 import { NodeIcon } from "../NodeIcon";
-import { type EditorState, useEditorState } from "../store";
+import { useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";
 import classes from "./NodeCard.module.css";
 import { useWords } from "./words";
 
 const LINES = 2;
-
-function severityOf({ problems }: EditorState, id: string) {
-  const found = problems.filter(({ node }) => node === id).map(({ severity }) => severity);
-  return found.includes("error") ? "error" : found[0];
-}
 
 /** React Flow must be told when a node's handles come or go. */
 function useHandles(id: string, handles: string) {
@@ -32,7 +27,7 @@ const Card = memo(function Card({ id }: { id: string }) {
   const vocabulary = useVocabulary();
   const node = useEditorState(({ flow }) => own(flow.nodes, id));
   const when = useEditorState(({ flow }) => (node?.type === "start" ? flow.when : undefined));
-  const severity = useEditorState((state) => severityOf(state, id));
+  const severity = useEditorState(({ severities }) => severities.get(id));
   const visit = useEditorState(({ trail }) => trail?.get(id));
   const bypassed = useEditorState(({ trail }) => trail !== undefined && !trail.has(id));
   const mark = useEditorState(({ overlay }) => overlay?.nodes?.get(id));

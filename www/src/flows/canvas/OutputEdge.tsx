@@ -5,10 +5,12 @@ import {
   EdgeToolbar,
   getBezierPath,
   getSmoothStepPath,
+  type Rect,
   useReactFlow,
 } from "@xyflow/react";
 import { Unlink } from "lucide-react";
 import { IconButton } from "../../ui/IconButton";
+import { GAP } from "../model/geometry";
 import { useEditorState } from "../store";
 import classes from "./Canvas.module.css";
 import { useWords } from "./words";
@@ -29,11 +31,24 @@ function Disconnect({ id, x, y }: { id: string; x: number; y: number }) {
   );
 }
 
+/** Where an edge that goes back up runs: between its nodes if there is room, else to their right. */
+function lane(from: Rect, to: Rect) {
+  const rights = [from.x + from.width, to.x + to.width];
+  const gap = Math.max(from.x, to.x) - Math.min(...rights);
+  return gap >= GAP.x ? Math.min(...rights) + gap / 2 : Math.max(...rights) + GAP.x / 2;
+}
+
 export function OutputEdge(edge: EdgeProps) {
   const { id, targetX, targetY, sourceY, selected, label, style } = edge;
-  // A curve that goes back up would run behind its own nodes.
+  const { getNodesBounds } = useReactFlow();
   const [path, x, y] =
-    targetY > sourceY ? getBezierPath(edge) : getSmoothStepPath({ ...edge, borderRadius: 14 });
+    targetY > sourceY
+      ? getBezierPath(edge)
+      : getSmoothStepPath({
+          ...edge,
+          borderRadius: 14,
+          centerX: lane(getNodesBounds([edge.source]), getNodesBounds([edge.target])),
+        });
   return (
     <>
       <BaseEdge path={path} style={style} />

@@ -69,7 +69,7 @@ export function Problems() {
   const [open, setOpen] = useLocalStorage({ key: "cauce.problems", defaultValue: true });
   const errors = problems.filter(({ severity }) => severity === "error");
   const warnings = problems.filter(({ severity }) => severity !== "error");
-  const listed = [...errors, ...warnings].slice(0, MOST_LISTED);
+  const listed = problems.slice(0, MOST_LISTED);
 
   return (
     <section className={classes.problems} aria-label={words.problems}>

@@ -42,6 +42,9 @@ export function useFollow() {
 
     const unsubscribe = editor.store.subscribe((state, before) => {
       if (state.overviews !== before.overviews) return soon(() => void fitView(FIT));
+      // Beside an open panel, a node's form takes room from the canvas, perhaps where the node is.
+      const crowded = state.panel && state.selected.length === 1 && before.selected.length === 0;
+      if (crowded) return soon(() => bringIntoView(state.selected));
       const turnChanged = (["scenario", "shownTurn", "panel", "traced"] as const).some(
         (key) => state[key] !== before[key],
       );

@@ -3,7 +3,8 @@ import { useStore } from "zustand";
 import { Difference } from "../history/Difference";
 import { clashes, combine, difference } from "../model/difference";
 import { useEditorState } from "../store";
-import type { Draft, Revision } from "./draft";
+import type { Draft } from "./draft";
+import type { Revision } from "./unsaved";
 import { useWords } from "./words";
 
 interface Props {

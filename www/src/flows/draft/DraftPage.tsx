@@ -1,5 +1,5 @@
 import { Alert, Badge, Button, Group, Menu, Text } from "@mantine/core";
-import { useHotkeys } from "@mantine/hooks";
+import { useHotkeys, useWindowEvent } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, Download, Ellipsis, RotateCcwClock, TriangleAlert, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
@@ -20,8 +20,9 @@ import { EditorContext } from "../store";
 import { Workbench } from "../workbench/Workbench";
 import { useWorkspace, useWorkspaceIn, type Workspace } from "../workspace";
 import { Conflict } from "./Conflict";
-import { type Draft, loadRevision, openDraft, type Revision } from "./draft";
+import { type Draft, loadRevision, openDraft } from "./draft";
 import { Publish } from "./Publish";
+import { type Revision, useKept } from "./unsaved";
 import { useWords } from "./words";
 
 const WATCH_MS = 10_000;
@@ -68,8 +69,8 @@ function OpenDraft({ saved, workspace }: { saved: Revision; workspace: Workspace
   const [, navigate] = useLocation();
   const session = useSession();
   const readOnly = !session.can("write");
-  const owner = `${session.workspace.id}/${session.person?.id ?? "key"}`;
-  const [draft] = useState(() => openDraft({ saved, workspace, readOnly, owner }));
+  const kept = useKept(saved.flow.id);
+  const [draft] = useState(() => openDraft({ saved, workspace, readOnly, kept }));
   const { unsaved, theirs, base } = useStore(draft.store);
   const [dialog, setDialog] = useState<"publish" | "history" | "conflict">();
   const close = () => setDialog(undefined);
@@ -98,6 +99,8 @@ function OpenDraft({ saved, workspace }: { saved: Revision; workspace: Workspace
       return etag;
     },
   });
+  // Another tab with the same flow may have written over what this one kept.
+  useWindowEvent("pagehide", draft.keep);
   useHotkeys([["mod+S", () => !readOnly && save.mutate()]], [], true);
 
   const status = (
@@ -163,10 +166,11 @@ function OpenDraft({ saved, workspace }: { saved: Revision; workspace: Workspace
 
 export default function DraftPage() {
   const { flow } = useParams<{ flow: string }>();
+  const kept = useKept(flow);
   // Read afresh on each visit, and only then: from there on the draft watches the server itself.
   const saved = useQuery({
     queryKey: ["draft", flow],
-    queryFn: () => loadRevision(flow),
+    queryFn: () => loadRevision(flow, kept.work.read()?.base),
     staleTime: "static",
     gcTime: 0,
   });

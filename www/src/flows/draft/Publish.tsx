@@ -19,8 +19,8 @@ import { ProblemLine } from "../canvas/Problems";
 import { Difference } from "../history/Difference";
 import { useVersion } from "../history/versions";
 import { type FlowSummary, useAgents } from "../list/summaries";
-import { difference } from "../model/difference";
-import type { Problem } from "../model/types";
+import { type Change, difference } from "../model/difference";
+import type { FlowFile, Problem } from "../model/types";
 import { useEditor, useEditorState } from "../store";
 import { useWords } from "./words";
 
@@ -54,9 +54,8 @@ function Blocked({ errors, close }: { errors: Problem[]; close: () => void }) {
   );
 }
 
-function Changes({ version }: { version: number }) {
+function Changes({ version, changes }: { version: number; changes: Change[] }) {
   const words = useWords();
-  const flow = useEditorState((state) => state.flow);
   return (
     <Stack gap={6}>
       <Title order={3}>{words.since(version)}</Title>
@@ -66,18 +65,20 @@ function Changes({ version }: { version: number }) {
         offsetScrollbars="present"
         viewportProps={{ tabIndex: 0 }}
       >
-        <Loaded query={useVersion(flow.id, version)}>
-          {(live) => live && <Difference changes={difference(live, flow)} />}
-        </Loaded>
+        <Difference changes={changes} />
       </ScrollArea.Autosize>
     </Stack>
   );
 }
 
-function Review({ summary, save, close }: Props) {
+function Review({ summary, live, save, close }: Props & { live: FlowFile | null }) {
   const words = useWords();
   const common = useCommonWords();
-  const flow = useEditorState((state) => state.flow.id);
+  const draft = useEditorState((state) => state.flow);
+  const flow = draft.id;
+  const changes = live ? difference(live, draft) : undefined;
+  // Then the dialog only links agents, and makes no version that is the same as the last.
+  const unchanged = changes?.length === 0;
   const agents = useAgents().data;
   const linked = summary?.agents ?? [];
   const [chosen = linked, setChosen] = useState<string[]>();
@@ -87,16 +88,15 @@ function Review({ summary, save, close }: Props) {
     async mutationFn() {
       const etag = await save();
       if (!etag) return;
-      const { version } = await api.post("/v1/flows/{flow}/publish", {
-        flow,
-        headers: { "if-match": etag },
-        body: { note: note.trim() || undefined },
-      });
+      const body = { note: note.trim() || undefined };
+      const publication = unchanged
+        ? undefined
+        : await api.post("/v1/flows/{flow}/publish", { flow, headers: { "if-match": etag }, body });
       for (const agent of new Set(chosen).symmetricDifference(new Set(linked))) {
         if (chosen.includes(agent)) await api.put(LINK, { agent, flow });
         else await api.delete(LINK, { agent, flow });
       }
-      notify(words.published(version));
+      notify(publication ? words.published(publication.version) : common.saved);
       close();
     },
     meta: { inline: true },
@@ -110,13 +110,15 @@ function Review({ summary, save, close }: Props) {
       }}
     >
       <Stack>
-        {summary?.version && <Changes version={summary.version} />}
-        <TextInput
-          label={words.note}
-          data-autofocus
-          value={note}
-          onChange={(event) => setNote(event.currentTarget.value)}
-        />
+        {summary?.version && changes && <Changes version={summary.version} changes={changes} />}
+        {!unchanged && (
+          <TextInput
+            label={words.note}
+            data-autofocus
+            value={note}
+            onChange={(event) => setNote(event.currentTarget.value)}
+          />
+        )}
         <Checkbox.Group
           label={words.agents}
           description={agents?.length === 0 ? words.noAgents : words.agentsHelp}
@@ -135,7 +137,7 @@ function Review({ summary, save, close }: Props) {
             {common.cancel}
           </Button>
           <Button type="submit" loading={publish.isPending}>
-            {words.publish}
+            {unchanged ? common.save : words.publish}
           </Button>
         </Group>
       </Stack>
@@ -144,12 +146,17 @@ function Review({ summary, save, close }: Props) {
 }
 
 export function Publish(props: Props) {
+  const live = useVersion(props.summary?.id ?? "", props.summary?.version);
   const errors = useEditorState(({ problems }) => problems).filter(
     ({ severity }) => severity === "error",
   );
   return (
     <Modal opened onClose={props.close} title={useWords().publish} size={560}>
-      {errors.length > 0 ? <Blocked errors={errors} close={props.close} /> : <Review {...props} />}
+      {errors.length > 0 ? (
+        <Blocked errors={errors} close={props.close} />
+      ) : (
+        <Loaded query={live}>{(live) => <Review {...props} live={live} />}</Loaded>
+      )}
     </Modal>
   );
 }

@@ -4,19 +4,13 @@ import { api, hasStatus } from "../../api/client";
 import { prettyJson, sameJson } from "../../json";
 import { notify } from "../../ui/notify";
 import { readFlow } from "../engine";
-import { kept } from "../kept";
 import { withLayout } from "../model/layout";
-import type { FlowFile, Scenario } from "../model/types";
+import type { FlowFile } from "../model/types";
 import { firstScenario } from "../simulator/scenario";
 import { createEditor } from "../store";
 import type { Workspace } from "../workspace";
+import type { Kept, Revision } from "./unsaved";
 import { useWords } from "./words";
-
-export interface Revision {
-  flow: FlowFile;
-  /** Null once the server no longer has the flow. */
-  etag: string | null;
-}
 
 interface DraftState {
   /** The revision that the edits were made on. */
@@ -26,50 +20,53 @@ interface DraftState {
   theirs?: Revision;
 }
 
-export async function loadRevision(id: string): Promise<Revision> {
-  const { text, etag } = await api.read("/v1/flows/{flow}", { flow: id });
-  return { flow: withLayout(readFlow(text)), etag };
+/** The server's draft. A revision already `known` spares reading it again, and stands for it if deleted. */
+export async function loadRevision(id: string, known?: Revision): Promise<Revision> {
+  try {
+    const { text, etag } = await api.read("/v1/flows/{flow}", { flow: id });
+    return etag === known?.etag ? known : { flow: withLayout(readFlow(text)), etag };
+  } catch (error) {
+    if (known && hasStatus(error, 404)) return { flow: known.flow, etag: null };
+    throw error;
+  }
 }
 
 interface Opening {
   saved: Revision;
   workspace: Workspace;
   readOnly: boolean;
-  /** Tells apart the workspaces and people that share this browser. */
-  owner: string;
+  kept: Kept;
 }
 
-export function openDraft({ saved, workspace, readOnly, owner }: Opening) {
+export function openDraft({ saved, workspace, readOnly, kept }: Opening) {
   const { id } = saved.flow;
-  const keptWork = kept<{ base: Revision; flow: FlowFile }>("unsaved", owner, id);
-  const keptScenario = kept<Scenario>("scenario", owner, id);
-  const work = readOnly ? undefined : keptWork.read();
+  const work = readOnly ? undefined : kept.work.read();
   const recovered = work && !sameJson(work.flow, saved.flow) ? work : undefined;
-  if (work && !recovered) keptWork.forget();
+  if (work && !recovered) kept.work.forget();
 
   const editor = createEditor({
     flow: recovered?.flow ?? saved.flow,
-    scenario: keptScenario.read() ?? firstScenario(workspace, id),
+    scenario: kept.scenario.read() ?? firstScenario(workspace, id),
     workspace,
     readOnly,
   });
   const store = createStore<DraftState>()(() => ({
-    base: recovered?.base ?? saved,
-    unsaved: recovered !== undefined,
-    theirs: recovered && recovered.base.etag !== saved.etag ? saved : undefined,
+    base: recovered && saved.etag ? recovered.base : saved,
+    unsaved: recovered !== undefined || saved.etag === null,
+    theirs: recovered && saved.etag && recovered.base.etag !== saved.etag ? saved : undefined,
   }));
 
   function account(base = store.getState().base) {
     const { flow } = editor.state();
     const unsaved = base.etag === null || !sameJson(flow, base.flow);
-    if (unsaved) keptWork.write({ base, flow });
-    else if (store.getState().unsaved) keptWork.forget();
+    if (unsaved) kept.work.write({ base, flow });
+    else if (store.getState().unsaved) kept.work.forget();
     store.setState({ base, unsaved });
   }
 
   editor.store.subscribe((state, before) => {
     if (state.flow !== before.flow) account();
-    if (state.scenario !== before.scenario) keptScenario.write(state.scenario);
+    if (state.scenario !== before.scenario) kept.scenario.write(state.scenario);
   });
 
   /** Goes on from their revision, with `flow` on the canvas. Undoing past it would erase their work. */
@@ -81,10 +78,7 @@ export function openDraft({ saved, workspace, readOnly, owner }: Opening) {
 
   async function lookForChanges() {
     const { base } = store.getState();
-    const latest = await loadRevision(id).catch((error: unknown) => {
-      if (hasStatus(error, 404)) return { flow: base.flow, etag: null };
-      throw error;
-    });
+    const latest = await loadRevision(id, base);
     const { unsaved, theirs } = store.getState();
     if (latest.etag === (theirs ?? base).etag) return;
     if (latest.etag === null || sameJson(latest.flow, editor.state().flow)) {
@@ -128,6 +122,7 @@ export function openDraft({ saved, workspace, readOnly, owner }: Opening) {
     store,
     recovered: recovered !== undefined,
     rebase,
+    keep: () => account(),
     save: () => inTurn(save),
     lookForChanges: () => inTurn(lookForChanges),
     discard() {

@@ -1,6 +1,6 @@
 /** Suggestions inside a marker: variables and their fields, filters, and the fields a filter takes. */
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
-import { showJson } from "../../json";
+import { describeValue } from "../describe";
 import type { Scenario } from "../model/types";
 import { firstItem, pathsOf, type Samples } from "./samples";
 import { useWords } from "./words";
@@ -18,7 +18,7 @@ const WORD = /[\p{L}\p{N}_.-]*$/u;
 const paths = (value: unknown): Completion[] =>
   pathsOf(value).map(([label, found]) => ({
     label,
-    detail: showJson(found).slice(0, 28),
+    detail: describeValue(found).slice(0, 80),
     boost: -label.split(".").length,
   }));
 
@@ -36,9 +36,10 @@ function optionsFor(marker: string, { samples, scenario }: Surroundings): Comple
 }
 
 export function complete(
-  { state, pos }: CompletionContext,
+  { state, pos, view }: CompletionContext,
   surroundings: Surroundings,
 ): CompletionResult | null {
+  if (!view?.hasFocus) return null;
   const before = state.sliceDoc(0, pos);
   const opened = before.lastIndexOf("{{");
   if (!surroundings.expression && opened <= before.lastIndexOf("}}")) return null;
@@ -52,8 +53,10 @@ export function complete(
       // After a filter that takes an argument, it is as if the user had gone on typing.
       userEvent: label.endsWith(":") ? "input.type" : "input.complete",
     });
-  return {
-    from: pos - (WORD.exec(marker)?.[0].length ?? 0),
-    options: optionsFor(marker, surroundings).map((option) => ({ ...option, apply })),
-  };
+  const word = WORD.exec(marker)?.[0] ?? "";
+  const options = optionsFor(marker, surroundings);
+  const longer = options.some(({ label }) => label !== word && label.startsWith(word));
+  // A name typed in full has nothing left to complete, and the list would cover the next field.
+  if (closed && !longer && options.some(({ label }) => label === word)) return null;
+  return { from: pos - word.length, options: options.map((option) => ({ ...option, apply })) };
 }

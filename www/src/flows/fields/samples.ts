@@ -4,6 +4,7 @@ import { isRecord, parseJson } from "../../json";
 import { renderTemplate } from "../engine";
 import { own } from "../model/records";
 import type { Scenario, VariableType } from "../model/types";
+import { outputPaths } from "../model/variables";
 import { sampleMock } from "../simulator/scenario";
 import { type EditorState, useEditorState } from "../store";
 
@@ -26,15 +27,24 @@ const EXAMPLES: Record<VariableType, unknown> = {
 };
 
 /** A sample response if a variable has one, else what the simulation gave it, else an example of its type. */
-function samplesOf({
-  flow,
-  scenario,
-  workspace,
-  simulation,
-}: Pick<EditorState, "flow" | "scenario" | "workspace" | "simulation">): Samples {
+function samplesOf(
+  {
+    flow,
+    scenario,
+    workspace,
+    simulation,
+  }: Pick<EditorState, "flow" | "scenario" | "workspace" | "simulation">,
+  callers: string[] = [],
+): Samples {
   const simulated = simulation instanceof Error ? {} : simulation?.variables;
   const responses = new Map<string, unknown>();
   for (const node of Object.values(flow.nodes)) {
+    const inner = node.type === "subflow" && own(workspace?.flows, node.flow);
+    if (inner && !callers.includes(inner.id)) {
+      const theirs = samplesOf({ flow: inner, scenario, workspace }, [...callers, flow.id]);
+      for (const [name, path] of Object.entries(outputPaths(node.outputs)))
+        responses.set(name, own(theirs, path));
+    }
     if (node.type !== "action" || !node.tool || !node.saveAs) continue;
     const mocks = [...(own(scenario.mocks, node.tool) ?? []), sampleMock(node.tool, workspace)];
     const success = mocks.find(({ status, body }) => body && (status ?? 200) < 300);

@@ -11,6 +11,7 @@ import { IconButton } from "../../ui/IconButton";
 import { freeId } from "../../ui/ids";
 import { TimeAgo } from "../../ui/TimeAgo";
 import { useCommonWords } from "../../ui/words";
+import { useKept } from "../draft/unsaved";
 import { fileName } from "./files";
 import classes from "./list.module.css";
 import { StateBadge } from "./StateBadge";
@@ -28,6 +29,7 @@ function Actions({ summary, taken }: Props) {
   const { can } = useSession();
   const { mutate: run } = useMutation({ mutationFn: (action: () => Promise<unknown>) => action() });
   const flow = summary.id;
+  const kept = useKept(flow);
   const name = summary.name || flow;
   const text = async () => (await api.read("/v1/flows/{flow}", { flow })).text;
 
@@ -54,7 +56,11 @@ function Actions({ summary, taken }: Props) {
       title: words.deleteTitle(name),
       message: words.deleteHelp(summary.agents.length),
       onConfirm: () =>
-        run(() => api.delete("/v1/flows/{flow}", { flow, headers: { "if-match": summary.etag } })),
+        run(async () => {
+          await api.delete("/v1/flows/{flow}", { flow, headers: { "if-match": summary.etag } });
+          kept.work.forget();
+          kept.scenario.forget();
+        }),
     });
 
   return (

@@ -5,14 +5,22 @@ import { useWords } from "./words";
 
 const MAX_BYTES = 1_500_000;
 
+/** Unlike `Blob.text`, this heeds the mark of the UTF-16 that Windows' shells save. */
+const textOf = (file: Blob) =>
+  new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+
 /** Reads a flow file that the user chose. The engine loads only now. */
 export async function readFlowFile(file: Blob) {
-  if (file.size > MAX_BYTES) throw new Error(useWords.current().tooLarge);
-  const [{ readFlow }, bytes] = await Promise.all([import("../engine"), file.arrayBuffer()]);
-  const [mark] = new Uint8Array(bytes);
-  // Windows' editors and shells save UTF-16, and mark it.
-  const encoding = mark === 0xff ? "utf-16le" : mark === 0xfe ? "utf-16be" : "utf-8";
-  return readFlow(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  const words = useWords.current();
+  if (file.size > MAX_BYTES) throw new Error(words.tooLarge);
+  const [{ readFlow }, text] = await Promise.all([import("../engine"), textOf(file)]);
+  if (text.includes("\ufffd")) throw new Error(words.notUnicode);
+  return readFlow(text);
 }
 
 export const fileName = (id: string) => `${id}.flow.json`;

@@ -28,6 +28,7 @@ export const useWords = dictionary({
     deleteHelp: (agents: number) =>
       `No se puede deshacer.${agents > 0 ? ` Dejará de usarse en ${count(agents, "agente", "agentes")}.` : ""}`,
     notAFlow: "No se pudo importar el archivo",
+    notUnicode: "Tiene letras que no se pueden leer. Guárdalo con la codificación UTF-8.",
     tooLarge: "Un flujo ocupa como mucho 1,5 MB.",
     importedAs: (id: string) =>
       `Ya había un flujo con ese identificador, así que se importó como «${id}».`,
@@ -68,6 +69,7 @@ export const useWords = dictionary({
     deleteHelp: (agents: number) =>
       `This cannot be undone.${agents > 0 ? ` It will be taken out of ${count(agents, "agent", "agents")}.` : ""}`,
     notAFlow: "The file could not be imported",
+    notUnicode: "It has letters that cannot be read. Save it with the UTF-8 encoding.",
     tooLarge: "A flow takes at most 1.5 MB.",
     importedAs: (id: string) => `A flow already had that id, so this one was imported as “${id}”.`,
     starters: {

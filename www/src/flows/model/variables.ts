@@ -5,7 +5,8 @@ import type { FlowFile, FlowNode } from "./types";
 
 type Rename = (name: string) => string;
 
-const NAME = String.raw`([\p{L}\p{N}_-]+)`;
+/** What comes before a colon is a scheme, as in `https:`. */
+const NAME = String.raw`([\p{L}\p{N}_-]+)(?![\p{L}\p{N}_:-])`;
 const IN_MARKER = String.raw`(\{\{\s*|\|\s*(?:plus|minus|times)\s*:\s*)`;
 const IN_TEMPLATE = new RegExp(IN_MARKER + NAME, "gu");
 const IN_EXPRESSION = new RegExp(String.raw`(^\s*|${IN_MARKER.slice(1)}${NAME}`, "gu");

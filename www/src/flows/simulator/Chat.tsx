@@ -110,8 +110,9 @@ export function Chat() {
                 key={index}
                 variant="light"
                 size="compact-sm"
-                radius="xl"
+                radius="lg"
                 fw={500}
+                className={classes.suggestion}
                 onClick={() => say(suggestion)}
               >
                 {suggestion}

@@ -1,4 +1,5 @@
 import { Alert } from "@mantine/core";
+import { CircleAlert } from "lucide-react";
 import { isList, showJson } from "../../json";
 import classes from "../history/Difference.module.css";
 import { Words } from "../history/Difference";
@@ -14,7 +15,12 @@ export function Failures({ failures }: { failures: ScenarioFailure[] }) {
   const words = useWords();
   if (failures.length === 0) return null;
   return (
-    <Alert variant="default" p="xs" title={words.failedExpectation}>
+    <Alert
+      variant="default"
+      p="xs"
+      icon={<CircleAlert color="var(--mantine-color-error)" />}
+      title={words.failedExpectation}
+    >
       <dl className={classes.facts}>
         {failures.map(({ field, expected, actual }) => (
           <div key={field}>

@@ -3,7 +3,7 @@ import { Pencil, Route, X } from "lucide-react";
 import { useState } from "react";
 import { Bubble } from "../../ui/Bubble";
 import { IconButton } from "../../ui/IconButton";
-import { outputLabel } from "../describe";
+import { describeValue, outputLabel } from "../describe";
 import type { ScenarioFailure, ScenarioTurn, SimulatedTurn, Step } from "../model/types";
 import { useEditor } from "../store";
 import { useVocabulary } from "../vocabulary";
@@ -15,12 +15,13 @@ import { useWords } from "./words";
 function Steps({ steps }: { steps: Step[] }) {
   const words = useWords();
   const vocabulary = useVocabulary();
-  return steps.map(({ node, output, source, status }, index) => {
+  return steps.map(({ flow, node, output, source, status }, index) => {
     const notable = output && output !== "next" && outputLabel({ name: output }, vocabulary);
     const detail = [source ? words.sources[source] : notable, status].filter(Boolean).join(" ");
     return (
       <span key={index}>
         {index > 0 && " › "}
+        {flow && `${flow}/`}
         <b>{node}</b>
         {detail && ` (${detail})`}
       </span>
@@ -91,9 +92,10 @@ export function Turn({ index, asked, result, failures, shown, change, remove }: 
               {asked.reading && <i> · {words.readByModel}</i>}
             </span>
           </UnstyledButton>
-          {result.messages.map(({ text }, index) => (
+          {result.messages.map(({ text, files }, index) => (
             <Bubble key={index} side="other">
               {text}
+              {files && <div className="code">{describeValue(files)}</div>}
             </Bubble>
           ))}
           {result.notes?.map(({ step, text }, index) => (

@@ -17,6 +17,6 @@ export async function readWithModel(
   });
   return turns.map((turn, index) => ({
     ...turn,
-    reading: turn.reading ?? (readings?.[index] as ScenarioTurn["reading"]) ?? undefined,
+    reading: readings?.[index] ?? undefined,
   }));
 }

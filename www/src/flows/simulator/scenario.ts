@@ -1,4 +1,5 @@
 import { currentLanguage } from "../../i18n";
+import { usualLocale } from "../../ui/locales";
 import { own } from "../model/records";
 import type { FlowFile, Locale, Mock, Scenario, SimulatedTurn, Simulation } from "../model/types";
 import type { Workspace } from "../workspace";
@@ -13,7 +14,7 @@ export const settingsOf = ({ locale, timeZone }: Agent) => ({ locale: locale as 
 export function firstScenario(workspace?: Workspace, flow = ""): Scenario {
   const agent = workspace?.agents.find(({ flows }) => flows.includes(flow)) ?? workspace?.agents[0];
   const browser = {
-    locale: ({ es: "es-419", en: "en-US" } as const)[currentLanguage()],
+    locale: usualLocale(currentLanguage()),
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
   };
   return { ...(agent ? settingsOf(agent) : browser), turns: [] };

@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { button, field, litNodes, node, properties, say, simulator } from "../support/canvas.js";
+import { choose, editorSuite, inspect } from "../support/editor.js";
+import { startMock } from "../support/server.js";
+import { agent, billingTool } from "./workspace.js";
+
+const suite = editorSuite();
+
+const identify = {
+  format: 1,
+  id: "identify",
+  when: "Hay que saber quién es el cliente",
+  variables: { dni: { type: "document" }, customer: { type: "object" } },
+  nodes: {
+    start: { type: "start", next: "ask" },
+    ask: { type: "collect", variable: "dni", prompt: "¿DNI?", obtained: "get", missing: "end" },
+    get: {
+      type: "action",
+      tool: "get_customer",
+      params: { dni: "{{dni}}" },
+      saveAs: "customer",
+      ok: "end",
+      error: "end",
+    },
+    end: { type: "end" },
+  },
+};
+
+const pay = {
+  format: 1,
+  id: "pay",
+  when: "El cliente quiere pagar",
+  variables: { customer: { type: "object" }, amount: { type: "number" } },
+  nodes: {
+    start: { type: "start", next: "who" },
+    who: { type: "subflow", flow: "identify", outputs: ["customer"], next: "which" },
+    which: {
+      type: "collect",
+      variable: "amount",
+      prompt: "¿Cuál?",
+      options: {
+        from: "customer.invoices",
+        label: "${{item.amount | money}}",
+        value: "{{item.amount}}",
+      },
+      timeoutMinutes: 5,
+      obtained: "done",
+      missing: "done",
+      timeout: "nudge",
+    },
+    nudge: { type: "reply", template: "¿Seguís ahí?", wait: false, next: "which" },
+    done: { type: "end" },
+  },
+};
+
+test("a simulation goes through a subflow, a silence and a choice", async () => {
+  await suite.server.install({
+    tools: { get_customer: billingTool() },
+    flows: [identify, pay],
+    agents: [agent],
+  });
+  const page = await suite.open("/flows/pay");
+  await node(page, "which").click();
+  await properties(page).getByRole("note").getByText("$15.400,50").waitFor();
+  await node(page, "who").click();
+  await inspect(page, "subflow");
+
+  await button(page, "Simular").click();
+  await say(page, "hola", "30111222");
+  await button(page, "El cliente no contesta").click();
+  await simulator(page).getByText("¿Seguís ahí?").waitFor();
+  await button(page, "$14.900,00").click();
+  await node(page, "which").getByText("14900").waitFor();
+  assert.deepEqual(await litNodes(page), ["done", "nudge", "start", "which", "who"]);
+});
+
+test("the agent's model reads each message once, through the server", async (t) => {
+  const model = await startMock(() => {
+    const content = JSON.stringify({
+      flow: "booking",
+      act: "answer",
+      values: [{ name: "name", value: "Ana" }],
+    });
+    return {
+      body: { choices: [{ message: { role: "assistant", content }, finish_reason: "stop" }] },
+    };
+  });
+  t.after(model.stop);
+  const booking = {
+    format: 1,
+    id: "booking",
+    when: "El cliente pide un turno",
+    variables: { name: { type: "text" } },
+    nodes: {
+      start: { type: "start", next: "ask" },
+      ask: {
+        type: "collect",
+        variable: "name",
+        prompt: "¿Tu nombre?",
+        obtained: "greet",
+        missing: "greet",
+      },
+      greet: { type: "reply", template: "Hola, {{name}}.", next: "done" },
+      done: { type: "end" },
+    },
+  };
+  const settings = {
+    provider: "openai",
+    baseUrl: model.url,
+    name: "any",
+    apiKey: "{{secrets.MODEL}}",
+  };
+  await suite.server.install({
+    secrets: { MODEL: "the-model-key" },
+    agents: [{ ...agent, model: settings }],
+  });
+  await suite.server.call("PUT", "/v1/flows/booking", booking);
+
+  const page = await suite.open("/flows/booking");
+  await button(page, "Simular").click();
+  await choose(page, "Quién lee los mensajes", "Modelo de Soporte");
+  await say(page, "acá Ana, necesito un turno");
+  await simulator(page).getByText("Hola, Ana.").waitFor();
+  await simulator(page).getByText("leído por el modelo").waitFor();
+
+  await node(page, "greet").click();
+  await field(page, "Mensaje").fill("Buen día, {{name}}.");
+  await simulator(page).getByText("Buen día, Ana.").waitFor();
+  assert.deepEqual(
+    model.requests.map(({ headers }) => headers.authorization),
+    ["Bearer the-model-key"],
+  );
+});
