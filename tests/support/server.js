@@ -13,6 +13,15 @@ import { fileURLToPath } from "node:url";
 
 export const SERVER = fileURLToPath(new URL("../../server/main.js", import.meta.url));
 
+/** Keeps wrangler off the network. */
+export const QUIET_WRANGLER = {
+  WRANGLER_SEND_METRICS: "false",
+  WRANGLER_SEND_ERROR_REPORTS: "false",
+  WRANGLER_HIDE_BANNER: "true",
+  WRANGLER_NO_SKILLS_UPDATE_PROMPTS: "true",
+  CLOUDFLARE_CF_FETCH_ENABLED: "false",
+};
+
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), "cauce-"));
   process.once("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::shell::{dist, target_dir};
+use crate::shell::dist;
 
 /// Has `make` fill an empty folder, whose files then replace those of `dist/<folder>`.
 /// An input is a file or a folder of them.
@@ -34,7 +34,7 @@ pub fn refresh(
 
 /// An empty folder for files that do not ship.
 pub fn scratch(name: &str) -> Result<PathBuf> {
-    emptied(target_dir()?.join("xtask").join(name))
+    emptied(dist().join(".build").join(name).join("scratch"))
 }
 
 /// Copies one file into dist/, which is safe while the old one is running.

@@ -1,0 +1,116 @@
+// Crashes, traps and the passing of time.
+
+import assert from "node:assert/strict";
+import { after, describe, test } from "node:test";
+import { inThePast, patched } from "../support/patched.js";
+import { eventually, startServer } from "../support/server.js";
+import { ASK, HANDOFF, listed, startProvider, startWorkspace, talk, texts } from "./workspace.js";
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+
+const provider = await startProvider();
+after(provider.stop);
+
+async function start(context, options) {
+  const server = await startWorkspace(provider, options);
+  context.after(() => server.stop());
+  return server;
+}
+
+/** Kills a server, and starts an ordinary one on its data. */
+async function succeed(context, old) {
+  await old.kill();
+  const server = await startServer({ data: old.data, key: old.key });
+  context.after(() => server.stop());
+  return server;
+}
+
+describe("durability", { concurrency: 2 }, () => {
+  test("after kill -9 conversations go on, tickets are listed and no write is repeated", async (context) => {
+    const server = await start(context);
+    const payers = { retries: "30000001", "writes again": "30000002", "goes quiet": "30000003" };
+    for (const [customer, dni] of Object.entries(payers)) {
+      provider.hold(dni);
+      await talk(server, customer, "quiero pagar");
+      server.say("isp", customer, dni, { id: "cut" }).catch(() => {});
+      await provider.called(dni);
+    }
+    await talk(server, "waits", "no tengo internet");
+    const escalated = await talk(server, "escalated", "no tengo internet", "40400001");
+    await server.restart();
+
+    assert.deepEqual(texts(await talk(server, "waits", "30000004")), ["Cuenta 30000004 al día."]);
+    assert.deepEqual(texts(await server.say("isp", "retries", payers.retries, { id: "cut" })), [
+      HANDOFF,
+    ]);
+    assert.equal((await talk(server, "writes again", payers["writes again"])).status, "human");
+    const tickets = await listed(server, "/v1/tickets", 4);
+    assert.ok(tickets.some(({ id }) => id === escalated.ticket));
+    for (const [customer, dni] of Object.entries(payers)) {
+      assert.equal(provider.calls(dni).length, 1);
+      const [write] = tickets.find((ticket) => ticket.customer === customer).writes;
+      assert.deepEqual([write.tool, write.status ?? null], ["payment", null]);
+    }
+  });
+
+  test("a trap does not stop the server, and a message that keeps trapping goes to a person", async (context) => {
+    // Asking the allocator for more than there is makes the module trap for real, inside the turn.
+    const env = patched(`
+      const trueSetSuspect = setSuspect;
+      setSuspect = (name) => {
+        trueSetSuspect(name);
+        if (name?.endsWith("poison")) wasm.__wbindgen_malloc(0x7fffffff, 3);
+      };`);
+    const server = await start(context, { env });
+    await talk(server, "bystander", "no tengo internet");
+    const poison = () => server.say("isp", "unlucky", "no tengo internet", { id: "poison" });
+    await assert.rejects(poison(), /500/);
+    assert.deepEqual(texts(await talk(server, "bystander", "30000005")), [
+      "Cuenta 30000005 al día.",
+    ]);
+    await assert.rejects(poison(), /500/);
+    const answer = await poison();
+    assert.deepEqual([texts(answer), answer.reason], [[HANDOFF], "internal_error"]);
+    await listed(server, "/v1/tickets?customer=unlucky");
+    assert.match(server.logs(), /"event":"trap"/);
+  });
+
+  test("a timeout that falls due while the server is down is taken once", async (context) => {
+    const before = await start(context, { env: inThePast(11 * MINUTE) });
+    const { number } = await talk(before, "silent", "reservar visita");
+    await talk(before, "prompt", "reservar visita", "30000006");
+    const server = await succeed(context, before);
+    assert.equal((await listed(server, "/v1/tickets"))[0].customer, "silent");
+    const { items } = await server.call(
+      "GET",
+      `/v1/agents/isp/messages?customer=silent&since=${number}`,
+    );
+    assert.deepEqual(items.map(texts), [[HANDOFF]]);
+  });
+
+  test("a run that has waited three days is over", async (context) => {
+    const before = await start(context, { env: inThePast(3 * DAY) });
+    await talk(before, "absent", "no tengo internet");
+    const server = await succeed(context, before);
+    assert.equal((await talk(server, "absent", "hola")).status, "answered");
+  });
+
+  test("retention erases old conversations, but not one with an open ticket", async (context) => {
+    const before = await start(context, { env: inThePast(40 * DAY) });
+    await before.call("PUT", "/v1/settings", { retentionDays: 30 });
+    await talk(before, "old", "registrar titular", "30000007");
+    await talk(before, "pending", "no tengo internet", "40400002");
+    await listed(before, "/v1/conversations", 2);
+    const server = await succeed(context, before);
+    await talk(server, "recent", "registrar titular", "30000008");
+    await eventually(async () => {
+      const { items } = await server.call("GET", "/v1/conversations");
+      assert.deepEqual(
+        items.map(({ customer }) => customer),
+        ["recent", "pending"],
+      );
+    });
+    assert.deepEqual(texts(await talk(server, "old", "no tengo internet")), [ASK]);
+  });
+});
