@@ -1,30 +1,8 @@
-/** The one way into the WebAssembly module. */
+/** The module that the package's main entry loads: flows and templates, with no agent. */
 
 import { Engine } from "#engine";
-import type { EngineError, Operations } from "#types";
-import { parse, stringify } from "./json.js";
+import { caller, CauceError } from "./exchange.js";
 
-export type Input<Name extends keyof Operations> = Operations[Name]["input"];
-export type Output<Name extends keyof Operations> = Operations[Name]["output"];
-
-/** What the engine refused. An error in a file has its `line`, `column` and often a `help`. */
-export class CauceError extends Error {
-  override name = "CauceError";
-  declare help?: string;
-  declare file?: string;
-  declare line?: number;
-  declare column?: number;
-  declare span?: { start: number; end: number };
-
-  constructor({ message, ...details }: EngineError) {
-    super(message);
-    Object.assign(this, details);
-  }
-}
-
-const MAX_BYTES_PER_CHARACTER = 3;
-const encoder = new TextEncoder();
-const scratch = new Uint8Array(1 << 17);
 let engine: Engine | undefined;
 
 /** For each entry point to call, once it has loaded the module. */
@@ -32,26 +10,7 @@ export function start(): void {
   engine ??= new Engine();
 }
 
-/** Runs any of the engine's operations. */
-export function call<Name extends keyof Operations>(
-  name: Name,
-  input: Input<Name>,
-  payload: string | Uint8Array = "",
-): Output<Name> {
+export const call = caller((request, nameLength, jsonLength) => {
   if (!engine) throw new CauceError({ message: "the engine is not loaded: `await init()` first" });
-  const head = name + stringify(input);
-  const room = (head.length + payload.length) * MAX_BYTES_PER_CHARACTER;
-  const request = room <= scratch.length ? scratch : new Uint8Array(room);
-  const { written } = encoder.encodeInto(head, request);
-  const length = written + (payload.length && append(payload, request.subarray(written)));
-  const text = engine.exchange(request.subarray(0, length), name.length, written - name.length);
-  const answer = parse(text) as { ok: Output<Name>; error?: EngineError };
-  if (answer.error) throw new CauceError(answer.error);
-  return answer.ok;
-}
-
-function append(payload: string | Uint8Array, space: Uint8Array): number {
-  if (typeof payload === "string") return encoder.encodeInto(payload, space).written;
-  space.set(payload);
-  return payload.length;
-}
+  return engine.exchange(request, nameLength, jsonLength);
+});

@@ -1,7 +1,8 @@
 /** A flow that is compiled once, and takes turns. */
 
 import type { Flow, FlowCall, Progress, TurnResult } from "#types";
-import { call, type Input } from "./engine.js";
+import { call } from "./engine.js";
+import type { Input } from "./exchange.js";
 
 export type CompileOptions = Omit<Input<"compile">, "flow">;
 

@@ -1,11 +1,13 @@
 /** What every entry point exports. A file is its JSON value, or its text. */
 
 import type { Checked, Flow, Scenario, Simulation } from "#types";
-import { call, type Input } from "./engine.js";
+import { call } from "./engine.js";
+import type { Input } from "./exchange.js";
 import { CompiledFlow, type CompileOptions } from "./flow.js";
 
 export type * from "#types";
-export { call, CauceError, type Input, type Output } from "./engine.js";
+export { call };
+export { CauceError, type Input, type Output } from "./exchange.js";
 export type { CompiledFlow, CompileOptions, ToolResponse, TurnOptions } from "./flow.js";
 export { parse, stringify } from "./json.js";
 

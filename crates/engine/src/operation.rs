@@ -1,5 +1,6 @@
 //! Makes a table of typed functions into one that takes and gives JSON.
 
+#[cfg(feature = "agents")]
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -9,16 +10,17 @@ type Operation<I, O> = fn(&mut Engine, I) -> Result<O, Error>;
 
 /// Two functions, so that the schemas stay out of the modules, which never ask for them.
 macro_rules! operations {
-    ($($name:literal => $function:path,)*) => {
+    ($($(#[$condition:meta])* $name:literal => $function:path,)*) => {
         fn dispatch(engine: &mut Engine, name: &str, json: &str) -> Result<String, Error> {
             match name {
-                $($name => operation::run($function, engine, json),)*
-                _ => Err(operation::unknown(name, &[$($name),*])),
+                $($(#[$condition])* $name => operation::run($function, engine, json),)*
+                _ => Err(operation::unknown(name, &[$($(#[$condition])* $name),*])),
             }
         }
 
+        #[cfg(feature = "agents")]
         fn describe(generator: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
-            vec![$(($name, operation::describe($function, generator)),)*]
+            Vec::from([$($(#[$condition])* ($name, operation::describe($function, generator)),)*])
         }
     };
 }
@@ -37,6 +39,7 @@ pub fn run<I: DeserializeOwned, O: Serialize>(
     Ok(serde_json::to_string(&Answer { ok: operation(engine, input)? })?)
 }
 
+#[cfg(feature = "agents")]
 pub fn describe<I: JsonSchema, O: JsonSchema>(
     _: Operation<I, O>,
     generator: &mut SchemaGenerator,

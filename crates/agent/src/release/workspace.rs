@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use cauce_flow::{Catalog, Flow, KnownTool};
+use cauce_flow::{Catalog, Flow, KnownTool, Scenario};
 use cauce_json::{FileError, Location, nearest, read_file};
 use indexmap::IndexMap;
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -175,6 +176,17 @@ impl Workspace {
         .concat()
     }
 
+    /// Gives a scenario what it leaves unsaid, from the agent that has its flow, or the only one.
+    pub fn complete(&self, scenario: &mut Scenario, flow: &str, now: Timestamp) {
+        scenario.now.get_or_insert(now);
+        let linked = self.agents.values().find(|agent| agent.flows.iter().any(|id| id == flow));
+        if let Some(agent) = linked.or_else(|| self.agent(None).ok()) {
+            scenario.locale.get_or_insert(agent.locale);
+            scenario.time_zone.get_or_insert_with(|| agent.time_zone.clone());
+            scenario.handoff_message.get_or_insert_with(|| agent.handoff_message().to_owned());
+        }
+    }
+
     /// What `check` needs to know of the workspace.
     pub fn catalog(&self) -> Catalog {
         let known = |tool: &Tool| KnownTool {
@@ -182,14 +194,13 @@ impl Workspace {
             writes: tool.writes(),
             sample: tool.sample.clone(),
         };
-        let subflows = |published: &Published| {
-            let flow = Flow::read(&published.text).ok();
-            flow.iter().flat_map(Flow::subflows).map(str::to_owned).collect()
-        };
+        let flows: Vec<_> = self.flows.values().flat_map(|it| Flow::read(&it.text)).collect();
+        let calls = |flow: &Flow| (flow.id.clone(), flow.subflows().map(str::to_owned).collect());
         Catalog {
             tools: self.tools.iter().map(|(name, tool)| (name.clone(), known(tool))).collect(),
             skills: self.skills.keys().cloned().collect(),
-            flows: self.flows.iter().map(|(id, flow)| (id.clone(), subflows(flow))).collect(),
+            flows: flows.iter().map(calls).collect(),
+            remembered: flows.iter().flat_map(Flow::remembered).cloned().collect(),
         }
     }
 }

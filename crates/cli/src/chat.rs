@@ -1,0 +1,197 @@
+//! `cauce chat`
+
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use anstream::{eprint, eprintln};
+use anyhow::{Context, Result, bail};
+use cauce_agent::{
+    Conversation, Customer, Enclosure, Host, Incoming, Input, Release, Reply, Status, Trace,
+};
+use cauce_json::Json;
+use clap::Args;
+use jiff::SignedDuration;
+use pollster::block_on;
+
+use crate::{
+    agent, files, folder,
+    host::Machine,
+    output::{self, DIM},
+    route, simulate,
+};
+
+const COMMANDS: &str = "\
+/trace          show how the last turn went
+/attach FILE    send a file
+/wait MINUTES   stay silent that long
+/resolve        close the ticket or the skill, and start again
+/quit";
+
+#[derive(Args)]
+#[command(after_help = format!("In the chat:\n{COMMANDS}"))]
+pub struct Chat {
+    #[arg(default_value = ".", value_name = "DIR")]
+    workspace: PathBuf,
+    /// Show every turn's trace
+    #[arg(long)]
+    trace: bool,
+    /// Print each turn's whole result as a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// What the channel knows of the customer, such as phone=+5491155550000
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    identity: Vec<(String, Json)>,
+    #[command(flatten)]
+    options: agent::Options,
+}
+
+fn pair(text: &str) -> Result<(String, Json)> {
+    let (key, value) = text.split_once('=').context("write it as KEY=VALUE")?;
+    Ok((key.to_owned(), value.into()))
+}
+
+impl Chat {
+    pub fn run(self) -> Result<()> {
+        let bundle = self.options.bundle(&folder::load(&self.workspace)?)?;
+        let identity = self.identity.iter().cloned().collect();
+        let mut session = Session {
+            release: self.options.release(bundle)?,
+            host: self.options.host(&self.workspace)?,
+            conversation: Conversation::default(),
+            customer: Customer { id: "terminal".into(), identity, ..Customer::default() },
+            last: Trace::default(),
+            chat: &self,
+        };
+        let is_typed = io::stdin().is_terminal();
+        if is_typed {
+            let name = &session.release.agent().name;
+            eprint!("{DIM}Write to {name} as a customer. /help lists the commands.{DIM:#}\n> ");
+        }
+        for line in route::lines() {
+            let line = line?;
+            if line.trim() == "/quit" {
+                break;
+            }
+            match session.obey(&line) {
+                Err(error) if is_typed => agent::warn(&format!("{error:#}")),
+                outcome => outcome?,
+            }
+            if is_typed {
+                eprint!("> ");
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Session<'a> {
+    chat: &'a Chat,
+    release: Release,
+    host: Machine,
+    conversation: Conversation,
+    customer: Customer,
+    last: Trace,
+}
+
+impl Session<'_> {
+    fn obey(&mut self, line: &str) -> Result<()> {
+        let (command, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        match command {
+            "/help" => eprintln!("{COMMANDS}"),
+            "/trace" => show_trace(&self.last)?,
+            "/attach" => self.attach(Path::new(argument.trim().trim_matches(['"', '\''])))?,
+            "/wait" => self.wait(argument.trim().parse().context("/wait takes whole minutes")?)?,
+            "/resolve" => self.conversation.resolve(),
+            _ if command.starts_with('/') => {
+                bail!("there is no {command}; /help lists the commands")
+            }
+            _ => self.take(Input::Message(Incoming::text(line)))?,
+        }
+        Ok(())
+    }
+
+    fn attach(&mut self, path: &Path) -> Result<()> {
+        let media_type = mime_guess::from_path(path).first_or_octet_stream();
+        let name = path.file_name().map(|name| name.to_string_lossy());
+        let file = self.host.keep(media_type.as_ref(), name.as_deref(), files::bytes(path)?);
+        self.take(Input::Message(Incoming { attachments: vec![file], ..Incoming::default() }))
+    }
+
+    fn wait(&mut self, minutes: u32) -> Result<()> {
+        let end = self.host.now().checked_add(SignedDuration::from_mins(minutes.into()))?;
+        while let Some(deadline) = self.conversation.wake_at().filter(|at| *at <= end) {
+            self.host.skip_to(deadline);
+            self.take(Input::Wake)?;
+        }
+        self.host.skip_to(end);
+        Ok(())
+    }
+
+    fn take(&mut self, input: Input) -> Result<()> {
+        let Self { release, host, conversation, customer, .. } = self;
+        let reply = block_on(release.turn(host, conversation, customer, input));
+        self.last = reply.trace.masked();
+        if self.chat.json {
+            return output::json(&Reply { trace: self.last.clone(), ..reply });
+        }
+        self.last.troubles().for_each(agent::warn);
+        show(&reply)?;
+        if self.chat.trace { show_trace(&self.last) } else { Ok(()) }
+    }
+}
+
+fn aside(text: impl std::fmt::Display) -> Result<()> {
+    output::line(format_args!("{DIM}  {text}{DIM:#}"))
+}
+
+fn show(reply: &Reply) -> Result<()> {
+    for message in &reply.messages {
+        output::line(message.numbered())?;
+        for file in &message.files {
+            aside(match file {
+                Enclosure::Url(url) => format!("file: {url}"),
+                Enclosure::Stored(it) => format!("file: {}, {} bytes", it.media_type, it.size),
+            })?;
+        }
+    }
+    if let Some(ticket) = &reply.ticket {
+        let attached = reply.trace.mask(&Json::of(&ticket.attached).to_string());
+        aside(format_args!("ticket: {} {attached}", ticket.reason))?;
+    }
+    if reply.status == Status::Human {
+        aside("a person has this conversation; /resolve gives it back to the agent")?;
+    }
+    Ok(())
+}
+
+fn show_trace(trace: &Trace) -> Result<()> {
+    for read in &trace.attachments {
+        aside(format_args!("attachment: {:?}, codes {:?}", read.text, read.codes))?;
+    }
+    trace.reading.iter().try_for_each(|it| aside(format_args!("reading: {}", Json::of(it))))?;
+    for run in &trace.runs {
+        aside(format_args!("{} {}", run.flow, if run.started { "started" } else { "continued" }))?;
+        let given = run.reading.iter().flat_map(|it| [&it.values, &it.attached, &it.earlier]);
+        for (name, value) in given.flatten() {
+            aside(format_args!("  {name} = {value}"))?;
+        }
+        for step in &run.outcome.steps {
+            aside(format_args!("  {}", simulate::describe(step)))?;
+        }
+    }
+    for call in trace.runs.iter().flat_map(|run| &run.calls).chain(&trace.tool_calls) {
+        let status = call.answer.status.map_or("no answer".into(), |status| status.to_string());
+        aside(format_args!("{} {}: {status}, {} ms", call.tool, call.params, call.milliseconds))?;
+    }
+    for source in &trace.sources {
+        aside(format_args!("source: {}, {}", source.document, source.heading))?;
+    }
+    for call in &trace.model_calls {
+        let (input, output, time) = (call.usage.input, call.usage.output, call.milliseconds);
+        let purpose = format!("{:?}", call.purpose).to_lowercase();
+        aside(format_args!("{purpose} by {}: {input} + {output} tokens, {time} ms", call.model))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! Shows what is wrong in a user's file, under the line where it is.
+
+use std::{fmt, io, path::Path};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anstream::eprintln;
+use cauce_flow::Problem;
+use cauce_json::{FileError, Json, Location};
+
+use crate::output::BAD;
+
+#[derive(Debug, thiserror::Error)]
+pub struct Diagnostic {
+    path: String,
+    text: String,
+    level: Level<'static>,
+    code: Option<String>,
+    error: FileError,
+}
+
+/// The command has printed why it fails.
+#[derive(Debug, thiserror::Error)]
+#[error("failed")]
+pub struct Reported;
+
+impl Diagnostic {
+    pub fn new(path: &Path, text: &str, error: FileError) -> Self {
+        let (path, text) = (path.display().to_string(), text.to_owned());
+        Self { path, text, level: Level::ERROR, code: None, error }
+    }
+
+    pub fn of_problem(path: &Path, text: &str, problem: &Problem) -> Self {
+        let (message, help) = (problem.message.clone(), problem.help.clone());
+        let error = FileError { message, help, location: problem.location.clone() };
+        Self {
+            level: if problem.is_error() { Level::ERROR } else { Level::WARNING },
+            code: Json::of(&problem.code).to().ok(),
+            ..Self::new(path, text, error)
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let FileError { message, help, location: Location { span, .. } } = &self.error;
+        let mut title = self.level.clone().primary_title(message);
+        if let Some(code) = &self.code {
+            title = title.id(code);
+        }
+        let marked = AnnotationKind::Primary.span(span.clone());
+        let snippet = Snippet::source(&self.text).path(&self.path).annotation(marked);
+        let help = help.iter().map(|help| Level::HELP.message(help));
+        let group = Group::with_title(title).element(snippet).elements(help);
+        out.write_str(&Renderer::styled().render(&[group]))
+    }
+}
+
+pub fn report(error: &anyhow::Error) {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+        eprintln!("{diagnostic}");
+    } else if !error.is::<Reported>() && !error.downcast_ref().is_some_and(is_closed_pipe) {
+        eprintln!("{BAD}error{BAD:#}: {error:#}");
+    }
+}

@@ -1,0 +1,57 @@
+//! Reads users' files.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use cauce_flow::Flow;
+use cauce_json::{FileError, read_file};
+use serde::de::DeserializeOwned;
+
+use crate::diagnostic::Diagnostic;
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn text(path: &Path) -> Result<String> {
+    let bytes = bytes(path)?;
+    let (text, _, is_broken) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_broken, "{} is not UTF-8 text: save it as UTF-8", path.display());
+    Ok(text.into_owned())
+}
+
+pub fn parsed<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, FileError>) -> Result<T> {
+    let text = text(path)?;
+    Ok(parse(&text).map_err(|error| Diagnostic::new(path, &text, error))?)
+}
+
+pub fn json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    parsed(path, read_file)
+}
+
+pub fn flow(path: &Path) -> Result<Flow> {
+    parsed(path, Flow::read)
+}
+
+/// The files in a folder, by name and but for hidden ones. None, if there is no such folder.
+pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let entries =
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let is_hidden = |name: &std::ffi::OsStr| name.to_string_lossy().starts_with(['.', '~']);
+    paths.retain(|path| path.is_file() && !path.file_name().is_some_and(is_hidden));
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut paths = inside(folder)?;
+    paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)));
+    Ok(paths)
+}

@@ -1,0 +1,80 @@
+//! The `cauce` command.
+
+mod agent;
+mod chat;
+mod check;
+mod diagnostic;
+mod eval;
+mod files;
+mod folder;
+mod host;
+mod http;
+mod init;
+mod output;
+mod render;
+mod route;
+mod simulate;
+mod sync;
+mod test;
+
+use std::{io, process::ExitCode};
+
+use clap::{CommandFactory, Parser};
+
+#[derive(Parser)]
+#[command(
+    name = "cauce",
+    version,
+    about = "Checks, tests and runs customer-support flows",
+    after_help = "Exits with 0 on success, 1 when a file or test is at fault, and 2 on wrong usage."
+)]
+enum Command {
+    /// Create a starter workspace
+    Init(init::Init),
+    /// List the problems of a flow, or of every flow in a workspace
+    Check(check::Check),
+    /// Render a template
+    Render(render::Render),
+    /// Run a flow through a scenario, calling nothing real
+    Simulate(simulate::Simulate),
+    /// Run a workspace's saved scenarios
+    Test(test::Test),
+    /// Talk to a workspace's agent, with real tools
+    Chat(chat::Chat),
+    /// For each line of standard input, print the flow that it would start, or -
+    Route(route::Route),
+    /// Measure routing and value reading on labelled messages
+    Eval(eval::Eval),
+    /// Send a workspace's files to a server; flows are saved as drafts
+    Push(sync::Push),
+    /// Write a server's files into a folder; secrets stay behind
+    Pull(sync::Pull),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Init(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Simulate(command) => command.run(),
+        Command::Test(command) => command.run(),
+        Command::Chat(command) => command.run(),
+        Command::Route(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Push(command) => command.run(),
+        Command::Pull(command) => command.run(),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Command::command(), "cauce", &mut io::stdout());
+            Ok(())
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            diagnostic::report(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! `cauce route`
+
+use std::{
+    io::{self, BufRead},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use clap::Args;
+use pollster::block_on;
+
+use crate::{agent, folder, output};
+
+#[derive(Args)]
+pub struct Route {
+    #[arg(default_value = ".", value_name = "DIR")]
+    workspace: PathBuf,
+    /// Print each whole reading, with any tie or second request
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: agent::Options,
+}
+
+impl Route {
+    pub fn run(self) -> Result<()> {
+        let mut workspace = folder::definitions(&self.workspace)?;
+        // Knowledge plays no part in routing, so it is not read.
+        workspace.agents.values_mut().for_each(|agent| agent.knowledge.clear());
+        let release = self.options.release(self.options.bundle(&workspace)?)?;
+        let host = self.options.host(&self.workspace)?;
+        for line in lines() {
+            let trace = block_on(release.read_request(&host, &line?));
+            trace.troubles().for_each(agent::warn);
+            let reading = trace.reading.unwrap_or_default();
+            match self.json {
+                true => output::json(&reading)?,
+                false => output::verbatim(reading.flow.as_deref().unwrap_or("-"))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Standard input's lines. A stray byte spoils no more than its own letter.
+pub fn lines() -> impl Iterator<Item = io::Result<String>> {
+    let text = |bytes: Vec<u8>| {
+        String::from_utf8_lossy(&bytes).trim_matches(['\u{feff}', '\r']).to_owned()
+    };
+    io::stdin().lock().split(b'\n').map(move |line| line.map(text))
+}

@@ -1,0 +1,105 @@
+//! `cauce test`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use cauce_flow::{Failure, Library, Scenario, simulate};
+use clap::Args;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::{
+    diagnostic::Reported,
+    files, folder,
+    output::{self, BAD, DIM, GOOD},
+    simulate::show_failure,
+};
+
+#[derive(Args)]
+pub struct Test {
+    /// A workspace's folder. Each of its tests/*.json is a scenario, or a list of them
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Print {"passed", "failed", "tests": […]}
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    passed: usize,
+    failed: usize,
+    tests: Vec<Tested>,
+}
+
+#[derive(Serialize)]
+struct Tested {
+    file: PathBuf,
+    name: String,
+    flow: String,
+    failures: Vec<Failure>,
+}
+
+impl Test {
+    pub fn run(self) -> Result<()> {
+        let workspace = folder::definitions(&self.dir)?;
+        let library = folder::library(&workspace)?;
+        let mut tests = Vec::new();
+        for file in files::with_extension(&self.dir.join("tests"), "json")? {
+            for (position, mut scenario) in
+                files::parsed(&file, Scenario::read_all)?.into_iter().enumerate()
+            {
+                let id =
+                    scenario.flow.clone().or_else(|| implied_flow(&file, library.by_id.keys()));
+                let id = id.with_context(|| {
+                    format!("{}: add `flow`, the id of the flow to test", file.display())
+                })?;
+                let flow = library
+                    .flow(&id)
+                    .with_context(|| format!("{}: there is no flow `{id}`", file.display()))?;
+                workspace.complete(&mut scenario, &id, Timestamp::now());
+                let failures = simulate(flow, &scenario, &library).failures;
+                let name = scenario.name.unwrap_or_else(|| format!("scenario {}", position + 1));
+                tests.push(Tested { file: file.clone(), name, flow: id, failures });
+            }
+        }
+        ensure!(!tests.is_empty(), "{} has no tests/*.json", self.dir.display());
+
+        let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();
+        let report = Report { passed: tests.len() - failed, failed, tests };
+        if self.json {
+            output::json(&report)?
+        } else {
+            report.show()?
+        }
+        ensure!(failed == 0, Reported);
+        Ok(())
+    }
+}
+
+/// The only flow, or else the one whose id starts the file's name.
+fn implied_flow<'a>(
+    file: &Path,
+    flows: impl ExactSizeIterator<Item = &'a String>,
+) -> Option<String> {
+    let (name, is_only) = (file.file_name()?.to_str()?, flows.len() == 1);
+    let starts_name =
+        |id: &str| name.strip_prefix(id).is_some_and(|rest| rest.starts_with(['.', '-', '_']));
+    flows.filter(|id| is_only || starts_name(id)).max_by_key(|id| id.len()).cloned()
+}
+
+impl Report {
+    fn show(&self) -> Result<()> {
+        for Tested { file, name, flow, failures } in &self.tests {
+            match failures.as_slice() {
+                [] => output::line(format!("{GOOD}ok{GOOD:#}     {flow}: {name}"))?,
+                _ => output::line(format!(
+                    "{BAD}FAILED{BAD:#} {flow}: {name} {DIM}({}){DIM:#}",
+                    file.display()
+                ))?,
+            }
+            failures.iter().try_for_each(show_failure)?;
+        }
+        output::line(format!("\n{} passed, {} failed", self.passed, self.failed))
+    }
+}

@@ -1,0 +1,105 @@
+// The commands that work on files: init, check, render, simulate and test.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+
+const root = join(import.meta.dirname, "../..");
+
+/** A copy of the example, and the command run inside it. */
+function workspace(t) {
+  const cwd = mkdtempSync(join(tmpdir(), "cauce-cli-"));
+  t.after(() => rmSync(cwd, { recursive: true }));
+  cpSync(join(root, "examples/isp"), cwd, { recursive: true });
+  const read = (path) => readFileSync(join(cwd, path), "utf8");
+  const write = (path, content) => writeFileSync(join(cwd, path), content);
+  return {
+    read,
+    write,
+    edit: (path, from, to) => write(path, read(path).replace(from, to)),
+    cauce: (...args) => spawnSync(join(root, "dist/bin/cauce"), args, { cwd, encoding: "utf8" }),
+  };
+}
+
+const FLOW = "flows/no-internet.json";
+
+test("the example has no errors, and its tests pass", (t) => {
+  const { cauce } = workspace(t);
+  assert.equal(cauce("check").status, 0);
+  const { passed, failed } = JSON.parse(cauce("test", "--json").stdout);
+  assert.deepEqual([passed > 5, failed], [true, 0]);
+});
+
+test("a starter works as created, and init overwrites nothing", (t) => {
+  const { cauce, read } = workspace(t);
+  for (const locale of ["en-US", "es-MX"]) {
+    assert.equal(cauce("init", locale, "--locale", locale).status, 0);
+    assert.match(cauce("check", locale).stdout, /No problems in 1 flow/);
+    assert.match(cauce("test", locale).stdout, /1 passed, 0 failed/);
+    assert.equal(JSON.parse(read(`${locale}/agents/support.json`)).locale, locale);
+  }
+  assert.match(cauce("init", "es-MX").stderr, /already exists; nothing was written/);
+});
+
+test("an error shows the file, the line, the span and a suggestion, with no colour in a pipe", (t) => {
+  const { cauce, edit } = workspace(t);
+  edit(FLOW, '"saveAs"', '"saveAt"');
+  const { status, stderr } = cauce("check", FLOW);
+  assert.equal(status, 1);
+  assert.match(stderr, /^error: unknown field `saveAt`\n.*no-internet\.json:24:7\n/);
+  assert.match(stderr, /\| +\^{8}\n[^]*help: did you mean `saveAs`\?/);
+});
+
+test("check knows the workspace around a flow", (t) => {
+  const { cauce, edit, read, write } = workspace(t);
+  edit(FLOW, "get_customer", "get_custmer");
+  const { status, stdout } = cauce("check", FLOW, "--json");
+  const [{ code, node, help }] = JSON.parse(stdout).problems;
+  assert.deepEqual([status, code, node], [1, "unknown_tool", "lookup"]);
+  assert.equal(help, "did you mean `get_customer`?");
+  write("alone.json", read(FLOW));
+  assert.equal(cauce("check", "alone.json").status, 0);
+});
+
+test("a failing test says what differs", (t) => {
+  const { cauce, edit } = workspace(t);
+  edit(FLOW, '"api_error"', '"down"');
+  const { status, stdout } = cauce("test");
+  assert.equal(status, 1);
+  assert.match(stdout, /reason in turn 1\n +expected "api_error"\n +but got +"down"/);
+});
+
+test("simulate shows the conversation, in the agent's locale", (t) => {
+  const { cauce, write } = workspace(t);
+  const body = { name: "Ana", pay_link: "L", invoices: [{ status: "overdue", amount: 1500.5 }] };
+  const scenario = { mocks: { get_customer: [{ body }] }, turns: [{ say: "dni 36647595" }] };
+  write("scenario.json", JSON.stringify(scenario));
+  const { stdout } = cauce("simulate", FLOW, "scenario.json");
+  assert.match(stdout, /ask:obtained \(message\) → lookup:ok \(200\)[^]*\$1\.500,50[^]*\[ended\]/);
+});
+
+test("files read the same with a mark, Windows line ends or UTF-16", (t) => {
+  const { cauce, read, write } = workspace(t);
+  const [clean, text] = [cauce("test").stdout, `\ufeff${read(FLOW).replaceAll("\n", "\r\n")}`];
+  for (const encoding of ["utf8", "utf16le"]) {
+    write(FLOW, Buffer.from(text, encoding));
+    assert.equal(cauce("test").stdout, clean);
+  }
+  write(FLOW, Buffer.from(text.slice(1), "latin1"));
+  assert.match(cauce("test").stderr, /no-internet\.json is not UTF-8 text/);
+});
+
+test("it exits with 1 for a file at fault, and 2 for wrong usage", (t) => {
+  const { cauce } = workspace(t);
+  const statuses = [
+    ["check", "nowhere.json"],
+    ["render", "{{a | mony}}"],
+    ["render", "--locale", "xx", "a"],
+    ["simulate", FLOW],
+  ].map((args) => cauce(...args).status);
+  assert.deepEqual(statuses, [1, 1, 2, 2]);
+  assert.match(cauce("completions", "bash").stdout, /simulate/);
+});
