@@ -2,6 +2,8 @@
 //! list in a Durable Object. `server/worker` is its entry, and calls what is exported here.
 
 mod address;
+mod calls;
+mod channels;
 mod customer;
 mod errand;
 mod list;

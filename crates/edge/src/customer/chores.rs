@@ -12,6 +12,7 @@ use serde_json::json;
 use worker::wasm_bindgen_futures::spawn_local;
 
 use super::{Customer, State, turn};
+use crate::channels::{aliases, announce, inbox, outbox};
 use crate::{list, log, platform};
 
 /// Work that the state says is due. It is run until the state stops saying so, crashes included.
@@ -24,6 +25,10 @@ struct Chore {
 const CHORES: &[Chore] = &[
     Chore { name: "timers", due: turn::due, run: |customer| Box::pin(turn::run_due(customer)) },
     Chore { name: "report", due: |state| state.report_at, run: |it| Box::pin(report(it)) },
+    Chore { name: "aliases", due: aliases::due, run: |it| Box::pin(aliases::sort(it)) },
+    Chore { name: "inbox", due: inbox::due, run: |it| Box::pin(inbox::read(it)) },
+    Chore { name: "outbox", due: outbox::due, run: |it| Box::pin(outbox::deliver(it)) },
+    Chore { name: "announce", due: announce::due, run: |it| Box::pin(announce::deliver(it)) },
 ];
 
 /// How long the alarm waits for its chores. Only one alarm rings at a time, so slow ones go on

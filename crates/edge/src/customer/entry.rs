@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Customer, Order};
+use crate::channels::{self, Delivery};
 use crate::list::{self, Row};
 
 const PREVIEW_CHARACTERS: usize = 120;
@@ -55,6 +56,9 @@ pub struct Entry {
     pub ticket: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Trace>,
+    /// Present if a channel did not simply take its messages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delivery: Option<Delivery>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -109,10 +113,14 @@ fn file_name(agent: &str, id: &str) -> String {
 }
 
 impl Customer {
+    pub fn entry(&self, agent: &str, number: u32) -> Result<Option<Entry>> {
+        self.records.get(&entry_name(agent, number))
+    }
+
     /// The entry that was appended with this id.
     pub fn entry_by_id(&self, agent: &str, id: &str) -> Result<Option<Entry>> {
         let Some(number) = self.records.get(&id_name(agent, id))? else { return Ok(None) };
-        self.records.get(&entry_name(agent, number))
+        self.entry(agent, number)
     }
 
     /// The entries whose numbers lie strictly between two, and whether more follow.
@@ -137,8 +145,8 @@ impl Change<'_> {
     /// Adds `entry` to a conversation, giving it its number and time. `id` will find it again.
     pub fn append(&mut self, agent: &str, id: Option<&str>, entry: Entry) -> Result<Entry> {
         let entry = Entry { number: self.next_number(), at: self.now, ..entry };
+        self.save_entry(agent, &entry)?;
         let records = &self.customer.records;
-        records.put(&entry_name(agent, entry.number), &entry)?;
         id.iter().try_for_each(|id| records.put(&id_name(agent, id), &entry.number))?;
 
         let thread = self.thread(agent);
@@ -160,7 +168,12 @@ impl Change<'_> {
             item: Json::of(&conversation),
         };
         self.list(row, if is_routine { list::LATER } else { list::SOON });
+        channels::dispatch(self, agent, id, &entry)?;
         Ok(entry)
+    }
+
+    pub fn save_entry(&mut self, agent: &str, entry: &Entry) -> Result<()> {
+        self.customer.records.put(&entry_name(agent, entry.number), entry)
     }
 
     pub fn save_file(

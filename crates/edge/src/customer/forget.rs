@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Customer;
+use crate::channels::aliases;
 use crate::errand::{Errand, Runner, runner};
 use crate::list;
 
@@ -44,11 +45,12 @@ impl Errand<Customer> for Expire {
 
     async fn run(self, customer: &Rc<Customer>) -> Result<()> {
         let _floor = customer.floor().await?;
+        let is_busy = customer.state()?.post.as_ref().is_some_and(|post| post.is_busy());
         let is_alive = customer.state()?.threads.get(&self.agent).is_some_and(|thread| {
             let is_pending = thread.open_tickets > 0 || thread.agent.wake_at().is_some();
             is_pending || thread.updated_at >= self.cutoff
         });
-        if is_alive { Ok(()) } else { customer.forget(Some(&self.agent)).await }
+        if is_busy || is_alive { Ok(()) } else { customer.forget(Some(&self.agent)).await }
     }
 }
 
@@ -56,6 +58,13 @@ impl Customer {
     /// Memory is shared by a customer's agents, so it takes the permission on each of them.
     pub fn require(&self, actor: &Actor, permission: Permission) -> Result<()> {
         self.state()?.threads.keys().try_for_each(|agent| actor.require(permission, agent))
+    }
+
+    pub async fn erase(&self) -> Result<()> {
+        let erased = self.records.database.erase();
+        self.state.take();
+        self.records.look_again();
+        erased.await
     }
 
     /// The customer goes with their last conversation.
@@ -67,10 +76,8 @@ impl Customer {
         let state = self.state()?;
         let Some(agent) = agent.filter(|agent| state.threads.keys().any(|other| other != agent))
         else {
-            let erased = self.records.database.erase();
-            self.state.take();
-            self.records.look_again();
-            return erased.await;
+            aliases::release(self).await?;
+            return self.erase().await;
         };
         self.change(|change| {
             change.state.threads.shift_remove(agent);

@@ -25,12 +25,12 @@ pub use forget::{Erase, Expire};
 pub use records::Order;
 pub use state::{Conversation, State};
 pub use ticket::{Ticket, TicketStatus};
-pub use turn::Job;
+pub use turn::{Floor, Job};
 
 use crate::address::CustomerId;
 use crate::errand::{self, Answer, Errand, Object, Runner};
 use crate::platform::{Database, Platform};
-use crate::routes;
+use crate::{channels, routes};
 use records::Records;
 
 pub struct Customer {
@@ -38,6 +38,8 @@ pub struct Customer {
     pub platform: Rc<Platform>,
     pub workspace: Workspace,
     pub records: Records,
+    /// Wakes the web chat's requests that are waiting for a line.
+    pub new_lines: tokio::sync::Notify,
     state: RefCell<Option<Rc<State>>>,
     turns: turn::Queue,
     chores: chores::Running,
@@ -53,6 +55,8 @@ impl Object for Customer {
         routes::tickets::ERRANDS,
         routes::customers::ERRANDS,
         forget::ERRANDS,
+        crate::calls::ERRANDS,
+        channels::ERRANDS,
     ];
 }
 
@@ -65,6 +69,7 @@ impl Customer {
             workspace: crate::api().workspace(platform.clone(), workspace),
             records: Records::new(Database::new(object), vault, platform.clone()),
             platform,
+            new_lines: tokio::sync::Notify::new(),
             state: RefCell::default(),
             turns: turn::Queue::default(),
             chores: chores::Running::default(),

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Job;
 use crate::address::ConversationId;
+use crate::channels::{Post, announce::Announcement};
 use crate::list::Row;
 
 /// The version of everything in a customer's database.
@@ -30,6 +31,11 @@ pub struct State {
     /// What the lists have yet to be told, and when.
     pub unlisted: Vec<Row>,
     pub report_at: Option<Timestamp>,
+    /// Only for a customer of a messaging service or the web chat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub post: Option<Box<Post>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub announcements: Vec<Announcement>,
     /// When the object's alarm is set for.
     pub alarm: Option<Timestamp>,
 }

@@ -16,6 +16,7 @@ use wasm_bindgen::prelude::*;
 
 use super::host::{TurnHost, journal_name};
 use super::{Change, Customer, Entry, Heard, State};
+use crate::channels::announce;
 use crate::{list, log, metrics, platform};
 
 const LONGEST_QUEUE: u32 = 100;
@@ -89,13 +90,9 @@ impl Customer {
 }
 
 impl Floor<'_> {
-    /// Runs a turn and stores it, with whatever `also` adds to the same transaction.
-    pub async fn run(
-        &self,
-        release: &Release,
-        job: &Job,
-        also: impl FnOnce(&mut Change) -> Result<()>,
-    ) -> Result<Entry> {
+    /// Runs a turn and stores it.
+    pub async fn run(&self, release: &Release, job: &Job) -> Result<Entry> {
+        let audience = announce::audience(self.customer).await?;
         let state = self.customer.state()?;
         let thread = state.threads.get(&job.agent);
         let interventions = thread.map_or(0, |thread| thread.interventions);
@@ -120,7 +117,6 @@ impl Floor<'_> {
         metrics::count("cauce_turns_total", format!("status=\"{}\"", list::tag(reply.status)));
 
         self.customer.change(|change| {
-            also(change)?;
             change.state.identity = person.identity;
             for name in &reply.remembered {
                 change.state.memory.extend(person.memory.swap_remove_entry(name));
@@ -130,14 +126,16 @@ impl Floor<'_> {
             if !is_overruled {
                 thread.agent = conversation;
             }
-            change.finish(job, reply, is_overruled)
+            let finished = reply.finished.clone();
+            let entry = change.finish(job, reply, is_overruled)?;
+            change.announce_turn(&audience, &job.agent, &entry, &finished).map(|()| entry)
         })
     }
 
     /// Runs a turn that nobody is waiting for.
-    async fn run_unasked(&self, job: Job) -> Result<()> {
+    pub async fn run_unasked(&self, job: Job) -> Result<()> {
         match self.customer.workspace.release(&job.agent).await {
-            Ok(release) => self.run(&release, &job, |_| Ok(())).await.map(drop),
+            Ok(release) => self.run(&release, &job).await.map(drop),
             // The agent was deleted, so its run can never go on.
             Err(problem) if problem.status == 404 => self.customer.change(|change| {
                 change.thread(&job.agent).agent.resolve();

@@ -15,7 +15,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use worker::worker_sys::DurableObjectState;
 
-pub use page::{Filter, page};
+pub use page::{Filter, page, rows};
 
 use crate::address::CustomerId;
 use crate::customer::Customer;

@@ -28,6 +28,15 @@ pub async fn page<T>(
     filter: Filter,
     paging: &Paging,
 ) -> Result<Encoded<Page<T>>> {
+    Ok(Encoded::new(serde_json::to_vec(&rows(context, list, filter, paging).await?)?))
+}
+
+pub async fn rows(
+    context: &Context,
+    list: &str,
+    filter: Filter,
+    paging: &Paging,
+) -> Result<Page<Json>> {
     let (actor, platform) = (&context.actor, context.host_as()?);
     filter
         .agent
@@ -48,9 +57,7 @@ pub async fn page<T>(
     };
     let mut rows: Vec<_> = try_join_all(shards.map(ask)).await?.into_iter().flatten().collect();
     rows.sort_unstable_by(|(left, _), (right, _)| right.cmp(left));
-    let page =
-        Page::new(rows, paging, |(position, _)| position.clone()).try_map(|row| Ok(row.1))?;
-    Ok(Encoded::new(serde_json::to_vec(&page)?))
+    Page::new(rows, paging, |(position, _)| position.clone()).try_map(|row| Ok(row.1))
 }
 
 #[derive(Serialize, Deserialize)]

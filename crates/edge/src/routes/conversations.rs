@@ -164,12 +164,14 @@ impl Errand<Customer> for ReadFile {
 async fn download(context: Context, _: Nothing) -> Result<Response> {
     let ConversationId { customer, agent } = find(&context, READ)?;
     let read = ReadFile { agent, id: context.param("file").to_owned() };
-    let (file, Bytes(bytes)) = customer.ask(&context, &read).await?.read()?;
-    // A stranger sent it, so it must never run as a page of this site.
-    let response = Response::new(200, &file.media_type, bytes);
-    Ok(response
+    Ok(attachment(customer.ask(&context, &read).await?.read()?))
+}
+
+/// A stranger sent it, so it must never run as a page of this site.
+pub fn attachment((file, Bytes(bytes)): (File, Bytes)) -> Response {
+    Response::new(200, &file.media_type, bytes)
         .with("content-disposition", "attachment")
-        .with("content-security-policy", "sandbox"))
+        .with("content-security-policy", "sandbox")
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

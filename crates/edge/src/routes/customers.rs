@@ -7,6 +7,7 @@ use cauce_json::Values;
 use serde::{Deserialize, Serialize};
 
 use crate::address::CustomerId;
+use crate::channels::aliases;
 use crate::customer::{Customer, Erase};
 use crate::errand::{Errand, Runner, runner};
 
@@ -29,18 +30,19 @@ pub fn operations() -> Vec<Operation> {
             .about("Erases a customer for good: memory, conversations, traces, tickets and files.")
             .run(async |context, Nothing| {
                 let erase = Erase { agent: None, actor: context.actor.clone() };
-                find(&context)?.ask(&context, &erase).await.map(|_| Done)
+                find(&context).await?.ask(&context, &erase).await.map(|_| Done)
             }),
     ]
 }
 
-fn find(context: &Context) -> Result<CustomerId> {
-    CustomerId::new(context.param("channel"), context.param("customer"))
+async fn find(context: &Context) -> Result<CustomerId> {
+    let id = CustomerId::new(context.param("channel"), context.param("customer"))?;
+    aliases::meant(context, id).await
 }
 
 async fn memory(context: Context, replacement: Option<Values>) -> Result<Encoded<Values>> {
     let errand = Memory { actor: context.actor.clone(), replacement };
-    Ok(find(&context)?.ask(&context, &errand).await?.encoded())
+    Ok(find(&context).await?.ask(&context, &errand).await?.encoded())
 }
 
 #[derive(Serialize, Deserialize)]

@@ -97,7 +97,7 @@ struct Since {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct TurnAnswer {
+pub struct TurnAnswer {
     messages: Vec<Message>,
     /// A run's status, `answered` when no flow took the message, or `human`.
     status: Status,
@@ -176,14 +176,18 @@ impl Errand<Customer> for To<Launch> {
     async fn run(self, customer: &Rc<Customer>) -> Result<TurnAnswer> {
         let Self(agent, Launch { id, flow, variables, identity, .. }) = self;
         let input = |release: &Release| {
-            if !release.has_flow(&flow) {
-                let detail = format!("the agent `{agent}` has no published flow `{flow}`");
-                return Err(Problem::not_found(detail));
-            }
+            require_flow(release, &flow)?;
             Ok(Input::Start(Start { id: id.clone(), flow, variables, ..Start::default() }))
         };
         take_turn(customer, &agent, &id, identity, input).await
     }
+}
+
+pub fn require_flow(release: &Release, flow: &str) -> Result<()> {
+    let agent = &release.agent().id;
+    let missing =
+        || Problem::not_found(format!("the agent `{agent}` has no published flow `{flow}`"));
+    release.has_flow(flow).then_some(()).ok_or_else(missing)
 }
 
 async fn take_turn(
@@ -207,19 +211,25 @@ async fn take_turn(
             }
             let release = customer.workspace.release(agent).await?;
             let job = Job { agent: agent.to_owned(), input: input(&release)?, identity };
-            floor.run(&release, &job, |_| Ok(())).await?
+            floor.run(&release, &job).await?
         }
     };
-    let Entry { number, messages, status, reason, ticket, trace, .. } = entry;
-    Ok(TurnAnswer {
-        messages,
-        status: status.unwrap_or_default(),
-        reason,
-        ticket,
-        conversation: customer.id.with(agent).to_string(),
-        number,
-        trace: trace.unwrap_or_default().masked(),
-    })
+    Ok(TurnAnswer::new(customer, agent, entry))
+}
+
+impl TurnAnswer {
+    pub fn new(customer: &Customer, agent: &str, entry: Entry) -> Self {
+        let Entry { number, messages, status, reason, ticket, trace, .. } = entry;
+        Self {
+            messages,
+            status: status.unwrap_or_default(),
+            reason,
+            ticket,
+            conversation: customer.id.with(agent).to_string(),
+            number,
+            trace: trace.unwrap_or_default().masked(),
+        }
+    }
 }
 
 impl Errand<Customer> for To<Since> {

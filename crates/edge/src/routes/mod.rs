@@ -18,6 +18,8 @@ pub fn operations() -> Vec<Operation> {
         conversations::operations(),
         tickets::operations(),
         customers::operations(),
+        crate::channels::operations(),
+        crate::calls::operations(),
         health::operations(),
     ];
     groups.into_iter().flatten().collect()

@@ -1,0 +1,135 @@
+//! Requests to a channel's service.
+
+use cauce_api::{Outgoing, Response, Served};
+use cauce_channel::{Answer, Channel, Error, Protocol, Request, Secrets, Source, Verdict};
+use url::Url;
+use worker::js_sys;
+
+use crate::customer::Customer;
+use crate::platform::fetch::{self, Streamed};
+
+const TIMEOUT_MS: u32 = 15_000;
+const FILE_TIMEOUT_MS: u32 = 60_000;
+const LARGEST_ANSWER: usize = 1 << 20;
+const LARGEST_FILE: usize = 16 << 20;
+const MOST_REDIRECTS: usize = 5;
+
+/// Why a request came to nothing.
+pub struct Setback {
+    pub cause: String,
+    /// Present if another attempt may do better, with the wait that the service asked for.
+    pub retry: Option<std::time::Duration>,
+}
+
+impl Setback {
+    pub fn lasting(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), retry: None }
+    }
+
+    pub fn passing(cause: impl ToString) -> Self {
+        Self { retry: Some(Default::default()), ..Self::lasting(cause) }
+    }
+}
+
+impl From<Error> for Setback {
+    fn from(error: Error) -> Self {
+        Self::lasting(error)
+    }
+}
+
+impl From<cauce_api::Problem> for Setback {
+    fn from(problem: cauce_api::Problem) -> Self {
+        if problem.status < 500 { Self::lasting(problem) } else { Self::passing(problem) }
+    }
+}
+
+pub fn secrets(served: &Served) -> impl Fn(&str) -> Option<String> {
+    |name| served.secrets.get(name).map(str::to_owned)
+}
+
+/// Sends a request once, and reads an answer of up to `limit` bytes.
+pub async fn send(
+    customer: &Customer,
+    request: Request,
+    limit: usize,
+) -> Result<Response, Setback> {
+    let Request { method, url, headers, body } = request;
+    let address = Url::parse(&url).map_err(Setback::lasting)?;
+    customer.workspace.network()?.check(&address).map_err(Setback::lasting)?;
+    let has_file = limit.max(body.len()) > LARGEST_ANSWER;
+    let timeout_ms = if has_file { FILE_TIMEOUT_MS } else { TIMEOUT_MS };
+    let request =
+        Outgoing { method: method.to_owned(), url, headers, body, timeout_ms, max_bytes: limit };
+    let response = fetch::streamed(&js_sys::global(), request).await;
+    let Streamed { status, headers, body } = response.map_err(Setback::passing)?;
+    let body = fetch::collect(body, limit).await.map_err(Setback::passing)?;
+    let body = body.ok_or_else(|| Setback::lasting(format!("it is over {} MB", limit >> 20)))?;
+    Ok(Response { status, headers, body })
+}
+
+/// A customer's channel, ready to be spoken to.
+pub struct Service<'a> {
+    customer: &'a Customer,
+    channel: &'a Channel,
+    pub protocol: &'a dyn Protocol,
+    pub secrets: Secrets<'a>,
+}
+
+impl<'a> Service<'a> {
+    /// Runs `work`, and takes the channel's secrets out of its failure, which staff will read.
+    pub async fn with<T>(
+        customer: &Customer,
+        work: impl AsyncFnOnce(&Service) -> Result<T, Setback>,
+    ) -> Result<T, Setback> {
+        let served = customer.workspace.served().await?;
+        let (channel, secrets) = (served.channel(&customer.id.channel)?, &secrets(&served));
+        let protocol = channel.service.protocol();
+        let protocol = protocol.ok_or_else(|| Setback::lasting("the channel is now a web chat"))?;
+        let service = Service { customer, channel, protocol, secrets };
+        work(&service).await.map_err(|setback| service.scrub(setback))
+    }
+
+    /// The answer to a request that the service accepted.
+    pub async fn call(&self, request: Request) -> Result<Response, Setback> {
+        self.accepted(send(self.customer, request, LARGEST_ANSWER).await?)
+    }
+
+    pub async fn download(&self, source: &Source) -> Result<Response, Setback> {
+        let url = match source {
+            Source::Url(url) => url.clone(),
+            Source::Id(id) | Source::Stored { id, .. } => {
+                let found = self.call(self.protocol.locate(self.secrets, id)?).await?;
+                self.protocol.located(self.secrets, &answer(&found))?
+            }
+        };
+        let mut request = self.protocol.download(self.secrets, &url)?;
+        for _ in 0..=MOST_REDIRECTS {
+            let from = Url::parse(&request.url).map_err(Setback::lasting)?;
+            let response = send(self.customer, request, LARGEST_FILE).await?;
+            match response.header("location").filter(|_| (300..400).contains(&response.status)) {
+                // With no headers, so that the token stays behind.
+                Some(to) => request = Request::get(from.join(to).map_err(Setback::lasting)?),
+                None => return self.accepted(response),
+            }
+        }
+        Err(Setback::lasting(format!("it is behind more than {MOST_REDIRECTS} redirects")))
+    }
+
+    fn accepted(&self, response: Response) -> Result<Response, Setback> {
+        match self.protocol.verdict(&answer(&response)) {
+            Verdict::Accepted => Ok(response),
+            Verdict::Retry { after, cause } => {
+                Err(Setback { cause, retry: Some(after.unwrap_or_default()) })
+            }
+            Verdict::Refused { cause } => Err(Setback::lasting(cause)),
+        }
+    }
+
+    fn scrub(&self, setback: Setback) -> Setback {
+        Setback { cause: self.channel.scrub(self.secrets, &setback.cause), ..setback }
+    }
+}
+
+fn answer(response: &Response) -> Answer<'_> {
+    Answer { status: response.status, headers: &response.headers, body: &response.body }
+}
