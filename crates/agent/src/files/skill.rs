@@ -17,7 +17,8 @@ impl Skill {
     /// Reads Markdown. `name` and `description` come from its front matter, or else from its first
     /// heading and first paragraph.
     pub fn parse(id: &str, markdown: &str) -> Self {
-        let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let markdown =
+            markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let markdown = markdown.trim();
         let split = markdown.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---"));
         let (front, text) = split.unwrap_or(("", markdown));

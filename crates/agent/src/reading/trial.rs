@@ -16,6 +16,8 @@ pub struct Occasion<'a> {
     pub history: &'a Conversation,
     pub text: &'a str,
     pub attachments: &'a [Attachment],
+    /// Whether a question gets its answer, which takes a model one more call.
+    pub answers: bool,
 }
 
 /// A flow that stands in front of a library.
@@ -36,9 +38,9 @@ impl Release {
         turn.reply.trace
     }
 
-    /// The reading that a turn would give the run, with the answer to any question.
+    /// The reading that a turn would give the run.
     pub async fn read(&self, host: &dyn Host, occasion: Occasion<'_>) -> (Reading, Trace) {
-        let Occasion { run, library, setting, history, text, attachments } = occasion;
+        let Occasion { run, library, setting, history, text, attachments, answers } = occasion;
         let (mut conversation, mut customer) = (history.clone(), Customer::default());
         let mut turn = Turn::new(self, host, &mut conversation, &mut customer);
         (turn.setting, turn.reply.trace.message) = (setting, text.to_owned());
@@ -48,7 +50,7 @@ impl Release {
         let intent = turn.understand(&mut said, Some(standing)).await;
         let mut reading = turn.values(&said, intent.act, standing);
         turn.conversation.push_line(Speaker::Customer, text, attachments);
-        reading.answer = turn.word(reading.act == Act::Question).await;
+        reading.answer = turn.word(answers && reading.act == Act::Question).await;
         (reading, turn.reply.trace)
     }
 
@@ -75,7 +77,15 @@ impl Release {
                 if reading.is_none() && last.is_none_or(|it| it.status == Status::Waiting) {
                     let (run, library, setting) = (&so_far.run, &library, setting.clone());
                     let history = &history;
-                    let occasion = Occasion { run, library, setting, history, text, attachments };
+                    let occasion = Occasion {
+                        run,
+                        library,
+                        setting,
+                        history,
+                        text,
+                        attachments,
+                        answers: true,
+                    };
                     *reading = Some(self.read(host, occasion).await.0);
                 }
                 history.push_line(Speaker::Customer, text, attachments);

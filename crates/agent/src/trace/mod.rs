@@ -62,6 +62,15 @@ impl Trace {
         self.model_calls.iter().for_each(|call| total += call.usage);
         total
     }
+
+    /// Whatever failed or was refused in the turn.
+    pub fn troubles(&self) -> impl Iterator<Item = &str> {
+        let files = self.attachments.iter().flat_map(|attachment| &attachment.error);
+        let models = self.model_calls.iter().flat_map(|call| &call.error);
+        let tools = self.runs.iter().flat_map(|run| &run.calls).flat_map(|it| &it.answer.error);
+        let steps = self.runs.iter().flat_map(|run| &run.outcome.notes).map(|note| &note.text);
+        files.chain(models).chain(tools).chain(steps).chain(&self.notes).map(String::as_str)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
