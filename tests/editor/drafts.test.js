@@ -183,3 +183,24 @@ test("a viewer reads and simulates but changes nothing, and HTML stays text", as
   assert.equal(await page.locator("main img").count(), 0);
   assert.equal(await node(page, "api_down").count(), 1);
 });
+
+test("work on a flow that someone deleted is still there to save, and the list manages it", async () => {
+  await install("doomed", { name: "Condenado" });
+  const page = await suite.open("/flows/doomed");
+  await setReason(page, "api_down", "rescued");
+  await suite.server.call("DELETE", "/v1/flows/doomed");
+  await page.reload();
+  await page.getByText("Alguien eliminó este flujo").waitFor();
+  await button(page, "Guardar").click();
+  await saved(page);
+
+  await button(page, "Volver a los flujos").click();
+  await button(page, "Acciones de Condenado").click();
+  await menuItem(page, "Duplicar").click();
+  await page.getByRole("link", { name: "Condenado (copia)" }).waitFor();
+  await button(page, "Acciones de Condenado").click();
+  await menuItem(page, "Eliminar").click();
+  await button(page, "Eliminar").click();
+  await button(page, "Acciones de Condenado").waitFor({ state: "detached" });
+  assert.equal((await stored("doomed-2")).nodes.api_down.reason, "rescued");
+});

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, field, litNodes, node, properties, say, simulator } from "../support/canvas.js";
+import {
+  button,
+  field,
+  litNodes,
+  node,
+  properties,
+  say,
+  simulator,
+  tab,
+} from "../support/canvas.js";
 import { choose, editorSuite, inspect } from "../support/editor.js";
 import { startMock } from "../support/server.js";
 import { agent, billingTool } from "./workspace.js";
@@ -131,4 +140,33 @@ test("the agent's model reads each message once, through the server", async (t) 
     model.requests.map(({ headers }) => headers.authorization),
     ["Bearer the-model-key"],
   );
+});
+
+test("one test of a file that holds several is accepted or deleted, and the others stay", async () => {
+  const asks = (name, flow, prompt) => ({
+    name,
+    flow,
+    turns: [{ say: "hola", expect: { messages: [prompt] } }],
+  });
+  const file = [
+    asks("Vieja", "identify", "¿Documento?"),
+    asks("Al día", "identify", "¿DNI?"),
+    asks("Ajena", "pay", "¿DNI?"),
+  ];
+  await suite.server.install({ tools: { get_customer: billingTool() }, flows: [identify] });
+  await suite.server.call("PUT", "/v1/tests/several", file);
+  const page = await suite.open("/flows/identify");
+  await button(page, "Simular").click();
+  await tab(page, "Pruebas").click();
+  await page.getByText("1 de 2 pruebas").waitFor();
+  await inspect(page, "tests");
+  await button(page, "Aceptar el resultado nuevo").click();
+  await page.getByText("2 de 2 pruebas").waitFor();
+  await button(page, "Eliminar «Al día»").click();
+  await button(page, "Eliminar").click();
+  await page.getByText("1 de 1 prueba").waitFor();
+
+  const [accepted, ...others] = await suite.server.call("GET", "/v1/tests/several");
+  assert.deepEqual(accepted.turns[0].expect.messages, ["¿DNI?"]);
+  assert.deepEqual(others, [file[2]]);
 });

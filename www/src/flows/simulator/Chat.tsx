@@ -44,16 +44,18 @@ function ReaderChoice() {
 /** Changes the list of messages. A model, if one is chosen, first reads those that are new. */
 function useTurns() {
   const editor = useEditor();
+  // What a test expected at the end was for other messages.
+  const keep = (turns: ScenarioTurn[]) => editor.changeScenario({ turns, expect: undefined });
   const reading = useMutation({
     mutationFn: (turns: ScenarioTurn[]) => readWithModel(editor.state(), turns),
-    onSuccess: (turns) => editor.changeScenario({ turns }),
+    onSuccess: keep,
     meta: { inline: true },
   });
   function set(turns: ScenarioTurn[], then?: () => void) {
     if (editor.state().reader && turns.length > 0)
       return reading.mutate(turns, { onSuccess: then });
     reading.reset();
-    editor.changeScenario({ turns });
+    keep(turns);
     then?.();
   }
   return { turns: useEditorState(({ scenario }) => scenario.turns), set, reading };

@@ -11,48 +11,35 @@ import {
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CheckCheck, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api } from "../../api/client";
-import { parseJson, prettyJson } from "../../json";
+import { prettyJson } from "../../json";
 import { useSession } from "../../session/session";
 import { confirm } from "../../ui/confirm";
 import { download } from "../../ui/download";
 import { IconButton } from "../../ui/IconButton";
-import { freeId, slug } from "../../ui/ids";
+import { slug } from "../../ui/ids";
 import { notify } from "../../ui/notify";
 import { Loaded } from "../../ui/states";
 import { simulateFlow } from "../engine";
 import type { Scenario } from "../model/types";
 import { type EditorState, useEditor, useEditorState } from "../store";
+import { addTest, loadTests, replaceTest, type Test } from "./saved";
 import { asTest, completeScenario } from "./scenario";
 import classes from "./Simulator.module.css";
 import { useWords } from "./words";
 
-/** The file of a test that expects what the flow now does in this scenario. */
-function testFile({ flow, workspace }: EditorState, scenario: Scenario) {
+/** A test that expects what the flow now does in this scenario. */
+function recorded({ flow, workspace }: EditorState, scenario: Scenario) {
   const simulation = simulateFlow(flow, scenario, workspace);
   if (simulation instanceof Error) throw simulation;
-  return prettyJson({ ...asTest(scenario, simulation), flow: flow.id });
+  return { ...asTest(scenario, simulation), flow: flow.id };
 }
-
-async function loadTests(flow: string) {
-  const items = await api.all("/v1/tests", { query: { flow } });
-  return Promise.all(
-    items.map(async ({ id }) => {
-      const { text, etag } = await api.read("/v1/tests/{test}", { test: id });
-      const scenario = parseJson(text) as Scenario;
-      return { id, etag, scenario, name: scenario.name || id };
-    }),
-  );
-}
-
-type Test = Awaited<ReturnType<typeof loadTests>>[number];
 
 function NewTest({
   action,
   keep,
 }: {
   action: string;
-  keep: (id: string, content: string) => unknown;
+  keep: (id: string, test: Scenario) => unknown;
 }) {
   const words = useWords();
   const editor = useEditor();
@@ -63,7 +50,7 @@ function NewTest({
       const state = editor.state();
       await keep(
         slug(`${state.flow.id} ${name}`),
-        testFile(state, { ...completeScenario(state), name: name.trim() }),
+        recorded(state, { ...completeScenario(state), name: name.trim() }),
       );
       setName("");
     },
@@ -99,15 +86,10 @@ function TestList({ tests, showChat }: { tests: Test[]; showChat: () => void }) 
   const flow = useEditorState((state) => state.flow);
   const workspace = useEditorState((state) => state.workspace);
   const remove = useMutation({
-    mutationFn: ({ id }: Test) => api.delete("/v1/tests/{test}", { test: id }),
+    mutationFn: (test: Test) => replaceTest(test),
   });
   const accept = useMutation({
-    mutationFn: ({ id, etag, scenario }: Test) =>
-      api.write("/v1/tests/{test}", {
-        test: id,
-        etag,
-        content: testFile(editor.state(), scenario),
-      }),
+    mutationFn: (test: Test) => replaceTest(test, recorded(editor.state(), test.scenario)),
   });
   const passing = tests.filter(({ scenario }) => {
     const simulation = simulateFlow(flow, scenario, workspace);
@@ -119,7 +101,7 @@ function TestList({ tests, showChat }: { tests: Test[]; showChat: () => void }) 
     <Stack gap={2}>
       <Divider label={words.passing(passing.length, tests.length)} labelPosition="left" mb={4} />
       {tests.map((test) => (
-        <Group key={test.id} gap={2} wrap="nowrap">
+        <Group key={`${test.id}/${test.index}`} gap={2} wrap="nowrap">
           <UnstyledButton
             className={classes.test}
             onClick={() => {
@@ -163,11 +145,8 @@ function SavedTests({ showChat }: { showChat: () => void }) {
   const flow = useEditorState((state) => state.flow.id);
   const tests = useQuery({ queryKey: ["tests", flow], queryFn: () => loadTests(flow) });
 
-  async function keep(wanted: string, content: string) {
-    const taken = (await api.all("/v1/tests")).map(({ id }) => id);
-    await api.write("/v1/tests/{test}", { test: freeId(wanted, taken, "-"), content, etag: null });
-    notify(words.testSaved);
-  }
+  const keep = (id: string, test: Scenario) =>
+    addTest(id, test).then(() => notify(words.testSaved));
 
   return (
     <>
@@ -190,7 +169,7 @@ export function Tests({ showChat }: { showChat: () => void }) {
       ) : (
         <NewTest
           action={words.downloadTest}
-          keep={(id, content) => download(`${id}.json`, content)}
+          keep={(id, test) => download(`${id}.json`, prettyJson(test))}
         />
       )}
     </Stack>

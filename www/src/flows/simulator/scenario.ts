@@ -87,5 +87,10 @@ export function asTest(scenario: Scenario, simulation: Simulation): Scenario {
       },
     }),
   );
-  return { ...scenario, turns, expect: undefined };
+  const { variables, memory } = scenario.expect ?? {};
+  const expect = scenario.expect && {
+    variables: variables && simulation.variables,
+    memory: memory && simulation.memory,
+  };
+  return { ...scenario, turns, expect };
 }
