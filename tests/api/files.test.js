@@ -105,6 +105,11 @@ test("an editor uses a secret where it already goes, and places only their own a
   assert.equal((await point("third", elsewhere, "OWN")).status, 200);
 
   await call("PUT", "/v1/tools/billing", usingSecret(elsewhere, "BILLING"));
+
+  const service = { kind: "web", identitySecret: "{{secrets.SITE}}" };
+  await call("PUT", "/v1/channels/site", { format: 1, agent: "shop", service });
+  assertRefused(await editor.request("PUT", "/v1/secrets/SITE", { value: "known" }), 403, /channel/);
+  assertRefused(await point("fourth", api.url, "SITE"), 403, /channel/);
 });
 
 test("a dataset as a spreadsheet saves it is searched by a flow, and replaced while served", async () => {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::routes::{Filter, Item, items};
-use super::{Blob, FileKind};
+use super::{Blob, FileKind, Reference};
 use crate::{
     Actor, Call, Done, Nothing, Operation, Page, Permission, Problem, Result, Store, Vault, token,
 };
@@ -53,6 +53,7 @@ fn save(store: &Store, call: &Call, SecretValue { value }: SecretValue) -> Resul
         return Err(Problem::invalid(format!("`value` must have 1 to {LONGEST_VALUE} bytes")));
     }
     store.admit(FileKind::Secret, name)?;
+    store.require_keeper(&call.actor, name)?;
     let sealed = store.vault().seal(&*store.host, value.as_bytes())?;
     Blob::original(FileKind::Secret, name).write(store, &sealed)?;
     store.run("REPLACE INTO secret_authors VALUES (?, ?)", &[&name, &author(&call.actor)])?;
@@ -93,9 +94,24 @@ impl Store {
         )
     }
 
+    /// Only admins manage channels and webhooks, so only they set or reuse the secrets of those.
+    fn require_keeper(&self, actor: &Actor, secret: &str) -> Result<()> {
+        let is_reserved =
+            |user: &Reference| matches!(user.kind, FileKind::Channel | FileKind::Settings);
+        match self.users(FileKind::Secret, secret)?.iter().any(is_reserved)
+            && !actor.may(Permission::Admin)
+        {
+            true => Err(Problem::forbidden(format!(
+                "the secret `{secret}` belongs to a channel or webhook; that takes an administrator"
+            ))),
+            false => Ok(()),
+        }
+    }
+
     /// Whoever can point a secret at a server of their own can read it. So it goes only where it
     /// already goes, unless an admin says so, or it goes nowhere yet and its author does.
     pub(super) fn require_origin(&self, actor: &Actor, secret: &str, origin: &str) -> Result<()> {
+        self.require_keeper(actor, secret)?;
         let origins = self.origins(secret)?;
         let by_another = "SELECT 1 FROM secret_authors WHERE secret = ? AND author != ?";
         let is_allowed = actor.may(Permission::Admin)
