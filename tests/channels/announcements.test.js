@@ -1,0 +1,106 @@
+// Outgoing webhooks, judged by the official Standard Webhooks library.
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { after, test } from "node:test";
+import { Webhook } from "standardwebhooks";
+import { WhatsApp } from "../mocks/whatsapp.js";
+import { eventually, startMock } from "../support/server.js";
+import { exchange, startWorkspace } from "./workspace.js";
+
+const SECRET = `whsec_${randomBytes(32).toString("base64")}`;
+const secret = "{{secrets.HOOK}}";
+
+const workspace = await startWorkspace();
+const { server } = workspace;
+const statuses = new Map();
+const company = await startMock(({ body }) => {
+  return { status: statuses.get(JSON.parse(body).data.customer)?.shift() };
+});
+after(() => Promise.all([workspace.stop(), company.stop()]));
+
+await server.install({ secrets: { HOOK: SECRET, WEAK: "password" } });
+const webhooks = [
+  { url: `${company.url}/all?from=cauce`, secret },
+  { url: `${company.url}/tickets`, secret, events: ["ticket.opened"] },
+];
+await server.call("PUT", "/v1/settings", { webhooks });
+
+/** Waits for that many verified events about a customer. */
+function told(customer, count) {
+  return eventually(() => {
+    const verified = company.requests.map(({ url, headers, body }) => {
+      return { url, id: headers["webhook-id"], ...new Webhook(SECRET).verify(body, headers) };
+    });
+    const events = verified.filter(({ data }) => data.customer === customer);
+    assert.equal(events.length, count);
+    return events;
+  });
+}
+
+async function escalate(customer, more) {
+  await server.say("isp", customer, "no tengo internet", more);
+  return server.say("isp", customer, "40400001", more);
+}
+
+test("an escalation is told to those who asked for it, and the test chat's to nobody", async () => {
+  await escalate("trial", { test: true });
+  const { ticket, conversation } = await escalate("señal");
+  const events = await told("señal", 3);
+  assert.deepEqual(
+    events.map(({ url, type }) => [url, type]),
+    [
+      ["/all?from=cauce", "run.finished"],
+      ["/all?from=cauce", "ticket.opened"],
+      ["/tickets", "ticket.opened"],
+    ],
+  );
+  const [{ data: run }, { data: opened }] = events;
+  assert.deepEqual(
+    [run.conversation, run.flow, run.status, run.reason],
+    [conversation, "no-internet", "escalated", "failed"],
+  );
+  assert.deepEqual([opened.id, opened.attached], [ticket, { dni: "40400001" }]);
+  await told("trial", 0);
+});
+
+test("a failed delivery is a ticket like any other", async () => {
+  const mock = await workspace.connect(WhatsApp, "whatsapp");
+  await mock.post(mock.undelivered(await exchange(mock, 1, "no tengo internet"), 131026));
+  assert.equal((await told("AR.1", 2))[0].data.reason, "delivery_failed");
+});
+
+test("a refused event comes again with its id, even after kill -9, unless it got a 410", async () => {
+  statuses.set("gone", [410]).set("busy", [503]);
+  for (const customer of ["gone", "busy"]) await server.say("isp", customer, "leer condiciones");
+  await eventually(() => assert.match(server.logs(), /webhook_failed.*retried.*HTTP 503/));
+  await server.restart();
+  const [first, second] = await told("busy", 2);
+  assert.deepEqual(second, first);
+  await told("gone", 1);
+});
+
+test("settings that could never work are refused", async () => {
+  const { url } = company;
+  const cases = [
+    [[{ url, secret: SECRET }], /save tokens as secrets/],
+    [[{ url, secret: "{{secrets.ABSENT}}" }], /save the secret `ABSENT` first/],
+    [[{ url, secret: "{{secrets.WEAK}}" }], /whsec_/],
+    [[{ url: "example.com/hook", secret }], /not an http or https address/],
+    [[{ url, secret, events: ["ticket.open"] }], /ticket\.opened/],
+    [
+      [
+        { url, secret },
+        { url, secret },
+      ],
+      /different addresses/,
+    ],
+  ];
+  for (const [webhooks, cause] of cases) {
+    const { status, text } = await server.request("PUT", "/v1/settings", { body: { webhooks } });
+    assert.equal(status, 400);
+    assert.match(text, cause);
+    assert.ok(!text.includes(SECRET));
+  }
+  assert.equal((await server.request("DELETE", "/v1/secrets/HOOK")).status, 409);
+});
