@@ -14,7 +14,8 @@ use crate::table::Handler;
 use crate::{Api, Call, Host, Object, Problem, Response, Result, Sql, Store};
 
 const DIRECTORY_MIGRATIONS: &[&str] = &[include_str!("migrations/directory-1.sql")];
-const WORKSPACE_MIGRATIONS: &[&str] = &[include_str!("migrations/workspace-1.sql")];
+const WORKSPACE_MIGRATIONS: &[&str] =
+    &[include_str!("migrations/workspace-1.sql"), include_str!("migrations/workspace-2.sql")];
 
 /// A typed piece of work for an object.
 pub(crate) trait Errand: Serialize + DeserializeOwned {

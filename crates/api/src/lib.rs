@@ -21,6 +21,7 @@ mod sql;
 mod table;
 pub mod token;
 mod vault;
+mod voice;
 mod workspace;
 
 pub use access::{Access, Actor, FIRST_WORKSPACE, Permission, Role, Scope};
@@ -39,6 +40,7 @@ pub use workspace::{Served, Workspace};
 
 fn operations() -> impl Iterator<Item = Operation> {
     definitions::operations()
+        .chain(voice::operations())
         .chain(people::operations())
         .chain(openapi::operations())
         .chain(mcp::operations())
@@ -46,5 +48,12 @@ fn operations() -> impl Iterator<Item = Operation> {
 }
 
 fn errands() -> Vec<errand::Runner> {
-    [definitions::errands(), people::errands(), workspace::errands(), oauth::errands()].concat()
+    let groups = [
+        definitions::errands(),
+        voice::errands(),
+        people::errands(),
+        workspace::errands(),
+        oauth::errands(),
+    ];
+    groups.concat()
 }

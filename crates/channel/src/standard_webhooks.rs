@@ -34,6 +34,9 @@ pub enum Topic {
     TicketOpened,
     #[serde(rename = "run.finished")]
     RunFinished,
+    /// A phone call's record has arrived. It is sent only to those who ask for it.
+    #[serde(rename = "call.ended")]
+    CallEnded,
 }
 
 impl Subscription {

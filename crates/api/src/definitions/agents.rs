@@ -8,6 +8,7 @@ use super::{FileKind, Kind, Link, Routes, Saved, Tree, crud, require_same_id};
 use crate::Permission::{ReadAgent, SaveAgent, WriteAgent};
 use crate::{
     Access, Call, Done, Nothing, Operation, Permission, Problem, Result, Schemas, Shape, Store,
+    voice,
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -73,7 +74,8 @@ impl Kind for Agents {
         ];
         let listed =
             lists.into_iter().flat_map(|(kind, ids)| ids.iter().map(move |id| Link::to(kind, id)));
-        let secrets = agent.model.iter().flat_map(|model| model.secret_uses()).map(Link::from);
+        let secrets = agent.model.iter().flat_map(|model| model.secret_uses());
+        let secrets = secrets.chain(voice::inspect(&agent)?).map(Link::from);
         let links = listed.chain(secrets).collect();
         let Agent { name, locale, time_zone, flows, model, .. } = agent;
         let model = model.map(|model| model.name);
@@ -95,6 +97,7 @@ impl Kind for Agents {
     }
 
     fn saved(store: &Store, call: &Call, saved: &mut Saved) -> Result<()> {
+        voice::reconcile(store, &saved.id)?;
         let creator = call.actor.person.as_ref().filter(|_| saved.is_new);
         creator.map_or(Ok(()), |creator| {
             store.run("REPLACE INTO shares VALUES (?, ?, 'write')", &[creator, &saved.id])
@@ -102,6 +105,7 @@ impl Kind for Agents {
     }
 
     fn deleted(store: &Store, _: &Call, id: &str) -> Result<()> {
+        voice::reconcile(store, id)?;
         store.run("DELETE FROM shares WHERE agent = ?", &[&id])
     }
 }
@@ -140,6 +144,7 @@ pub fn forget(store: &Store, call: &Call, kind: FileKind, id: &str) -> Result<()
     for user in store.users(kind, id)?.iter().filter(|user| user.kind == FileKind::Agent) {
         let mut agent = Tree::parse(&store.text(FileKind::Agent, &user.id)?)?;
         remove(&mut agent, list, id);
+        voice::forget(&mut agent, list, id)?;
         store.overwrite::<Agents>(call, &user.id, agent.write()?.as_bytes())?;
     }
     Ok(())

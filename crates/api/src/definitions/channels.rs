@@ -39,7 +39,7 @@ impl Kind for Channels {
     type Summary = Summary;
 
     fn inspect(id: &str, text: &str) -> Result<(Summary, Vec<Link>)> {
-        if matches!(id, "api" | "test") {
+        if matches!(id, "api" | "test" | "phone") {
             return Err(Problem::invalid(format!("`{id}` is the id of a built-in channel")));
         }
         let channel: Channel = cauce_json::read_file(text)?;

@@ -36,6 +36,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use agents::Agents;
 pub(crate) use links::{Link, Reference};
 pub(crate) use routes::{Routes, Saved, crud};
 pub use settings::WorkspaceSettings;

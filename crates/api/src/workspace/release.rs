@@ -45,6 +45,11 @@ impl Workspace {
         Ok(release)
     }
 
+    pub(crate) async fn bundle(&self, agent: &str) -> Result<Bundle> {
+        let (_, sources) = self.ask(&LoadRelease { agent: agent.into(), known: None }).await?;
+        sources.map(|sources| sources.bundle).ok_or_else(|| Problem::internal("no bundle came"))
+    }
+
     /// With every change made so far.
     pub async fn release_now(&self, agent: &str) -> Result<Rc<Release>> {
         self.served_now().await?;

@@ -159,7 +159,9 @@ impl Call {
         match action {
             // A variable that this very batch set has the first word.
             Action::HandOver(exit) => {
-                drop(self.follow_triggers() || self.take(&exit, Cause::Model))
+                if !self.follow_triggers() {
+                    self.take(&exit, Cause::Model);
+                }
             }
             Action::StartFlow(flow) => self.start_flow(flow),
             Action::Transfer => {

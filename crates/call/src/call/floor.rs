@@ -134,7 +134,7 @@ impl Call {
     }
 
     pub(super) fn transcribe_caller(&mut self, text: &str, at_ms: u64) {
-        self.history.caller(text);
+        self.history.caller(text, self.dictated(text));
         let (text, node) = (text.into(), Some(self.route.node.id.clone()));
         let speaker = Speaker::Caller;
         self.unmasked.push(Utterance { speaker, text, at_ms, node, interrupted: false });

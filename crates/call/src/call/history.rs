@@ -10,9 +10,16 @@ const MAX_ITEMS: usize = 400;
 pub struct History(Vec<Item>);
 
 enum Item {
-    Caller(String),
-    Agent { id: u64, text: String },
-    Tools { results: Vec<ToolResult>, thoughts: Vec<Json> },
+    /// With the number in it, as digits however it was dictated.
+    Caller(String, String),
+    Agent {
+        id: u64,
+        text: String,
+    },
+    Tools {
+        results: Vec<ToolResult>,
+        thoughts: Vec<Json>,
+    },
     Note(String),
 }
 
@@ -28,8 +35,8 @@ impl ToolResult {
 }
 
 impl History {
-    pub fn caller(&mut self, text: &str) {
-        self.0.push(Item::Caller(text.into()));
+    pub fn caller(&mut self, text: &str, dictated: String) {
+        self.0.push(Item::Caller(text.into(), dictated));
     }
 
     pub fn agent(&mut self, id: u64, text: &str) {
@@ -64,7 +71,12 @@ impl History {
     }
 
     pub fn has_caller(&self) -> bool {
-        self.0.iter().any(|item| matches!(item, Item::Caller(_)))
+        self.0.iter().any(|item| matches!(item, Item::Caller(..)))
+    }
+
+    /// Whether these digits are part of a number that the caller gave.
+    pub fn was_dictated(&self, digits: &str) -> bool {
+        self.0.iter().any(|item| matches!(item, Item::Caller(_, number) if number.contains(digits)))
     }
 
     /// All that was said or looked up.
@@ -72,9 +84,8 @@ impl History {
         let mut texts = Vec::new();
         for item in &self.0 {
             match item {
-                Item::Caller(text) | Item::Agent { text, .. } | Item::Note(text) => {
-                    texts.push(text.as_str());
-                }
+                Item::Caller(text, dictated) => texts.extend([&**text, dictated]),
+                Item::Agent { text, .. } | Item::Note(text) => texts.push(text),
                 Item::Tools { results, .. } => {
                     texts.extend(results.iter().flat_map(|result| result.outcome.as_deref()));
                 }
@@ -85,7 +96,7 @@ impl History {
 
     pub fn transcript(&self) -> String {
         let line = |item: &Item| match item {
-            Item::Caller(text) => Some(format!("Caller: {text}\n")),
+            Item::Caller(text, _) => Some(format!("Caller: {text}\n")),
             Item::Agent { text, .. } if !text.is_empty() => Some(format!("Agent: {text}\n")),
             _ => None,
         };
@@ -97,7 +108,7 @@ impl History {
         for item in self.0.iter().skip(self.0.len().saturating_sub(MAX_ITEMS)) {
             match item {
                 Item::Agent { text, .. } => spoken.extend((!text.is_empty()).then_some(&**text)),
-                Item::Caller(text) | Item::Note(text) => {
+                Item::Caller(text, _) | Item::Note(text) => {
                     let said = std::mem::take(&mut spoken).join(" ");
                     messages.extend((!said.is_empty()).then(|| ChatMessage::assistant(said)));
                     messages.push(ChatMessage::User(text.clone()));

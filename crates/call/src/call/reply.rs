@@ -156,8 +156,9 @@ impl Call {
         let Some(Work::Reply { sources, .. }) = self.jobs.work() else { return };
         let sources = sources.iter().map(String::as_str).chain(self.history.texts());
         let matters = |fact: &Fact| {
-            let digits = fact.value.bytes().filter(u8::is_ascii_digit).count();
-            fact.kind != FactKind::Figure || digits >= CHECKED_DIGITS
+            let digits = fact.value.replace(|letter: char| !letter.is_ascii_digit(), "");
+            fact.kind != FactKind::Figure
+                || digits.len() >= CHECKED_DIGITS && !self.history.was_dictated(&digits)
         };
         if unsupported(&sentence, sources, context).iter().any(matters) {
             self.stop_replying();

@@ -82,7 +82,7 @@ impl Call {
             };
             cause.map(|cause| (exit, cause))
         });
-        fired.is_some_and(|(exit, cause)| self.take(exit, cause))
+        fired.map(|(exit, cause)| self.take(exit, cause)).is_some()
     }
 
     fn check_matches(&self, status: Option<u16>, test: Option<&Condition>) -> bool {
@@ -92,8 +92,8 @@ impl Call {
             && test.is_none_or(|test| holds(test) == Ok(true))
     }
 
-    /// Always true: a transition is taken whole, even if that is only as far as the main agent.
-    pub(super) fn take(&mut self, exit: &Exit, cause: Cause) -> bool {
+    /// A transition is taken whole, even if that is only as far as the main agent.
+    pub(super) fn take(&mut self, exit: &Exit, cause: Cause) {
         self.route.taken += 1;
         let (node, fallback) = match self.reach(&exit.to) {
             Ok(node) => (node, None),
@@ -103,7 +103,6 @@ impl Call {
             }
         };
         self.enter(node, cause, Some(exit.id.clone()), fallback);
-        true
     }
 
     fn reach(&mut self, id: &str) -> Result<Rc<Node>, Obstacle> {

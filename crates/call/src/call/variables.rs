@@ -12,6 +12,10 @@ use crate::ValueType;
 
 const MAX_VALUE_BYTES: usize = 2000;
 
+fn slot(kind: Kind) -> Slot<'static> {
+    Slot { name: "", description: "", kind, pattern: None, filled: false }
+}
+
 impl Call {
     pub(super) fn setting(&self) -> Setting {
         self.plan.release.setting(self.jobs.clock())
@@ -59,8 +63,13 @@ impl Call {
             (Kind::Text, None) => Json::from(&*value.as_number()?),
             _ => value.to_json(),
         };
-        let slot = Slot { name: "", description: "", kind, pattern: None, filled: false };
-        slot.accept(value.view(), self.language())
+        slot(kind).accept(value.view(), self.language())
+    }
+
+    /// The digits of the long number that a text spells out, in words or in groups.
+    pub(super) fn dictated(&self, text: &str) -> String {
+        let number = slot(Kind::Document).accept(Json::from(text).view(), self.language());
+        number.unwrap_or_default().to_string().replace(|letter: char| !letter.is_ascii_digit(), "")
     }
 
     pub(super) fn set(&mut self, name: &str, value: View) -> Result<(), String> {

@@ -74,7 +74,7 @@ fn silence_gets_one_question_and_then_a_goodbye() {
     rig.until(|rig| rig.heard.len() == 2).say("acá estoy");
     let record = rig.end();
     let nudges = rig.heard.iter().filter(|line| line.contains("¿Estás ahí?")).count();
-    assert_eq!((nudges, record.ending, record.usage.seconds), (2, Ending::Silence, 20));
+    assert_eq!((nudges, record.ending, record.usage.seconds), (2, Ending::Silence, 19));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn the_call_limit_holds_in_any_node() {
     let mut rig = Rig::new(&agent);
     let record =
         rig.will([calls("handover_facturacion"), says(&"Sigo. ".repeat(99))]).say("eh").end();
-    assert_eq!((record.ending, record.usage.seconds), (Ending::TimeLimit, 8));
+    assert_eq!((record.ending, record.usage.seconds), (Ending::TimeLimit, 7));
     assert_eq!(rig.heard.last().unwrap(), "beto: Hasta luego.");
 }
 

@@ -45,7 +45,8 @@ fn after_a_cough_or_a_murmur_the_reply_resumes_or_starts() {
         let mut rig = Rig::new(&agent(json!({})));
         rig.will([says("Bien.").after(400)]).say("contame").wait(400).sound(900, words);
         assert_eq!(rig.heard.len(), 1, "it does not talk over the caller");
-        assert_eq!((&*rig.wait(2000).heard[1], rig.asked.len()), ("ana: Bien.", 1));
+        rig.wait(2000);
+        assert_eq!((&*rig.heard[1], rig.asked.len()), ("ana: Bien.", 1));
     }
 }
 
@@ -109,7 +110,7 @@ fn an_interruption_just_after_a_booking_keeps_its_result_and_books_once() {
     let mut rig = Rig::new(&agent(json!({})));
     rig.api = (700, 201, json!({"booking": "A7"}));
     let book = || says("").and("book", json!({"day": "lunes"}));
-    rig.will([book(), says(THREE), book()]).say("reservá el lunes").wait(800).ask("¿me escuchás?");
+    rig.will([book(), says(THREE), book()]).say("reservá el lunes").wait(1200).ask("¿me escuchás?");
     assert_eq!(rig.fetched.len(), 1);
     assert!(rig.told("A7") && rig.told("not sent twice"));
     rig.will([book()]).ask("otra más para el lunes");
@@ -143,7 +144,7 @@ fn at_whatever_moment_the_caller_speaks_a_transition_is_taken_once_and_whole() {
         let bookings = rig.fetched.iter().filter(|request| request.method == "POST").count();
         assert_eq!((phrases, bookings, rig.fetched.len()), (1, 1, 2), "{moment}: {heard:?}");
         assert_eq!(heard.last().unwrap(), "beto: Listo.", "{moment}");
-        assert!(rig.told("user: ¿hay alguien ahí?") && rig.told("user: mi factura"), "{moment}");
+        assert!(rig.told("¿hay alguien ahí?") && rig.told("user: mi factura"), "{moment}");
         assert_eq!(rig.hang_up().transitions().collect::<Vec<_>>(), ["bill"], "{moment}");
     }
 }

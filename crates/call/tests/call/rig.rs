@@ -234,7 +234,9 @@ impl Rig {
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        keys.chars().for_each(|key| drop(self.signal(Signal::Digit(key)).wait(300)));
+        for key in keys.chars() {
+            self.signal(Signal::Digit(key)).wait(300);
+        }
         self
     }
 
@@ -322,7 +324,8 @@ impl Rig {
         let id = line.id;
         if self.dead_voices.contains(&&*line.voice) {
             line.ready_at = u64::MAX;
-            return drop(self.signal(Signal::Mute(id)));
+            self.signal(Signal::Mute(id));
+            return;
         }
         line.played_ms += TICK;
         if line.played_ms == TICK {

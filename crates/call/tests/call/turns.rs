@@ -111,6 +111,8 @@ fn an_id_that_the_caller_never_gave_reaches_no_tool() {
     assert!(rig.fetched.is_empty());
     rig.will([look_up()]).ask("tres seis seis cuatro siete cinco nueve cinco");
     assert_eq!(rig.fetched.len(), 1);
+    rig.will([says("Anoté 366 475 95.")]).ask("repetilo");
+    assert_eq!(rig.heard.last().unwrap(), "ana: Anoté 366 475 95.");
 }
 
 #[test]
