@@ -19,6 +19,7 @@ const LEAST_STEP: f32 = 0.02;
 /// A number for each of a few flows.
 type ByFlow = Vec<(usize, f32)>;
 
+#[derive(Clone, Debug)]
 pub struct Sample {
     pub flow: usize,
     pub vector: Vector,

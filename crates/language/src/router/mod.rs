@@ -3,6 +3,8 @@
 mod classifier;
 mod features;
 
+use std::collections::BTreeMap;
+
 use crate::{
     lexicon::is_filler,
     message::{Phrases, Token, tokens},
@@ -16,6 +18,8 @@ const PLAIN: f32 = 0.15;
 const VERBATIM: f32 = 0.5;
 /// A runner-up with this share of the best score fits as well.
 const TIE: f32 = 0.9;
+/// So does a runner-up with a text this much like the message, if the best has none that is closer.
+const CLOSE: f32 = 0.6;
 /// People say what they want first. The rest of a longer message is not looked at.
 const MAX_TOKENS: usize = 200;
 
@@ -62,6 +66,7 @@ pub struct Confusion {
 pub struct Router {
     vocabulary: Vocabulary,
     classifier: Classifier,
+    samples: Vec<Sample>,
     /// The score below which a message is for none of the flows.
     threshold: f32,
     confusions: Vec<Confusion>,
@@ -99,7 +104,7 @@ impl Router {
         };
         let mut confusions: Vec<_> = lessons.iter().zip(&trials).filter_map(confusion).collect();
         confusions.sort();
-        Self { vocabulary, classifier, threshold, confusions }
+        Self { vocabulary, classifier, samples, threshold, confusions }
     }
 
     pub fn route(&self, message: &str) -> Route {
@@ -110,7 +115,10 @@ impl Router {
             (_, [best, next, ..]) if next.score >= TIE * best.score => {
                 Route::Tie(best.flow, next.flow)
             }
-            (_, [best, ..]) => Route::One(best.flow),
+            (_, [best, ..]) => match self.twin(&tokens, best.flow) {
+                Some(twin) => Route::Tie(best.flow, twin),
+                None => Route::One(best.flow),
+            },
             // A plain request in the middle of a long story.
             (&[only], []) => Route::One(only),
             ([], []) => Route::None,
@@ -124,6 +132,24 @@ impl Router {
 
     pub fn confusions(&self) -> Vec<Confusion> {
         self.confusions.clone()
+    }
+
+    /// The runner-up, if its texts are as near to the message as the best flow's. Scores cannot
+    /// tell: of two flows that share an example, training favours the one that came last.
+    fn twin(&self, tokens: &[Token], best: usize) -> Option<usize> {
+        let message = self.vocabulary.message(&Features::of(tokens));
+        let scores = self.classifier.scores(&message);
+        let other = ranked(&scores).into_iter().find(|candidate| candidate.flow != best)?.flow;
+        let weights: BTreeMap<_, _> = message.into_iter().collect();
+        let likeness = |sample: &Sample| {
+            let shared = sample.vector.iter().filter_map(|(at, own)| Some(weights.get(at)? * own));
+            shared.sum::<f32>()
+        };
+        let nearest = |flow| {
+            let own = self.samples.iter().filter(|sample| sample.flow == flow);
+            own.map(likeness).fold(0.0, f32::max)
+        };
+        (nearest(other) >= CLOSE.max(nearest(best))).then_some(other)
     }
 
     /// The different flows that parts of the message plainly ask for, in order.

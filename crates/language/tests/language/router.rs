@@ -125,6 +125,11 @@ fn flows_that_fit_equally_tie() {
         ("fijo", "Dar de baja el fijo", "quiero dar de baja la línea"),
     ];
     routes(&flows, "quiero dar de baja => tv or fijo \n dar de baja la tele => tv");
+
+    let shared = "quiero dar de baja el servicio|dar de baja";
+    let twins =
+        [("tv", "Baja", shared), ("fijo", "Baja", shared), ("pago", "Pagar", "quiero pagar")];
+    routes(&twins, "quiero dar de baja el servicio => tv or fijo \n quiero pagar => pago");
 }
 
 #[test]
