@@ -9,6 +9,7 @@ mod output;
 mod setup;
 mod shell;
 mod test;
+mod voice;
 mod wasm;
 
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ enum Chore {
     Dev(dev::Dev),
     /// Check format, lints and types, then run every test
     Test,
+    /// Place a call with recorded speech through local Whisper, and print what was heard
+    Speech,
     /// Run a group of benchmarks beside their peers
     Bench(bench::Bench),
     /// Build, then deploy the Worker to Cloudflare
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Chore::Build(build) => build.run(),
         Chore::Dev(dev) => dev.run(),
         Chore::Test => test::run(),
+        Chore::Speech => voice::speech(),
         Chore::Bench(bench) => bench.run(),
         Chore::Deploy(deploy) => deploy.run(),
     };

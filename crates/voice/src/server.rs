@@ -69,8 +69,10 @@ impl Server {
         Ok(send(request.json(&json!({"ticket": ticket}))).await?.json::<Redeemed>().await?.agent)
     }
 
-    pub async fn put_recording(&self, call: &str, part: usize, bytes: Vec<u8>) -> Result<()> {
-        let request = self.request(Method::PUT, &format!("/v1/calls/{call}/recording/{part}"));
+    pub async fn put_recording(&self, of: &CallRecord, part: u64, bytes: Vec<u8>) -> Result<()> {
+        let (call, agent, phone) = (&of.id, encode(&of.agent), encode(of.caller()));
+        let path = format!("/v1/calls/{call}/recording/{part}?agent={agent}&phone={phone}");
+        let request = self.request(Method::PUT, &path);
         send(request.header("content-type", "audio/wav").body(bytes)).await.map(drop)
     }
 

@@ -154,7 +154,7 @@ async fn upload(server: &Server, record: &CallRecord, audio: &Path) -> Result<()
         for part in 0..bytes.div_ceil(RECORDING_PART) {
             let mut bytes = Vec::new();
             (&mut audio).take(RECORDING_PART).read_to_end(&mut bytes).await?;
-            server.put_recording(&record.id, part.try_into()?, bytes).await?;
+            server.put_recording(record, part, bytes).await?;
         }
     }
     server.put_record(record).await

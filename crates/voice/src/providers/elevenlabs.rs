@@ -1,5 +1,5 @@
-//! ElevenLabs' multi-context socket. Each context is closed with the message after its text, so
-//! interruptions cannot leave any open to count against the limit of five.
+//! ElevenLabs' multi-context socket. Each context is closed with the message after its text, and
+//! cannot be cancelled.
 
 use anyhow::{Result, anyhow, bail};
 use cauce_signal::Voice;

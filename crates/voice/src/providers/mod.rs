@@ -95,7 +95,9 @@ impl Link {
 
     fn report(&self, provider: &'static str, error: &anyhow::Error) {
         self.host.metrics.provider_failed(provider);
-        self.inbox.post(News::Trouble(format!("{provider}: {error:#}")));
+        let (what, why) = (error.to_string(), error.root_cause().to_string());
+        let why = if what.contains(&why) { what } else { format!("{what}: {why}") };
+        self.inbox.post(News::Trouble(format!("{provider}: {why}")));
     }
 }
 

@@ -19,6 +19,8 @@ use crate::net::Socket;
 
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 const ATTEMPTS: usize = 2;
+/// ElevenLabs allows five contexts on a socket, so it is changed for a new one before that.
+const MOST_ABANDONED: usize = 4;
 
 /// The part of a voice that needs a connection of its own.
 pub fn connection_of(voice: &Voice) -> Voice {
@@ -88,26 +90,28 @@ struct Streamer<D> {
     link: Link,
     connection: Voice,
     socket: Option<Socket>,
+    /// Contexts left speaking on this socket, for want of a way to cancel them.
+    abandoned: usize,
     utterance: D,
 }
 
 impl<D: Dialect> Streamer<D> {
     async fn serve(link: Link, connection: Voice, mut jobs: UnboundedReceiver<Job>) {
-        let mut streamer = Self { link, connection, socket: None, utterance: D::default() };
+        let mut streamer =
+            Self { link, connection, socket: None, abandoned: 0, utterance: D::default() };
         let mut retries = Retries::new();
         loop {
-            // An idle connection is kept open while the provider lets it; a job always tries anew.
-            let idle = async {
-                loop {
-                    if let Err(error) = streamer.idle().await {
-                        streamer.fail(&error);
-                    }
-                    if !retries.again().await {
-                        std::future::pending::<()>().await;
+            // A job waits for a connection under way, since it would need one anyway.
+            let job = match streamer.wait_connected(&mut jobs).await {
+                Ok(job) => job,
+                Err(error) => {
+                    streamer.fail(&error);
+                    tokio::select! {
+                        job = jobs.recv() => job,
+                        true = retries.again() => continue,
                     }
                 }
             };
-            let job = tokio::select! { job = jobs.recv() => job, () = idle => None };
             let Some(mut job) = job else { return };
             streamer.perform(&mut job).await;
         }
@@ -116,7 +120,10 @@ impl<D: Dialect> Streamer<D> {
     async fn connected(&mut self) -> Result<&mut Socket> {
         let socket = match self.socket.take() {
             Some(socket) => socket,
-            None => D::connect(&self.link, &self.connection).await?,
+            None => {
+                self.abandoned = 0;
+                D::connect(&self.link, &self.connection).await?
+            }
         };
         Ok(self.socket.insert(socket))
     }
@@ -126,10 +133,11 @@ impl<D: Dialect> Streamer<D> {
         self.socket = None;
     }
 
-    async fn idle(&mut self) -> Result<()> {
+    async fn wait_connected(&mut self, jobs: &mut UnboundedReceiver<Job>) -> Result<Option<Job>> {
         let socket = self.connected().await?;
         loop {
             tokio::select! {
+                job = jobs.recv() => return Ok(job),
                 late = next_json::<D::Message>(socket) => drop(late?),
                 () = sleep(KEEP_ALIVE) => if let Some(message) = D::keep_alive() {
                     send_json(socket, &message).await?;
@@ -175,9 +183,11 @@ impl<D: Dialect> Streamer<D> {
                 }
             }
         }
-        match D::cancel(&context) {
-            Some(message) => send_json(socket, &message).await,
-            None => Ok(()),
+        if let Some(message) = D::cancel(&context) {
+            return send_json(socket, &message).await;
         }
+        self.abandoned += 1;
+        self.socket.take_if(|_| self.abandoned >= MOST_ABANDONED);
+        Ok(())
     }
 }
