@@ -1,28 +1,8 @@
 // The commands that work on files: init, check, render, simulate and test.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-
-const root = join(import.meta.dirname, "../..");
-
-/** A copy of the example, and the command run inside it. */
-function workspace(t) {
-  const cwd = mkdtempSync(join(tmpdir(), "cauce-cli-"));
-  t.after(() => rmSync(cwd, { recursive: true }));
-  cpSync(join(root, "examples/isp"), cwd, { recursive: true });
-  const read = (path) => readFileSync(join(cwd, path), "utf8");
-  const write = (path, content) => writeFileSync(join(cwd, path), content);
-  return {
-    read,
-    write,
-    edit: (path, from, to) => write(path, read(path).replace(from, to)),
-    cauce: (...args) => spawnSync(join(root, "dist/bin/cauce"), args, { cwd, encoding: "utf8" }),
-  };
-}
+import { workspace } from "../support/cli.js";
 
 const FLOW = "flows/no-internet.json";
 

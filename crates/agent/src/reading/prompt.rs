@@ -11,7 +11,7 @@ use super::{Said, Standing, describe};
 use crate::{
     ChatMessage, Prompt, Speaker,
     conversation::Line,
-    release::family,
+    release::{FLOWS_IN_FULL, family},
     text::{clip, plain},
     turn::Turn,
 };
@@ -27,11 +27,12 @@ flow: the id of the flow that it asks for or continues; \"\" if none fits.
 values: that flow's variables that the customer gave, in any message or attachment, and that are \
 new or changed. Copy them as written, but give a date as YYYY-MM-DD, a boolean as true or false \
 and an option as its number. Never guess.
-act: correct if it changes a known value; question if it asks something that the flow is not \
-about; abandon if it gives up on the active flow; human if it asks for a person; switch if it \
-asks for another flow than the active one; otherwise answer.
+act: almost always \"answer\". But \"correct\" if it changes a known value; \"question\" if it asks \
+something that the flow is not about; \"abandon\" if it says to cancel the active flow; \"human\" \
+only if it asks to talk to a person; \"switch\" if it wants another flow than the active one.
 also: the id of a second flow that it asks for too, or \"\".
-tie: the id of another flow that it could equally mean, or \"\".";
+tie: the id of another flow that it could equally mean, or \"\".
+Example: {\"flow\":\"x\",\"values\":[],\"act\":\"answer\",\"also\":\"\",\"tie\":\"\"}";
 
 static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
     let text = json!({"type": "string"});
@@ -50,9 +51,12 @@ impl Turn<'_> {
     pub(super) fn reading_prompt(&self, said: &Said, standing: Option<Standing>) -> Prompt {
         let recent = self.conversation.recent_requests();
         let last = describe(&said.text, &said.attachments);
-        let mut stable = format!("{INSTRUCTIONS}\n\nFlows:\n");
-        for flow in self.release.likely_flows([&last, &recent]) {
-            list_flow(&mut stable, flow, self.release);
+        let mut stable = format!("{INSTRUCTIONS}\n\nFlows:");
+        for (rank, flow) in self.release.likely_flows([&last, &recent]).into_iter().enumerate() {
+            write!(stable, "\n- {}: {}", flow.id, short(&flow.when)).ok();
+            if rank < FLOWS_IN_FULL {
+                list_details(&mut stable, flow, self.release);
+            }
         }
         let today = self.setting.today().strftime("%A %F");
         let mut current = format!("Today is {today}. Locale: {}.\n", self.setting.locale.tag());
@@ -94,16 +98,14 @@ pub(super) fn open_variables<'a>(
     open
 }
 
-fn list_flow(out: &mut String, flow: &Flow, library: &dyn Library) {
+fn list_details(out: &mut String, flow: &Flow, library: &dyn Library) {
     let examples: Vec<_> = flow.examples.iter().take(MAX_EXAMPLES).map(|it| short(it)).collect();
-    write!(out, "- {}: {}", flow.id, short(&flow.when)).ok();
     if !examples.is_empty() {
         write!(out, " {}", Json::of(&examples)).ok();
     }
     for (name, variable) in open_variables(library, &flow.id) {
         list_variable(out, name, variable);
     }
-    out.push('\n');
 }
 
 fn list_run(out: &mut String, Standing { run, library, .. }: Standing) {

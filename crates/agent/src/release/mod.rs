@@ -22,9 +22,11 @@ use crate::{
 };
 
 /// The most flows, skills and passages that one prompt holds.
-const MAX_FLOWS_SHOWN: usize = 8;
+const MAX_FLOWS_SHOWN: usize = 24;
 const MAX_SKILLS_SHOWN: usize = 3;
 const MAX_PASSAGES_SHOWN: usize = 4;
+/// Only the likeliest flows are shown with their examples and variables.
+pub(crate) const FLOWS_IN_FULL: usize = 8;
 
 /// The indexes are built by the first turn that needs them.
 pub struct Release {
@@ -136,13 +138,15 @@ impl Release {
 
     /// The flows worth showing to a model: those most like the first text, then the second.
     pub(crate) fn likely_flows(&self, texts: [&str; 2]) -> Vec<&Flow> {
-        if self.linked.len() <= MAX_FLOWS_SHOWN {
+        if self.linked.len() <= FLOWS_IN_FULL {
             return self.flows().collect();
         }
         let [last, recent] = texts.map(|text| self.router().rank(text));
-        let ranked = last.iter().take(MAX_FLOWS_SHOWN - 2).chain(&recent).chain(&last);
-        let ids: IndexSet<_> = ranked.filter_map(|it| self.flow_at(it.flow)).collect();
-        ids.into_iter().take(MAX_FLOWS_SHOWN).filter_map(|id| self.flow(id)).collect()
+        let (best, rest) = last.split_at(last.len().min(FLOWS_IN_FULL - 2));
+        let ranked = best.iter().chain(recent.iter().take(2)).chain(rest).map(|it| it.flow);
+        // A model may see what a message means where no word is shared.
+        let order: IndexSet<_> = ranked.chain(0..self.linked.len()).collect();
+        order.iter().take(MAX_FLOWS_SHOWN).filter_map(|at| self.flow(self.flow_at(*at)?)).collect()
     }
 
     /// The agent's own skills, and those that its flows delegate to.

@@ -1,6 +1,6 @@
 //! Hiding the values of sensitive variables, in whatever form a filter or a customer gave them.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::RefCell, collections::BTreeMap};
 
 use cauce_json::{Json, Kind, Values, View};
 use cauce_language::{Context, facts};
@@ -70,6 +70,9 @@ impl Trace {
 struct Mask {
     redactor: Redactor,
     figures: Vec<String>,
+    /// Texts already seen, and what they became. A large sensitive response is then masked with a
+    /// look-up for each value, and not with a search for all the others.
+    known: RefCell<BTreeMap<String, Option<String>>>,
 }
 
 impl Mask {
@@ -77,13 +80,21 @@ impl Mask {
         let cases = texts.iter().flat_map(|it| [it.clone(), it.to_uppercase(), it.to_lowercase()]);
         let cases: Vec<_> = cases.collect();
         let figures = texts.iter().map(|text| digits(text));
+        let hidden = |text: &String| (text.clone(), Some(MASK.to_owned()));
         Self {
+            known: RefCell::new(texts.iter().map(hidden).collect()),
             redactor: Redactor::new(MASK).and(cases.iter().map(String::as_str)),
             figures: figures.filter(|figure| figure.len() >= TELLING_DIGITS).collect(),
         }
     }
 
     fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut known = self.known.borrow_mut();
+        let changed = || Some(self.search(text).into_owned()).filter(|masked| masked != text);
+        known.entry(text.to_owned()).or_insert_with(changed).clone().map_or(text.into(), Cow::Owned)
+    }
+
+    fn search<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = self.redactor.text(text);
         let is_gap = |letter: char| !letter.is_ascii_digit() && !".,-/ ".contains(letter);
         let trim = |run: &str| run.trim_matches(|it: char| !it.is_ascii_digit()).to_owned();

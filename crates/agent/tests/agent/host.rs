@@ -50,6 +50,8 @@ pub struct Scripted {
     pub journal: RefCell<HashMap<String, String>>,
     pub journal_is_full: Cell<bool>,
     pub decoded: RefCell<HashMap<String, Result<Decoded, Failure>>>,
+    /// Older versions of flows.
+    pub versions: RefCell<HashMap<(String, u32), String>>,
     requests: RefCell<Vec<Request>>,
     routes: RefCell<Vec<(String, Handler)>>,
     files: RefCell<Vec<Vec<u8>>>,
@@ -159,6 +161,11 @@ impl Host for Scripted {
         let (id, size) = (self.files.borrow().len().to_string(), bytes.len() as u64);
         self.files.borrow_mut().push(bytes);
         Ok(File { id, media_type: media_type.into(), name: name.map(String::from), size })
+    }
+
+    async fn flow(&self, id: &str, version: u32) -> Result<String, Failure> {
+        let text = self.versions.borrow().get(&(id.into(), version)).cloned();
+        text.ok_or_else(|| Failure::new("there is no such version"))
     }
 
     async fn run_ai(&self, model: &str, input: &Json) -> Result<Response, Failure> {
