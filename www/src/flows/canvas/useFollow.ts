@@ -5,11 +5,20 @@ import { useEditor } from "../store";
 import { FIT } from "./Tools";
 
 const READABLE_ZOOM = 0.6;
+const MARGIN = 120;
+
+/** The least move, plus some air, that puts a span inside the room. Nothing if it cannot fit. */
+function shiftInto(start: number, length: number, room: number) {
+  if (length > room) return undefined;
+  const air = Math.min(MARGIN, (room - length) / 2);
+  if (start < 0) return air - start;
+  return start + length > room ? room - air - length - start : 0;
+}
 
 /** Keeps in view the node that the user was sent to, and the turn being simulated. */
 export function useFollow() {
   const editor = useEditor();
-  const { fitView, getNodesBounds } = useReactFlow();
+  const { fitView, getNodesBounds, setViewport } = useReactFlow();
   const { viewportStore } = useReactFlowStoreApi();
   const duration = useReducedMotion() ? 0 : 300;
 
@@ -18,13 +27,11 @@ export function useFollow() {
       const { width, height, transform } = viewportStore.getState();
       const [x, y, zoom] = transform;
       const box = getNodesBounds(ids);
-      const [left, top] = [box.x * zoom + x, box.y * zoom + y];
-      const inside =
-        left >= 0 &&
-        top >= 0 &&
-        left + box.width * zoom <= width &&
-        top + box.height * zoom <= height;
-      if (inside && zoom >= READABLE_ZOOM) return;
+      const dx = shiftInto(box.x * zoom + x, box.width * zoom, width);
+      const dy = shiftInto(box.y * zoom + y, box.height * zoom, height);
+      if (zoom >= READABLE_ZOOM && dx !== undefined && dy !== undefined) {
+        return void setViewport({ x: x + dx, y: y + dy, zoom }, { duration });
+      }
       void fitView({
         ...FIT,
         nodes: ids.map((id) => ({ id })),
@@ -61,5 +68,5 @@ export function useFollow() {
       unsubscribe();
       cancelAnimationFrame(frame);
     };
-  }, [editor, fitView, getNodesBounds, viewportStore, duration]);
+  }, [editor, fitView, getNodesBounds, setViewport, viewportStore, duration]);
 }
