@@ -1,6 +1,8 @@
 //! Decides which variable each value in a message is for.
 
-use super::cues::{is_amount, is_called, is_excluded, label, labelled_text, names_of};
+use super::cues::{
+    has_its_unit, is_amount, is_called, is_excluded, label, labelled_text, names_of,
+};
 use crate::{
     Kind, Slot,
     message::{Message, Phrases, Span},
@@ -173,7 +175,7 @@ impl Hearing<'_> {
                 && !found.unmistakable
                 && !is_worded_date
         };
-        let is_unit = slot.kind == Kind::Number && is_called(found.span.end);
+        let is_unit = slot.kind == Kind::Number && has_its_unit(message, slot, &found.span);
         if is_unit || label.clone().next_back().is_some_and(is_called) {
             Some(Reason::Named)
         } else if is_type_named || (is_awaited && is_amount && found.unmistakable) {

@@ -1,5 +1,7 @@
 //! What the words around a value say about it.
 
+use cauce_locale::fold;
+
 use crate::{
     Kind, Slot,
     message::{Message, Phrases, Span, tokens},
@@ -69,6 +71,20 @@ fn split_camel_case(name: &str) -> String {
 pub fn is_amount(slot: &Slot) -> bool {
     let names = words::AMOUNT_NAMES.iter().chain(&["pago", "payment", "dinero", "money", "pesos"]);
     names.into_iter().any(|name| is_called(slot, name))
+}
+
+/// "3 cuotas", for a variable about them. An amount counts only money, whatever else its
+/// description names, and a figure that the description itself has is no answer.
+pub fn has_its_unit(message: &Message, slot: &Slot, number: &Span) -> bool {
+    let (unit, only_name) = (number.end, Slot { description: "", ..*slot });
+    let is_quoted =
+        || fold(slot.description).contains(&fold(message.typed(number.start..unit + 1)));
+    let is_described = || {
+        is_called(slot, message.word(unit))
+            && (!is_amount(slot) || message.is(unit, CURRENCIES))
+            && !is_quoted()
+    };
+    message.is_word(unit) && (is_called(&only_name, message.word(unit)) || is_described())
 }
 
 /// Whether the customer shows that this value is not the slot's.

@@ -48,6 +48,20 @@ fn what_is_not_awaited_must_be_named_or_unmistakable() {
 }
 
 #[test]
+fn a_word_of_the_description_is_a_unit_only_for_a_count() {
+    let number = |name, description| Slot { description, ..slot(name, Kind::Number) };
+    let slots = [
+        number("importe", "El importe de las facturas que se cobraron dos veces"),
+        number("cantidad", "Cuántos equipos se reiniciaron dos veces"),
+    ];
+    let table = "
+        me cobraron dos veces => Answer
+        son 3 facturas => Answer
+        tengo 3 equipos => Answer cantidad=3";
+    hears("es-AR", &slots, None, table);
+}
+
+#[test]
 fn the_awaited_value_alone_needs_no_model() {
     let table = "
         36647595 => Answer dni=36647595 bare
