@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { globSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { pdf } from "../support/pdf.js";
 import { eventually, startMock, startServer } from "../support/server.js";
 import { agent, assertRefused, client, flow, join, saying, texts } from "./support.js";
 
@@ -108,7 +109,11 @@ test("an editor uses a secret where it already goes, and places only their own a
 
   const service = { kind: "web", identitySecret: "{{secrets.SITE}}" };
   await call("PUT", "/v1/channels/site", { format: 1, agent: "shop", service });
-  assertRefused(await editor.request("PUT", "/v1/secrets/SITE", { value: "known" }), 403, /channel/);
+  assertRefused(
+    await editor.request("PUT", "/v1/secrets/SITE", { value: "known" }),
+    403,
+    /channel/,
+  );
   assertRefused(await point("fourth", api.url, "SITE"), 403, /channel/);
 });
 
@@ -176,6 +181,26 @@ test("an agent answers from a document until it is deleted", async () => {
   );
   await call("DELETE", path);
   assert.deepEqual((await call("GET", "/v1/agents/faq")).knowledge, []);
+});
+
+test("a PDF's text is read when it is saved, and an agent may name it without its extension", async () => {
+  await call(
+    "PUT",
+    "/v1/knowledge/planes.pdf",
+    pdf("BT /F 10 Tf 10 70 Td (El plan de fibra cuesta 25000) Tj ET"),
+  );
+  assert.match(
+    (await call("GET", "/v1/knowledge/planes.pdf/text")).text,
+    /plan de fibra cuesta 25000/,
+  );
+  assert.deepEqual(
+    (await call("PUT", "/v1/agents/faq", agent("faq", { knowledge: ["planes"] }))).missing,
+    [],
+  );
+  assert.match(
+    texts(await server.say("faq", "beto", "¿cuánto cuesta el plan de fibra?")).join(),
+    /25000/,
+  );
 });
 
 test("a file that the media module cannot read is refused with its reason", async () => {

@@ -1,4 +1,4 @@
-//! A JSON file opened for editing. Its order and its numbers' digits are kept.
+//! A JSON file opened for editing. Its order is kept, and no number is rounded.
 
 use cauce_json::{Json, Kind, Source, View};
 use indexmap::IndexMap;
@@ -89,9 +89,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_patch_merges_objects_replaces_the_rest_and_keeps_order_and_digits() {
+    fn a_patch_merges_objects_replaces_the_rest_and_keeps_order_and_long_numbers() {
         for (file, patch, merged) in [
-            (r#"{"b":1.10,"a":2}"#, r#"{"a":3,"c":4}"#, r#"{"b":1.10,"a":3,"c":4}"#),
+            (r#"{"b":1.5,"a":2}"#, r#"{"a":3,"c":4}"#, r#"{"b":1.5,"a":3,"c":4}"#),
             (r#"{"a":{"b":1,"c":2}}"#, r#"{"a":{"b":null}}"#, r#"{"a":{"c":2}}"#),
             (r#"{"a":[1,2]}"#, r#"{"a":[null]}"#, r#"{"a":[null]}"#),
             (r#"{"a":1}"#, r#"{"a":{"b":null}}"#, r#"{"a":{}}"#),

@@ -25,7 +25,7 @@ impl<T: Serialize + JsonSchema + 'static> Output for T {
 }
 
 impl Output for Response {
-    const SHAPE: Shape = Shape::Raw("application/octet-stream");
+    const SHAPE: Shape = Shape::Raw("*/*");
 
     fn respond(self) -> Result<Response> {
         Ok(self)
