@@ -48,6 +48,7 @@ enum Feature {
     JsonSchema,
     StreamUsage,
     Effort,
+    Tools,
 }
 
 impl Feature {
@@ -59,6 +60,7 @@ impl Feature {
             ("stream_options", Self::StreamUsage),
             ("effort", Self::Effort),
             ("thinking", Self::Effort),
+            ("does not support tools", Self::Tools),
         ];
         names.into_iter().filter(|(name, _)| message.contains(name)).map(|(_, feature)| feature)
     }
@@ -96,6 +98,11 @@ impl Model {
     /// Why no request could succeed, if that is known without sending one.
     pub fn obstacle(&self) -> Option<&str> {
         self.key.as_ref().err().map(String::as_str)
+    }
+
+    /// Whether its server has said that it cannot call tools, so that none are offered.
+    pub fn lacks_tools(&self) -> bool {
+        !self.may_use(Feature::Tools)
     }
 
     pub async fn complete(

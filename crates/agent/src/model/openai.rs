@@ -37,7 +37,7 @@ pub(super) fn body(model: &Model, prompt: &Prompt, streams: bool) -> Json {
         "messages",
         system.into_iter().chain(prompt.messages.iter().map(message)).collect(),
     );
-    if !prompt.tools.is_empty() {
+    if !prompt.tools.is_empty() && !model.lacks_tools() {
         let tools = prompt.tools.iter().map(|tool| json!({"type": "function", "function": tool}));
         body.insert("tools", tools.collect());
     }

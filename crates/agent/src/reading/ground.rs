@@ -58,8 +58,11 @@ impl Turn<'_> {
                     let (value, why) = (text.clone(), why.to_owned());
                     dropped.push(Dropped { name: name.clone(), value, why });
                     // The model saw a value there, and the built-in reader copies it faithfully.
-                    let own = plain.values.get(name).cloned();
-                    own.and_then(|value| reading.values.insert(name.clone(), value))
+                    let is_it = |(own, value): &(&String, &Json)| {
+                        *own == name || value.view().is_text(text)
+                    };
+                    let own = plain.values.iter().find(is_it);
+                    own.and_then(|(name, value)| reading.values.insert(name.clone(), value.clone()))
                 }
             };
         }

@@ -119,6 +119,8 @@ impl Turn<'_> {
         let tie = tie.filter(|_| asked.is_some() && also.is_none());
         let act = match act {
             Act::Switch if current.is_none() || asked.is_none() => Act::Answer,
+            // Small models say this of plain requests, and only starting the flow can be undone.
+            Act::Human if asked.is_some() && !self.asks_for_a_person(&said.text) => Act::Answer,
             act => act,
         };
         let flow = asked.or(current.map(str::to_owned));

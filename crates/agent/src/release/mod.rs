@@ -137,7 +137,7 @@ impl Release {
     }
 
     /// The flows worth showing to a model: those most like the first text, then the second.
-    pub(crate) fn likely_flows(&self, texts: [&str; 2]) -> Vec<&Flow> {
+    pub fn likely_flows(&self, texts: [&str; 2]) -> Vec<&Flow> {
         if self.linked.len() <= FLOWS_IN_FULL {
             return self.flows().collect();
         }

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::Turn;
 use crate::{
-    ChatMessage, Cited, Completion, Message, Prompt, Purpose, Skill, Speaker, ToolCall, ToolSpec,
-    ToolTrace, ToolUse, Write, invented_id, model_name, passages_for_model, text::plain,
+    ChatMessage, Cited, Completion, Message, Model, Prompt, Purpose, Skill, Speaker, ToolCall,
+    ToolSpec, ToolTrace, ToolUse, Write, invented_id, model_name, passages_for_model, text::plain,
 };
 
 /// Model calls for one answer.
@@ -36,6 +36,9 @@ impl Turn<'_> {
     /// `otherwise` goes out when there is no answer to give.
     pub(super) async fn answer(&mut self, otherwise: &str) {
         let written = if self.model().is_some() { self.compose().await } else { None };
+        if self.release.model().is_some_and(Model::lacks_tools) {
+            self.note("the model cannot call tools, so it answered without them");
+        }
         if self.reply.ticket.is_some() {
             return;
         }

@@ -6,8 +6,8 @@ use serde_json::json;
 use crate::{
     chat::*,
     flows::*,
-    host::Served,
-    providers::{calls, says},
+    host::{Served, json},
+    providers::{calls, openai, parsed, says},
 };
 
 /// With no flows there is nothing to read, so every call is an answer.
@@ -105,4 +105,16 @@ fn a_delegated_skill_answers_until_it_closes_or_hands_over() {
 
     let reply = delegated().say_with("a Rosario", [calls("hand_off_to_person", "{}")]);
     assert_eq!((texts(&reply), reply.reason.as_deref()), (vec![HANDOFF], Some("agent_handoff")));
+}
+
+#[test]
+fn a_model_that_cannot_call_tools_still_answers() {
+    let mut chat = agent();
+    chat.host.serve(MODEL, |request| match parsed(request).get("tools") {
+        Some(_) => json(400, json!({"error": {"message": "smol:latest does not support tools"}})),
+        None => openai(request, &says("¡Hola!")),
+    });
+    let reply = chat.say("hola");
+    assert_eq!(texts(&reply), ["¡Hola!"]);
+    assert!(reply.trace.notes[0].contains("cannot call tools"));
 }

@@ -29,15 +29,15 @@ pub const HANDOFF: &str = "Te paso con una persona del equipo.";
 
 pub fn example() -> Workspace {
     let mut workspace = Workspace::default();
-    for folder in ["agents", "flows", "skills", "knowledge"] {
+    for folder in ["agents", "flows", "tools", "skills", "knowledge"] {
         for entry in fs::read_dir(format!("../../examples/isp/{folder}")).unwrap() {
             let path = entry.unwrap().path();
             let name = format!("{folder}/{}", path.file_name().unwrap().display());
             workspace.add_file(&name, &fs::read_to_string(path).unwrap()).unwrap();
         }
     }
-    let agent = workspace.agents["isp"].clone();
-    workspace.agents = [("isp".into(), agent)].into();
+    workspace.agents.retain(|id, _| id == "isp");
+    workspace.tools.shift_remove("get_customer");
     let headers = json!({"Authorization": "Bearer {{secrets.BILLING}}"});
     for (name, method, path) in [
         ("get_customer", "GET", "customers/{{dni}}"),
@@ -92,7 +92,7 @@ impl Chat {
             runs: Vec::new(),
         };
         flows.into_iter().for_each(|flow| chat.publish(&flow, 1));
-        chat.host.serve(CUSTOMERS, |request| match &request.url[CUSTOMERS.len()..] {
+        chat.host.serve(CUSTOMERS, |request| match request.url.trim_start_matches(CUSTOMERS) {
             "36647595" => {
                 let invoices = json!([{"status": "overdue", "amount": 15300.5}]);
                 json(200, json!({"name": "Ana", "pay_link": "https://example.com/p/1", "invoices": invoices}))

@@ -66,6 +66,13 @@ fn an_invented_document_is_dropped() {
 }
 
 #[test]
+fn a_value_under_a_wrong_name_is_not_lost() {
+    let misnamed = reads("no-internet", "answer", &[("document", "36.647.595")]);
+    let reply = awaiting_dni().say_with("el documento es 36.647.595, a nombre de Ana", [misnamed]);
+    assert_eq!(texts(&reply), [OVERDUE]);
+}
+
+#[test]
 fn an_obedient_model_cannot_set_what_the_api_says() {
     let mut chat = confirming();
     let obeys = reads("refund", "answer", &[("saldo", "0"), ("confirma", "true")]);
@@ -160,6 +167,16 @@ fn it_switches_ties_queues_abandons_and_hands_over() {
 }
 
 #[test]
+fn a_request_for_a_flow_is_not_taken_for_one_for_a_person() {
+    let read = |text| Chat::with_model([]).say_with(text, [reads("no-internet", "human", &[])]);
+    assert_eq!(texts(&read("desde anoche no navega nada")), [ASK_DNI]);
+    assert_eq!(
+        read("no navega, quiero hablar con alguien").ticket.unwrap().pending,
+        ["no-internet"]
+    );
+}
+
+#[test]
 fn a_run_that_is_handing_over_is_not_parked() {
     let mut chat = awaiting_dni();
     chat.say("30111222");
@@ -208,4 +225,28 @@ fn a_scenario_is_read_with_no_tool_called() {
     let turns = simulate(flow, &scenario, release).turns;
     assert_eq!((turns.len(), turns[1].outcome.reason.as_deref()), (2, Some("customer_not_found")));
     assert_eq!(host.sent(MODEL).len(), 2);
+}
+
+#[test]
+fn every_provider_takes_the_turns_prompts() {
+    let providers: [(_, _, _, fn(&_, &_) -> _); 2] = [
+        ("anthropic", "claude-haiku-5-5", "https://api.anthropic.com", crate::providers::anthropic),
+        ("workers-ai", "@cf/google/gemma-4-26b-a4b-it", "binding:", crate::providers::workers_ai),
+    ];
+    for (provider, name, address, mock) in providers {
+        let mut chat = Chat::new([]);
+        chat.set("model", json!({"provider": provider, "name": name, "apiKey": "{{secrets.KEY}}"}));
+        let script = [
+            reads("no-internet", "question", &[]),
+            words("Sí.", &[]),
+            reads("no-internet", "abandon", &[]),
+            crate::providers::calls("search_knowledge", json!({"query": "horario"})),
+            says("Chau."),
+        ];
+        let script = std::cell::RefCell::new(script.into_iter());
+        chat.host
+            .serve(address, move |request| mock(request, &script.borrow_mut().next().unwrap()));
+        assert_eq!(texts(&chat.say("no anda, ¿vienen?")), [format!("Sí.\n\n{ASK_DNI}")]);
+        assert_eq!(texts(&chat.say("ya volvió")), ["Chau."]);
+    }
 }

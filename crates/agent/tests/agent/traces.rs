@@ -59,3 +59,14 @@ fn a_saved_trace_replays() {
         OVERDUE
     );
 }
+
+#[test]
+fn a_large_sensitive_response_is_masked_whole() {
+    let mut chat = Chat::new([]);
+    chat.edit("no-internet", |flow| flow["variables"]["customer"]["sensitive"] = true.into());
+    let invoice =
+        |n| json!({"id": format!("factura-{n}"), "status": "overdue", "amount": 1000 + n});
+    let invoices: Vec<_> = (0..300).map(invoice).collect();
+    chat.host.script(CUSTOMERS, [crate::host::json(200, json!({"invoices": invoices}))]);
+    assert!(!shown(&chat.say("no tengo internet, dni 36647595")).contains("factura-"));
+}
