@@ -145,6 +145,7 @@ fn content(
         Shape::Fields(schemas) => (JSON, fields(components, schemas)),
         // A file comes back as it was sent.
         Shape::File(schemas) => (JSON, components.input(schemas)),
+        Shape::Raw(any @ "*/*") => (any, json!({})),
         Shape::Raw(media_type) => (media_type, json!({"type": "string", "format": "binary"})),
     };
     Some(json!({media_type: {"schema": schema}}))
