@@ -36,6 +36,15 @@ export function runSql(storage, query, params) {
 }
 
 /**
+ * @param {DurableObjectStorage} storage
+ * @param {string} query
+ * @param {unknown[]} params
+ */
+export function writeSql(storage, query, params) {
+  return storage.sql.exec(query, ...params).rowsWritten > 0;
+}
+
+/**
  * If it cannot be stored, the runtime resets the object and lets no answer out.
  * @param {DurableObjectStorage} storage
  * @param {number} time

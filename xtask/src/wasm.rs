@@ -20,6 +20,7 @@ pub fn compile(name: &str, profile: Profile) -> Result<PathBuf> {
 pub fn compile_with(cargo: &mut Command, name: &str, profile: Profile) -> Result<PathBuf> {
     let profile = match profile {
         Profile::Quick => "wasm-quick",
+        Profile::Release if name == "edge" => "edge",
         Profile::Release => "wasm",
     };
     let package = format!("cauce-{name}");
@@ -43,5 +44,7 @@ pub fn optimise(module: &Path, profile: Profile) -> Result<()> {
     if profile == Profile::Quick {
         return Ok(());
     }
-    step(command("wasm-opt").arg(module).args(["-O1", "--strip-debug", "-o"]).arg(module))
+    // wasm-bindgen's abort handler catches exceptions, which the module does not declare.
+    let options = ["-O1", "--enable-exception-handling", "--strip-debug", "-o"];
+    step(command("wasm-opt").arg(module).args(options).arg(module))
 }

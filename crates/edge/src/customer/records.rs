@@ -14,6 +14,8 @@ use crate::platform::{Database, Platform};
 
 const SCHEMA: &str =
     "CREATE TABLE records (name TEXT, part INTEGER, sealed BLOB, UNIQUE (name, part))";
+const OVERWRITE: &str = "INSERT INTO records VALUES (?1, 0, ?2)
+    ON CONFLICT DO UPDATE SET sealed = ?2 WHERE length(sealed) < ?3";
 const PART_BYTES: usize = 1 << 20;
 /// After this many bytes a listing stops early.
 const LISTING_BYTES: usize = 8 << 20;
@@ -88,14 +90,15 @@ impl Records {
             self.has_table.set(Some(true));
         }
         let sealed = self.vault.seal(&*self.platform, bytes)?;
-        let mut count = 0_u32;
-        for part in sealed.chunks(PART_BYTES) {
-            let query =
-                "INSERT INTO records VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET sealed = ?3";
-            self.run(query, &[&name, &count, &part])?;
-            count += 1;
+        // One statement does it when the value has one part, and had no more.
+        let params = || [name.cell(), sealed.as_slice().cell(), (PART_BYTES as u32).cell()];
+        if sealed.len() < PART_BYTES && self.database.write(OVERWRITE, &params())? {
+            return Ok(());
         }
-        self.run("DELETE FROM records WHERE name = ? AND part >= ?", &[&name, &count]).map(drop)
+        self.run("DELETE FROM records WHERE name = ?", &[&name])?;
+        sealed.chunks(PART_BYTES).zip(0_u32..).try_for_each(|(bytes, part)| {
+            self.run("INSERT INTO records VALUES (?, ?, ?)", &[&name, &part, &bytes]).map(drop)
+        })
     }
 
     /// Deletes every value whose name starts with `{folder}/`.

@@ -15,6 +15,9 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = runSql)]
     fn run_sql(storage: &JsValue, query: &str, params: Array) -> Result<Array, JsValue>;
 
+    #[wasm_bindgen(catch, js_name = writeSql)]
+    fn write_sql(storage: &JsValue, query: &str, params: Array) -> Result<bool, JsValue>;
+
     #[wasm_bindgen(js_name = setAlarm)]
     fn set_alarm(storage: &JsValue, milliseconds: f64);
 
@@ -36,6 +39,12 @@ impl Database {
             work().map_err(|problem| refusal.insert(problem).detail.as_str().into())
         });
         outcome.map_err(|error| refusal.unwrap_or_else(|| Problem::internal(error)))
+    }
+
+    /// Runs a statement that gives no rows, and says whether it wrote any.
+    pub fn write(&self, query: &str, params: &[Cell]) -> Result<bool> {
+        write_sql(self.0.as_raw(), query, params.iter().map(to_js).collect())
+            .map_err(|error| Problem::internal(describe(&error)))
     }
 
     /// It is committed together with the writes just before it.

@@ -4,7 +4,7 @@ mod database;
 pub mod fetch;
 pub mod http;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -32,6 +32,8 @@ extern "C" {
     fn ai_fetcher(env: &Env) -> JsValue;
 }
 
+const RANDOM_BATCH: usize = 2048;
+
 struct Configuration {
     settings: Settings,
     /// The header in which a trusted proxy gives the client's address.
@@ -39,6 +41,8 @@ struct Configuration {
 }
 
 thread_local! {
+    /// Random bytes that were never used. Every value that is stored takes some.
+    static RANDOM: RefCell<Vec<u8>> = RefCell::default();
     static CONFIGURATION: OnceCell<Rc<Configuration>> = const { OnceCell::new() };
 }
 
@@ -106,7 +110,14 @@ impl Host for Platform {
     }
 
     fn fill_random(&self, bytes: &mut [u8]) {
-        get_random_values(bytes);
+        RANDOM.with_borrow_mut(|pool| {
+            if pool.len() < bytes.len() {
+                pool.resize(bytes.len() + RANDOM_BATCH, 0);
+                get_random_values(pool);
+            }
+            let drawn = pool.drain(pool.len() - bytes.len()..);
+            bytes.iter_mut().zip(drawn).for_each(|(byte, random)| *byte = random);
+        });
     }
 
     fn sleep(&self, milliseconds: u32) -> Pending<()> {
