@@ -89,9 +89,8 @@ pub fn has_its_unit(message: &Message, slot: &Slot, number: &Span) -> bool {
 
 /// Whether the customer shows that this value is not the slot's.
 pub fn is_excluded(message: &Message, slot: &Slot, value: &Span) -> bool {
-    let is_money = || {
-        is_amount(&Slot { description: "", ..*slot }) && !is_called(slot, message.word(value.end))
-    };
+    let is_money =
+        || is_amount(&Slot { description: "", ..*slot }) && !has_its_unit(message, slot, value);
     match slot.kind {
         Kind::Boolean => false,
         Kind::Number if is_measure(message, value) && is_money() => true,
