@@ -144,6 +144,22 @@ test("twilio: the answer is empty TwiML, and a late failure reaches staff", asyn
   assert.match((await workspace.ticket("twilio", twilio.idOf(20))).attached.cause, /63016/);
 });
 
+test("an attachment over 16 MB is reported, and its caption still read", async () => {
+  const { twilio } = mocks;
+  const MediaUrl0 = `${twilio.url}/media/${twilio.keep({ ...RECEIPT, bytes: Buffer.alloc(17 << 20) })}`;
+  const webhook = twilio.text(21, "no tengo internet", { NumMedia: "1", MediaUrl0 });
+  assert.equal((await exchange(twilio, 21, webhook)).text, ASK_DOCUMENT);
+  assert.match((await workspace.ticket("twilio", twilio.idOf(21))).attached.cause, /over 16 MB/);
+});
+
+test("a token that the service echoes in an error is not shown to staff", async () => {
+  const mock = await workspace.connect(Telegram, "echoing");
+  mock.accept = () => mock.error(401, `bad token ${mock.secrets.TG_TOKEN}`);
+  await mock.post(mock.text(1, "no tengo internet"));
+  const { attached } = await workspace.ticket("echoing", mock.idOf(1));
+  assert.equal(attached.cause, "HTTP 401: bad token [hidden]");
+});
+
 test("a channel that does not exist is not found", async () => {
   for (const path of ["main/nothing", "nowhere/whatsapp"]) {
     assert.equal(

@@ -67,6 +67,21 @@ describe("the web chat's calls", { concurrency: true }, () => {
     assert.equal((await read(visitor)).length, 2);
   });
 
+  test("a tap on an option that was never offered chooses nothing", async () => {
+    const visitor = randomUUID();
+    await write(visitor, { text: "cambiar de plan" });
+    await answer(visitor);
+    const { id } = (await read(visitor))[1];
+    await write(visitor, { text: "?", tap: { message: id, option: 99 } });
+    await eventually(async () => assert.equal((await read(visitor))[3].options.length, 3));
+  });
+
+  test("a flow started for a user is there when they come", async () => {
+    const start = { id: "1", customer: "user-cy", flow: "reminder", variables: { amount: 5 } };
+    await server.call("POST", "/v1/channels/web/runs", start);
+    assert.equal((await read(sign({ sub: "cy" })))[0].text, "Debés 5. ¿Pagás hoy?");
+  });
+
   test("another site, an oversized message and a flood are refused", async () => {
     const key = randomUUID();
     const headers = { origin: "https://elsewhere.example" };
@@ -81,13 +96,14 @@ describe("the web chat's calls", { concurrency: true }, () => {
 
   test("an uploaded page is served as a download, and only by its own link", async () => {
     const visitor = randomUUID();
-    const attachments = [{ name: "a.html", mediaType: "text/html", data: btoa("<b>hola</b>") }];
+    const attachments = [{ name: "señal.html", mediaType: "text/html", data: btoa("<b>hola</b>") }];
     await write(visitor, { text: "", attachments });
     const [{ files }] = await read(visitor);
     const link = `${server.url}/channels/main/web/${files[0].url}`;
     const response = await fetch(link);
     assert.equal(await response.text(), "<b>hola</b>");
-    assert.match(response.headers.get("content-disposition"), /^attachment/);
+    const disposition = "attachment; filename*=UTF-8''se%C3%B1al%2Ehtml";
+    assert.equal(response.headers.get("content-disposition"), disposition);
     assert.match(response.headers.get("content-security-policy"), /sandbox/);
     assert.equal((await fetch(link.replace(/files\/.{8}/, "files/AQAAAAAA"))).status, 404);
   });

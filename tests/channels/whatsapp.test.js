@@ -147,10 +147,10 @@ describe("WhatsApp", { concurrency: true }, () => {
 
   test("a second tap on an old button does not answer the next question", async () => {
     const first = await exchange(mock, 13, "desinstalar equipo");
-    await exchange(mock, 13, mock.tap(13, first, 0));
+    const second = await exchange(mock, 13, mock.tap(13, first, 0));
     const again = await exchange(mock, 13, mock.tap(13, first, 0));
     assert.equal(again.text, "¿Borramos tu correo?");
-    assert.equal((await exchange(mock, 13, mock.tap(13, again, 1))).text, "Hecho.");
+    assert.equal((await exchange(mock, 13, mock.tap(13, second, 1))).text, "Hecho.");
   });
 
   test("a reaction is ignored, and after a voice note text is asked for", async () => {

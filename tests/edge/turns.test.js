@@ -130,7 +130,7 @@ describe("turns", { concurrency: true }, () => {
     const file = await fetch(`${server.url}${path}/files/${id}`, {
       headers: { authorization: `Bearer ${server.key}` },
     });
-    assert.equal(file.headers.get("content-disposition"), "attachment");
+    assert.match(file.headers.get("content-disposition"), /^attachment/);
     assert.ok(bytes.equals(await file.bytes()));
   });
 

@@ -1,9 +1,10 @@
 //! A channel's file: which agent answers, on which service.
 
-use std::{borrow::Cow, time::Duration};
+use std::{borrow::Cow, str::FromStr, time::Duration};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use serde_json::Value;
 use url::Url;
 
 use crate::{Chatwoot, Error, Protocol, Telegram, Twilio, Web, WhatsApp};
@@ -114,6 +115,22 @@ fn bounded_burst<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
         milliseconds @ ..=MAX_BURST_MS => Ok(milliseconds),
         _ => Err(D::Error::custom(format!("`burstMs` is at most {MAX_BURST_MS}"))),
     }
+}
+
+/// A service's id, as a number or as pasted text. A wrong one would have every webhook ignored.
+pub(crate) fn numeric_id<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr,
+{
+    let given = match Value::deserialize(deserializer)? {
+        Value::String(text) => text,
+        other => other.to_string(),
+    };
+    let digits = given.trim();
+    let is_id = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let complaint = || D::Error::custom(format!("`{given}` is not an id, which has only digits"));
+    digits.parse().ok().filter(|_| is_id).ok_or_else(complaint)
 }
 
 /// Gives the value of the workspace's secret of that name.

@@ -12,7 +12,7 @@ use crate::{
     Request, Secret, Secrets, Sending, Verdict, Webhook,
     field::{self, Field},
     options::ending_in_offer,
-    settings::BaseUrl,
+    settings::{BaseUrl, numeric_id},
     signature::{prefixed_sha256, verify},
     text,
 };
@@ -31,6 +31,7 @@ const MAX_CLOCK_SKEW_SECONDS: u64 = 300;
 pub struct Chatwoot {
     /// Where Chatwoot is, such as `https://app.chatwoot.com`.
     pub base_url: BaseUrl,
+    #[serde(deserialize_with = "numeric_id")]
     pub account_id: u64,
     /// The bot's access token.
     pub access_token: Secret,

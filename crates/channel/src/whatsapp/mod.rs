@@ -14,7 +14,7 @@ use crate::{
     Secrets, Sending, Verdict, Webhook,
     field::{self, Field},
     phone,
-    settings::BaseUrl,
+    settings::{BaseUrl, numeric_id},
     signature::{prefixed_sha256, verify},
 };
 
@@ -25,6 +25,7 @@ pub const WINDOW: Duration = Duration::from_secs(24 * 60 * 60);
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WhatsApp {
     /// The number's id at Meta, which is not the number itself.
+    #[serde(deserialize_with = "numeric_id")]
     pub phone_number_id: String,
     /// A system user's permanent token.
     pub access_token: Secret,

@@ -37,3 +37,18 @@ fn mistakes_are_named() {
     assert!(complaint("/format", json!(2)).contains("format 2"));
     assert!(complaint("/burstMs", json!(60_000)).contains("at most 30000"));
 }
+
+#[test]
+fn an_id_is_read_as_a_number_or_pasted_and_a_phone_number_is_not_one() {
+    for (kind, field, id) in [("whatsapp", "phoneNumberId", 1055), ("chatwoot", "accountId", 1)] {
+        let with = |id: Value| {
+            let mut file = serde_json::to_value(channel(kind)).unwrap();
+            file["service"][field] = id;
+            read_file::<Channel>(&file.to_string())
+        };
+        for given in [id.into(), format!(" {id} ").into()] {
+            assert_eq!(with(given).unwrap(), channel(kind));
+        }
+        assert!(with("+1 555 0100".into()).unwrap_err().to_string().contains("only digits"));
+    }
+}

@@ -48,7 +48,9 @@ impl Errand<Customer> for Receive {
             false => Vec::new(),
         };
         customer.change(|change| {
-            change.require_room()?;
+            if self.arrivals.iter().any(|it| matches!(it.event.happening, Happening::Wrote(_))) {
+                change.require_room()?;
+            }
             for arrival in self.arrivals {
                 if let Happening::Undelivered { part, cause } = &arrival.event.happening {
                     if change.is_news(&arrival.agent, &arrival.event.id)? {

@@ -106,7 +106,7 @@ impl Change<'_> {
         let Some(offer) = self.post().offer.filter(|_| is_offering) else {
             return Ok(Some(message));
         };
-        if offer == number {
+        if number >= offer {
             return Ok(Some(Incoming { choice: Some(tap.option), ..message }));
         }
         let Some((question, trace)) = self.question(agent, offer)? else {
@@ -122,7 +122,10 @@ impl Change<'_> {
             }),
             ..Entry::default()
         };
-        self.append(agent, None, again).map(|_| None)
+        self.append(agent, None, again)?;
+        // A tap on either copy answers it.
+        self.post().offer = Some(offer);
+        Ok(None)
     }
 
     /// An entry's message with options.

@@ -59,7 +59,7 @@ pub struct Post {
     wrote_at: Option<Timestamp>,
     inbox: Inbox,
     outbox: VecDeque<outbox::Parcel>,
-    /// The last entry that offered options.
+    /// The last entry that offered new options.
     offer: Option<u32>,
     /// What goes out in place of the messages of the turn with this id.
     template: Option<(String, Template)>,

@@ -6,6 +6,7 @@ use cauce_agent::{Bytes, Enclosure, File, MAX_MESSAGE_CHARS, Message, Status};
 use cauce_api::{
     Context, Done, Encoded, Nothing, Operation, Page, Paging, Permission, Problem, Response, Result,
 };
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -169,8 +170,10 @@ async fn download(context: Context, _: Nothing) -> Result<Response> {
 
 /// A stranger sent it, so it must never run as a page of this site.
 pub fn attachment((file, Bytes(bytes)): (File, Bytes)) -> Response {
+    let name = file.name.as_deref().map(|name| utf8_percent_encode(name, NON_ALPHANUMERIC));
+    let name = name.map(|name| format!("; filename*=UTF-8''{name}")).unwrap_or_default();
     Response::new(200, &file.media_type, bytes)
-        .with("content-disposition", "attachment")
+        .with("content-disposition", format!("attachment{name}"))
         .with("content-security-policy", "sandbox")
 }
 
