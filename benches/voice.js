@@ -1,6 +1,7 @@
 // What a call costs beside Pipecat. Needs Linux, Python 3.11 or 3.12, and two idle cores.
 // Our voice detector is WebRTC's and Pipecat's is Silero.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { load } from "./voice/load.js";
@@ -22,20 +23,25 @@ async function measure(name, starting, work) {
 
 async function perCall(server) {
   const one = await load(server, 1, 2);
-  const { cpu, memory, delays } = await load(server, 10);
-  return { cpu: cpu / 10, memory: (memory - one.memory) / 9, delay: p95(delays) };
+  assert.equal(one.missed, 0, "the reply was not heard as it should be");
+  const { cpu, memory, delays, missed } = await load(server, 10);
+  if (missed) console.error(`warning: ${missed} turns got no whole reply, and have no delay`);
+  return { cpu: cpu / 10, memory: (memory - one.memory) / 9, delay: p95(delays), missed };
 }
 
 const ours = await measure("Cauce", cauce(), perCall);
 const peer = await measure("Pipecat", pipecat(), perCall);
 const handover = await measure("changes of voice", cauce({ handsOver: true }), async (server) => {
-  const { firstDelays, delays } = await load(server, 10, 3);
+  const { firstDelays, delays, missed } = await load(server, 10, 3);
+  assert.equal(missed, 0);
   return p95([...firstDelays, ...delays]);
 });
 const crowd = await measure("200 calls on one core", cauce(), (server) => {
   execFileSync("taskset", ["--all-tasks", "--cpu-list", "--pid", "0", String(server.pid)]);
   return load(server, 200, 3);
 });
+
+assert.equal(ours.missed + crowd.missed, 0, "some of our turns got no whole reply");
 
 // The last three are set against their limits, not against Pipecat.
 const rows = [
@@ -46,7 +52,7 @@ const rows = [
   ["voice-200-cpu", crowd.cpu, 100, "% of a core"],
   ["voice-200-delay", p95(crowd.delays), 20, `ms, with ${crowd.late} late frames`],
 ].map(([name, ours, peer, unit]) => {
-  const short = (value) => Number(value.toPrecision(3));
+  const short = (value) => Number(Number(value).toPrecision(3));
   return { case: name, ours: short(ours), peer: short(peer), unit, ratio: short(peer / ours) };
 });
 

@@ -2,7 +2,7 @@
 
 import { renameSync, writeFileSync } from "node:fs";
 
-const [size = "base", path = `whisper-${size}.bin`] = process.argv.slice(2);
+const [size = "small", path = `whisper-${size}.bin`] = process.argv.slice(2);
 const MAGIC = 0x67676d6c;
 const [FLOAT32, FLOAT16] = [0, 1];
 

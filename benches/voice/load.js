@@ -1,8 +1,8 @@
 // Plays Twilio against a server, in real time, and watches its process through Linux's /proc.
 
-import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { clip, decode, FRAME, RATE, SILENT, SPEECH } from "../../tests/voice/support/audio.js";
 import { media } from "../../tests/voice/support/twilio.js";
 
@@ -41,12 +41,14 @@ export async function load(server, count, turns = TURNS) {
   const delays = calls.map((call) => call.finish(server.turnEnds));
   await sleep(1000);
   const share = (name) => (100 * (after[name] - before[name])) / (after.at - before.at);
-  if (share("waiting") > 10) console.error("warning: the server had to wait for a core");
+  if (share("waiting") > 10)
+    console.error("warning: the server had to wait for a core: rerun on an idle machine");
   return {
     cpu: share("running"),
     memory: after.memory,
-    delays: delays.flatMap((each) => each.slice(1)),
-    firstDelays: delays.map(([first]) => first),
+    delays: delays.flatMap((each) => each.slice(1)).filter(Boolean),
+    firstDelays: delays.map(([first]) => first).filter(Boolean),
+    missed: count * turns - delays.flat().filter(Boolean).length,
     late: calls.reduce((sum, call) => sum + call.late, 0),
   };
 }
@@ -79,14 +81,14 @@ class Call {
     this.#playedAt = Math.max(now, this.#playedAt) + (audio.length * 1000) / RATE;
   }
 
-  /** Checks that each turn got the reply, and gives how long after its end that began. */
+  /** How long after each turn's end its reply began; nothing, unless it was heard whole. */
   finish(turnEnds) {
     this.socket.close();
-    assert.equal(this.replies.length, this.turns, "a turn got no reply: is the machine busy?");
-    return this.replies.map(({ at, pieces }, index) => {
-      const heard = decode(Buffer.concat(pieces).subarray(0, REPLY.length));
-      assert.deepEqual(heard, decode(REPLY), "the reply was not heard whole");
-      return at - this.sentAt[turnEnds[index]];
+    return turnEnds.slice(0, this.turns).map((frame) => {
+      const end = this.sentAt[frame];
+      const reply = this.replies.find(({ at }) => end < at && at < end + TURN_MS);
+      const heard = decode(Buffer.concat(reply?.pieces ?? []).subarray(0, REPLY.length));
+      return isDeepStrictEqual(heard, decode(REPLY)) ? reply.at - end : undefined;
     });
   }
 }

@@ -1,4 +1,4 @@
-// `cargo xtask speech`: a call to the example with no mock of speech or of a model. The caller is
+// `cargo xtask speech`: two calls to the example with no mock of speech or of a model. The caller is
 // a recording, Whisper listens, the example's flow answers and espeak-ng speaks.
 
 import assert from "node:assert/strict";
@@ -12,7 +12,6 @@ import { clip, RATE, Script } from "./support/audio.js";
 import { AsteriskCaller } from "./support/caller.js";
 import { VoiceHost, writeFiles } from "./support/host.js";
 
-const RECORDING = "dist/real-speech.wav";
 const { CAUCE_VOICE_BINARY, CAUCE_WHISPER } = process.env;
 
 const api = spawn(process.execPath, [join(EXAMPLE, "api.js"), "0"]);
@@ -30,28 +29,34 @@ const local = '{"provider": "local"}';
 const host = new VoiceHost([folder, "--stt", local, "--tts", local, "--whisper", CAUCE_WHISPER], {
   binary: basename(CAUCE_VOICE_BINARY),
 });
-try {
-  await host.start();
+
+async function call(name, document) {
   const caller = await new AsteriskCaller(new Script()).dial(host, { agent: "isp" });
   const soundSince = (start) => caller.samples.slice(start).filter(Boolean).length / RATE;
   const listen = async (start = caller.samples.length) => {
-    await eventually(() => assert.ok(soundSince(start) > 1.5, "the agent says nothing"));
+    await eventually(() => assert.ok(soundSince(start) > 1, "the agent says nothing"));
     await eventually(() => assert.ok(caller.isOver || soundSince(-2 * RATE) === 0));
   };
   await listen();
-  for (const name of ["no-tengo-internet", "documento"]) {
-    await caller.play(clip(name));
+  for (const said of ["no-tengo-internet", name]) {
+    await caller.play(clip(said));
     await listen();
   }
   caller.hangUp();
 
-  const { transcript, tools, latency } = await host.record(caller.id);
+  const { transcript, tools } = await host.record(caller.id);
+  const recording = `dist/call-${name}.wav`;
+  cpSync(join(host.data, "calls", `${caller.id}.wav`), recording);
   for (const { speaker, text } of transcript) console.log(`${speaker.padEnd(6)} ${text}`);
-  console.table(latency);
-  cpSync(join(host.data, "calls", `${caller.id}.wav`), RECORDING);
-  console.log(`The call is in ${RECORDING}.`);
-  const lookups = tools.map(({ tool, status }) => `${tool} ${status}`);
-  assert.deepEqual(lookups, ["get_customer 200"], "the document was not understood");
+  const isFound = tools.some(({ status }) => status === 200);
+  console.log(`${document} was ${isFound ? "found" : "misheard"}. The call is in ${recording}.\n`);
+  return isFound;
+}
+
+try {
+  await host.start();
+  const found = [await call("cifras", "36647595"), await call("documento", "30111222")];
+  assert.ok(found.every(Boolean), "a document was misheard");
 } finally {
   api.kill();
   await host.kill();

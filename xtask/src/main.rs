@@ -25,7 +25,7 @@ enum Chore {
     Dev(dev::Dev),
     /// Check format, lints and types, then run every test
     Test,
-    /// Place a call with recorded speech through local Whisper, and print what was heard
+    /// Place calls with recorded speech through local Whisper, and print what was heard
     Speech,
     /// Run a group of benchmarks beside their peers
     Bench(bench::Bench),

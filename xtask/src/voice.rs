@@ -28,15 +28,15 @@ pub fn local() -> Result<[(&'static str, PathBuf); 2]> {
     let mut build = host("build", Profile::Quick)?;
     build.args(["--features", "local"]).env("WHISPER_DONT_GENERATE_BINDINGS", "1");
     let binary = install("cauce-voice-local", &mut build)?;
-    let model = root().join(".cauce/whisper-base.bin");
+    let model = root().join(".cauce/whisper-small.bin");
     if !model.exists() {
         std::fs::create_dir_all(root().join(".cauce"))?;
-        step(command("node").args(["xtask/whisper.js", "base"]).arg(&model))?;
+        step(command("node").args(["xtask/whisper.js", "small"]).arg(&model))?;
     }
     Ok([("CAUCE_VOICE_BINARY", binary), ("CAUCE_WHISPER", model)])
 }
 
-/// A whole call with recorded speech, through Whisper and back through espeak-ng.
+/// Whole calls with recorded speech, through Whisper and back through espeak-ng.
 pub fn speech() -> Result<()> {
     shell::run(command("node").arg("tests/voice/real-speech.js").envs(local()?))
 }

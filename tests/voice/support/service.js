@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { WebSocketServer } from "ws";
 
 export class Service {
@@ -19,11 +18,12 @@ export class Service {
   }
 
   async start() {
-    this.#server.on("request", async (request, response) => {
-      const body = await buffer(request).catch(() => undefined);
-      if (!body || this.isDown) return response.writeHead(503).end();
-      const refuse = () => response.writeHead(400).end();
-      this.#strictly(() => this.answer(this.#read(request, body), response), refuse);
+    this.#server.on("request", (request, response) => {
+      if (this.isDown) return response.writeHead(503).end();
+      const chunks = [];
+      const answer = () => this.answer(this.#read(request, Buffer.concat(chunks)), response);
+      request.on("data", (chunk) => chunks.push(chunk));
+      request.on("end", () => this.#strictly(answer, () => response.writeHead(400).end()));
     });
     this.#server.on("upgrade", (request, stream, head) => {
       stream.on("error", () => {});
