@@ -20,7 +20,16 @@ const CUSTOMERS = {
   },
 };
 
+/** How many overdue invoices each phone's account has. */
+const LINES = new Map([["+541155550000", 2]]);
+
 const server = createServer((request, response) => {
+  const { pathname, searchParams } = new URL(request.url ?? "", "http://localhost");
+  if (pathname === "/lines") {
+    response.writeHead(200, { "content-type": "application/json" });
+    response.end(JSON.stringify({ overdue: LINES.get(searchParams.get("phone") ?? "") ?? 0 }));
+    return;
+  }
   const dni = request.url?.match(/^\/customers\/(\d+)$/)?.[1];
   const customer = request.method === "GET" && dni ? CUSTOMERS[dni] : undefined;
   response.writeHead(customer ? 200 : 404, { "content-type": "application/json" });

@@ -39,12 +39,15 @@ pub struct CallScenario {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CallTurn {
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub say: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub keys: String,
     /// A transition with a `model` trigger, to take as if the model had chosen it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub take: Option<String>,
     /// The model's replies in this turn. When they run out, the model or the built-in reader serves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub replies: Vec<ModelReply>,
 }
 

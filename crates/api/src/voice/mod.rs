@@ -8,12 +8,13 @@ mod trials;
 
 use cauce_agent::{Agent, SecretUse};
 use cauce_call::{Settings, VoiceSettings};
+use cauce_json::{Json, Values};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::{FileKind, Tree};
 use crate::errand::{Runner, runner};
-use crate::{Call, Encoded, Nothing, Operation, Page, Permission, Problem, Result, Store};
+use crate::{Call, Nothing, Operation, Page, Permission, Problem, Result, Store};
 use parts::Part;
 
 pub(crate) fn operations() -> impl Iterator<Item = Operation> {
@@ -93,12 +94,12 @@ fn settings(store: &Store, agent: &str) -> Result<Settings> {
     Settings::saved(&agent).map_err(Problem::invalid)
 }
 
-fn read(store: &Store, call: &Call, _: Nothing) -> Result<Encoded<VoiceSettings>> {
+fn read(store: &Store, call: &Call, _: Nothing) -> Result<Json> {
     let agent: Agent = cauce_json::read_file(&store.text(FileKind::Agent, call.param("agent"))?)?;
-    Ok(Encoded::new(agent.voice.map_or("{}".into(), |voice| voice.to_string())))
+    Ok(agent.voice.unwrap_or_else(|| Json::of(&Values::new())))
 }
 
-fn save(store: &Store, call: &Call, part: Part<VoiceSettings>) -> Result<Encoded<VoiceSettings>> {
+fn save(store: &Store, call: &Call, part: Part<VoiceSettings>) -> Result<Json> {
     parts::edit(store, call, |agent| *agent.field("voice") = part.0)?;
     read(store, call, Nothing)
 }

@@ -3,7 +3,7 @@
 use cauce_agent::{Bundle, Model, Prompt};
 use cauce_call::{CallScenario, CallSimulation, Settings};
 
-use crate::Permission::{Chat, ReadAgent};
+use crate::Permission::{ReadAgent, WriteAgent};
 use crate::{Context, Nothing, Operation, Problem, Result};
 
 const SIMULATIONS_PER_MINUTE: u32 = 120;
@@ -13,7 +13,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/agents/{agent}/bundle", "get_bundle", ReadAgent)
             .about("Gives an agent with all that it is served with but secrets, to run elsewhere.")
             .in_workspace(|store, call, Nothing| store.bundle(call.param("agent"))),
-        Operation::post("/v1/agents/{agent}/call-simulations", "simulate_call", Chat)
+        Operation::post("/v1/agents/{agent}/call-simulations", "simulate_call", WriteAgent)
             .about(
                 "Runs a phone call in text, with the agent's subagents, transitions and models. \
                  No tool is called, nothing is stored and no count rises.",

@@ -49,6 +49,9 @@ pub struct Step {
     pub wake_at: Option<u64>,
 }
 
+/// A time, and what to do then.
+type Alarm = (u64, fn(&mut Call));
+
 /// Times are milliseconds since the call began.
 pub struct Call {
     plan: Rc<Plan>,
@@ -272,7 +275,7 @@ impl Call {
     }
 
     /// Ringing an alarm must change the state that set it.
-    fn alarms(&self) -> [Option<(u64, fn(&mut Self))>; 6] {
+    fn alarms(&self) -> [Option<Alarm>; 6] {
         let always = |at: Option<u64>, ring: fn(&mut Self)| at.map(|at| (at, ring));
         let live = |at: Option<u64>, ring| always(at.filter(|_| self.is_live()), ring);
         let limit = u64::from(self.plan.voice.limits.call_seconds) * 1000;

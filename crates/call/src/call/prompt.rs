@@ -95,7 +95,12 @@ impl Call {
                 offer(tool, about, json!({}), Action::HandOver(exit.clone()));
             }
         }
-        for flow in release.flows() {
+        // A live session's tools are fixed before the caller has said anything.
+        let flows = match self.plan.is_live_session() {
+            true => release.flows().collect(),
+            false => release.likely_flows([&self.answer.question, &self.history.transcript()]),
+        };
+        for flow in flows {
             let about = format!(
                 "Starts a procedure that speaks for you, so say nothing yourself. Call when: {}",
                 flow.when

@@ -26,7 +26,9 @@ type Checked<T = ()> = Result<T, String>;
 #[schemars(rename = "CallSettings")]
 pub struct Settings {
     pub voice: VoiceSettings,
+    /// The other personas of a call.
     pub subagents: Vec<Subagent>,
+    /// The moves between the personas of a call, in the order they are tried.
     pub transitions: Vec<Transition>,
 }
 

@@ -3,7 +3,6 @@
 use cauce_agent::ModelSettings;
 use cauce_json::{Json, Values, View};
 use cauce_signal::Voice;
-use cauce_template::Condition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -109,9 +108,9 @@ pub struct Trigger {
     /// Defaults to any 2xx. 0 stands for no answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
-    /// A condition over the check's `status` and `body`, and the call's variables.
+    /// A condition, as in a flow, over the check's `status` and `body`, and the call's variables.
     #[serde(rename = "if", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Condition>")]
+    #[schemars(with = "Option<Values>")]
     pub test: Option<Json>,
     /// As it would show in a transcript: "The caller asks about a bill."
     #[serde(skip_serializing_if = "Option::is_none")]
