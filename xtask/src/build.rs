@@ -61,7 +61,7 @@ pub fn parts(parts: &[Part], profile: Profile) -> Result<()> {
         Part::Media => crate::media::build(profile),
         Part::Web => web(profile),
         Part::Plugin => plugin(profile),
-        Part::Www => web(profile).and_then(|()| www()),
+        Part::Www => web(profile).and_then(|()| plugin(profile)).and_then(|()| www()),
         Part::Cli => binary("cli", "cauce", profile),
         Part::Voice => crate::voice::build(profile),
     })

@@ -1,4 +1,4 @@
-import { type LucideIcon, Workflow } from "lucide-react";
+import { type LucideIcon, Phone, Workflow } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Ability } from "../session/session";
 import type { useWords } from "./words";
@@ -11,7 +11,10 @@ interface Section {
 }
 
 /** The sidebar. The first section that the user may see is the home page. */
-export const sections: Section[] = [{ id: "flows", icon: Workflow, needs: "read" }];
+export const sections: Section[] = [
+  { id: "flows", icon: Workflow, needs: "read" },
+  { id: "calls", icon: Phone, needs: "conversations" },
+];
 
 interface Screen {
   path: string;
@@ -28,4 +31,7 @@ export const screens: Screen[] = [
     component: lazy(() => import("../flows/history/VersionPage")),
     wide: true,
   },
+  { path: "/agents/:agent/voice", component: lazy(() => import("../voice/VoicePage")) },
+  { path: "/calls", component: lazy(() => import("../voice/calls/CallsPage")) },
+  { path: "/calls/:call", component: lazy(() => import("../voice/calls/CallPage")) },
 ];

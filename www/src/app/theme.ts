@@ -39,6 +39,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-dimmed": "#5c6670",
     "--mantine-color-placeholder": "#6c757d",
     "--mantine-color-error": "#c92a2a",
+    "--mantine-color-cyan-filled-hover": "#095c6b",
     "--mantine-color-green-light-color": "#1f6b2f",
     "--mantine-color-teal-light-color": "#066649",
     "--mantine-color-cyan-light-color": "#095c6b",

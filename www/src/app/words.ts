@@ -2,7 +2,7 @@ import { dictionary } from "../i18n";
 
 export const useWords = dictionary({
   es: {
-    sections: { flows: "Flujos" },
+    sections: { flows: "Flujos", calls: "Llamadas" },
     navigation: "Secciones",
     language: "Idioma",
     lightTheme: "Tema claro",
@@ -16,7 +16,7 @@ export const useWords = dictionary({
     goHome: "Ir al inicio",
   },
   en: {
-    sections: { flows: "Flows" },
+    sections: { flows: "Flows", calls: "Calls" },
     navigation: "Sections",
     language: "Language",
     lightTheme: "Light theme",

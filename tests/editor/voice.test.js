@@ -1,0 +1,238 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { WebSocketServer } from "ws";
+import { client, EXAMPLE, install } from "../../xtask/example.js";
+import { choose, editorSuite, inspect } from "../support/editor.js";
+
+const suite = editorSuite();
+const RECORD = JSON.parse(
+  readFileSync(new URL("../api/fixtures/call-1.json", import.meta.url), "utf8"),
+);
+const call = (...request) => suite.server.call(...request);
+const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+const row = (page, table, text) =>
+  page.getByRole("table", { name: table }).getByRole("row").filter({ hasText: text });
+
+async function save(page) {
+  await button(page, "Guardar").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+}
+
+function silence(samples) {
+  const header = Buffer.from(
+    "RIFF____WAVEfmt \x10\0\0\0\x01\0\x02\0\x40\x1f\0\0\0\x7d\0\0\x04\0\x10\0data____",
+    "latin1",
+  );
+  header.writeUInt32LE(36 + samples * 4, 4);
+  header.writeUInt32LE(samples * 4, 40);
+  return Buffer.concat([header, Buffer.alloc(samples * 4)]);
+}
+
+let installed;
+const example = () => (installed ??= install(client(suite.server.url, suite.server.key), EXAMPLE));
+
+test("a flow of subagents is built from nothing, and is kept through speech to speech", async () => {
+  await example();
+  const agent = { format: 1, id: "new", name: "Recepción", locale: "es-AR", timeZone: "UTC" };
+  await suite.server.install({ agents: [{ ...agent, tools: ["get_line", "get_customer"] }] });
+  const page = await suite.open("/agents/new/voice");
+  await button(page, "Ajustes de voz").click();
+  await choose(page, "Proveedor de voz", "Cartesia");
+  await button(page, "Añadir variable").click();
+  await page.getByRole("textbox", { name: "Nombre" }).fill("piso");
+  await choose(page, "Tipo", "Número");
+  await inspect(page, "voice-settings");
+  await save(page);
+
+  await button(page, "Añadir subagente").click();
+  const name = page.getByRole("textbox", { name: "Nombre" });
+  await name.fill("recepcion");
+  await page.getByText("Ya hay otro nodo con ese nombre.").waitFor();
+  await name.fill("Facturación");
+  await choose(page, "Proveedor de voz", "ElevenLabs");
+  await choose(page, "Interrumpibilidad", "No se puede");
+  await page.getByRole("switch", { name: "Heredar todo" }).uncheck({ force: true });
+  await choose(page, "Herramientas", "get_customer");
+  await name.click();
+  await choose(page, "Endpoint", "get_line");
+  await button(page, "Añadir argumento").click();
+  await page.getByRole("textbox", { name: "Argumento" }).fill("phone");
+  await page.getByRole("textbox", { name: "Valor" }).fill("{{caller.phone}}");
+  assert.equal(await page.getByRole("note").getByRole("listitem").count(), 10);
+  await inspect(page, "voice-subagent");
+  await save(page);
+  assert.match(
+    await row(page, "Nodos", "Facturación").innerText(),
+    /ElevenLabs.*Voz.*Herramientas/s,
+  );
+
+  await button(page, "Añadir transición").click();
+  await choose(page, "Disparador", "Coincidencia de variable");
+  await choose(page, "Variable", "piso");
+  await page.getByRole("textbox", { name: "Es igual a" }).fill("3");
+  await save(page);
+  await button(page, "Añadir transición").click();
+  await choose(page, "Disparador", "Resultado");
+  await page.getByText("necesita una comprobación de entrada").waitFor();
+  await choose(page, "Desde", "Facturación");
+  await choose(page, "Hasta", "Recepción");
+  await page.getByRole("textbox", { name: "Dato de la respuesta" }).fill("body.overdue");
+  await choose(page, "Comparación", "es mayor que");
+  await page.getByRole("textbox", { name: "Valor" }).fill("0");
+  await inspect(page, "voice-transition");
+  await save(page);
+  await row(page, "Transiciones", "body.overdue es mayor que 0").waitFor();
+  const first = await row(page, "Transiciones", "piso = 3").innerText();
+  assert.match(first, /Proveedores de voz distintos.*círculo.*Nunca se ha disparado/s);
+  await inspect(page, "voice-warnings");
+
+  const saved = await call("GET", "/v1/agents/new");
+  assert.deepEqual(saved.subagents, [
+    {
+      id: "facturacion",
+      name: "Facturación",
+      tts: { provider: "elevenlabs" },
+      interruptible: false,
+      tools: ["get_customer"],
+      knowledge: [],
+      entryCheck: { tool: "get_line", params: { phone: "{{caller.phone}}" } },
+    },
+  ]);
+  assert.deepEqual(
+    saved.transitions.map(({ trigger }) => trigger),
+    [
+      { type: "variable", name: "piso", equals: 3 },
+      { type: "entryCheck", if: { var: "body.overdue", op: "gt", value: 0 } },
+    ],
+  );
+
+  const section = page.getByRole("region", { name: "Subagentes y transiciones" });
+  for (const [mode, state] of [
+    ["Voz a voz", "detached"],
+    ["Voz a texto", "visible"],
+  ]) {
+    await button(page, "Ajustes de voz").click();
+    await choose(page, "Modo", mode);
+    await save(page);
+    await section.waitFor({ state });
+  }
+  await button(page, "Eliminar Facturación").click();
+  await button(page.getByRole("dialog"), "Eliminar").click();
+  await page.getByText("Sin transiciones").waitFor();
+});
+
+test("a call shows its nodes, its tagged transcript and its recording, and is counted", async () => {
+  await example();
+  const audio = silence(8000 * 41);
+  for (const part of [0, 1]) {
+    const path = `/v1/calls/c1/recording/${part}?agent=isp&phone=${encodeURIComponent(RECORD.from)}`;
+    await call("PUT", path, audio.subarray(part << 20, (part + 1) << 20));
+  }
+  await call("PUT", "/v1/calls/c1", { ...RECORD, recording: { bytes: audio.length } });
+  const transcript = RECORD.transcript.map((turn) => ({ ...turn, node: undefined }));
+  const plain = { id: "c2", from: "", ending: "callerHungUp", nodes: undefined, transcript };
+  await call("PUT", "/v1/calls/c2", { ...RECORD, ...plain });
+
+  const page = await suite.open("/calls");
+  await row(page, "Llamadas", "Número oculto").waitFor();
+  await inspect(page, "calls");
+  await page.getByRole("link", { name: RECORD.from }).click();
+  const visits = await page.getByRole("list", { name: "Nodos de esta llamada" }).innerText();
+  assert.match(
+    visits,
+    /Soporte.*0:07.*Facturación.*Criterio del modelo.*Vuelta al agente principal/s,
+  );
+  assert.match(
+    await page.getByRole("log").innerText(),
+    /Facturación\s+0:08\s+interrumpido.*<b>Ya<\/b>/s,
+  );
+  await button(page, "Escuchar").click();
+  await page.waitForFunction(() => document.querySelector("audio")?.duration === 41);
+  await inspect(page, "call");
+
+  await page.goto(`${suite.server.url}/#/calls/c2`);
+  await page.getByRole("heading", { name: "Número oculto" }).waitFor();
+  assert.doesNotMatch(await page.getByRole("main").innerText(), /Nodos de esta llamada|Soporte/);
+  await page.goto(`${suite.server.url}/#/agents/isp/voice`);
+  await row(page, "Transiciones", "Soporte → Facturación").getByText("1 vez").waitFor();
+  await inspect(page, "voice");
+
+  const english = await suite.open("/calls/c1", { language: "en", colorScheme: "dark" });
+  await english.getByRole("heading", { name: "Nodes of this call" }).waitFor();
+  await inspect(english, "call");
+});
+
+test("whoever may only read sees it all, with nothing to change", async () => {
+  await example();
+  const reader = await suite.addMember("Reader", "editor");
+  const { items } = await call("GET", "/v1/members");
+  const { id } = items.find(({ email }) => email === reader.email);
+  await call("PUT", `/v1/agents/isp/shares/${id}`, { access: "read" });
+  const page = await suite.open("/agents/isp/voice", { ...reader, language: "en" });
+  await page
+    .getByRole("region", { name: "Subagents and transitions" })
+    .getByText("Read only")
+    .waitFor();
+  assert.equal(await page.getByRole("button", { name: /^(Add|Edit|Delete|Test call)/ }).count(), 0);
+  await inspect(page, "voice-read-only");
+  await button(page, "View Facturación").click();
+  assert.ok(await page.getByRole("textbox", { name: "Entry phrase" }).isDisabled());
+  assert.equal(await button(page, "Save").count(), 0);
+});
+
+test("the example's call is simulated in the browser, with no model", async () => {
+  await example();
+  const page = await suite.open("/agents/isp/voice");
+  await button(page, "Simular en texto").click();
+  const log = page.getByRole("log");
+  async function say(text, answer) {
+    await page.getByRole("textbox", { name: "Lo que dice quien llama" }).fill(text);
+    await button(page, /^\d+$/.test(text) ? "Marcar" : "Decir").click();
+    await log.getByText(answer).waitFor();
+  }
+  await say("no tengo internet", /DNI/);
+  await say("36647595", /pagar\/36647595/);
+  assert.doesNotMatch(await log.innerText(), /Te habla/);
+  await say("quiero pagar la factura", /Te habla Facturación/);
+  await inspect(page, "voice-simulation");
+  await page.getByText("Variables y respuestas").click();
+  await page.getByRole("textbox", { name: "Respuesta de get_line" }).fill('{"overdue": 2}');
+  await log.getByText(/Te habla Cobranzas/).waitFor();
+  await button(page, "Empezar de nuevo").click();
+  await say("quiero contratar un plan nuevo", /Te habla Ventas/);
+});
+
+test("a test call says when there is no voice host, and otherwise talks to it", async (t) => {
+  await example();
+  const page = await suite.open("/agents/isp/voice");
+  await page.evaluate(() => {
+    navigator.mediaDevices.getUserMedia = async () =>
+      new AudioContext().createMediaStreamDestination().stream;
+  });
+  await button(page, "Llamada de prueba").click();
+  await button(page, "Llamar").click();
+  await page.getByText("No hay ningún servidor de voz").waitFor();
+
+  const host = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  t.after(() => host.close());
+  await once(host, "listening");
+  await call("GET", `/v1/voice/release?host=http://127.0.0.1:${host.address().port}`);
+  const messages = [];
+  host.on("connection", (socket) => {
+    socket.on("message", (data, isBinary) => isBinary || messages.push(JSON.parse(data)));
+    socket.send(JSON.stringify({ entry: { said: RECORD.transcript[0] } }));
+  });
+  await button(page, "Llamar").click();
+  await page.getByRole("log").getByText(RECORD.transcript[0].text).waitFor();
+  await button(page, "5").click();
+  await inspect(page, "voice-test-call");
+  await button(page, "Colgar").click();
+  await page.getByText("La llamada terminó.").waitFor();
+  const [{ ticket }, key] = messages;
+  assert.deepEqual(
+    [await call("POST", "/v1/voice/test-calls", { ticket }), key],
+    [{ agent: "isp" }, { digit: "5" }],
+  );
+});
