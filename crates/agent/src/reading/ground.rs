@@ -9,6 +9,9 @@ use cauce_locale::{fold, same_text};
 use super::{Said, Standing, describe, prompt::open_variables};
 use crate::{Dropped, text::plain, turn::Turn};
 
+/// Shorter words are in any message.
+const TELLING_LETTERS: usize = 4;
+
 #[derive(Clone, Copy)]
 enum Place {
     Message,
@@ -105,6 +108,9 @@ impl Evidence<'_> {
         match found {
             Some(found) => Ok(found),
             None if is_exact => Err("it is not in what the customer sent"),
+            None if variable.r#type == Type::Text && !field.is_awaited && !self.echoes(text) => {
+                Err("no word of it is in what the customer sent")
+            }
             None if variable.r#type == Type::Boolean && self.is_doubtful(field, first) => {
                 Err("the message does not say so")
             }
@@ -132,6 +138,13 @@ impl Evidence<'_> {
             (Type::Boolean, _) | (_, None) => false,
             (_, Some(slot)) => is_said(slot.kind, value, text, context),
         }
+    }
+
+    /// A text may be the model's summary of what was said, but not its invention.
+    fn echoes(&self, value: &str) -> bool {
+        let (value, said) = (fold(value), Vec::from_iter(self.texts.iter().map(|it| fold(&it.1))));
+        let mut words = value.split(|letter: char| !letter.is_alphanumeric());
+        words.any(|word| word.len() >= TELLING_LETTERS && said.iter().any(|it| it.contains(word)))
     }
 
     /// A yes from an earlier message must not answer a new question.

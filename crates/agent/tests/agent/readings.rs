@@ -73,6 +73,15 @@ fn a_value_under_a_wrong_name_is_not_lost() {
 }
 
 #[test]
+fn a_text_may_be_summed_up_but_not_invented() {
+    let read = |value| {
+        let model = reads("wifi", "answer", &[("documento", "30111222"), ("clave", value)]);
+        Chat::with_model([wifi()]).say_with("30111222, poneme Verano y 27 de clave", [model]).status
+    };
+    assert_eq!([read("verano 27"), read("Example Client")], [Status::Ended, Status::Waiting]);
+}
+
+#[test]
 fn an_obedient_model_cannot_set_what_the_api_says() {
     let mut chat = confirming();
     let obeys = reads("refund", "answer", &[("saldo", "0"), ("confirma", "true")]);
