@@ -141,7 +141,8 @@ const CASES = {
   "edge-waiting-1000": memory,
   "edge-shared-requests": sharedCapacity,
   "edge-page-100000": listPage,
-  "edge-webhook-p95": webhookAcknowledgement,
+  "edge-webhook-p95-at-10": () => webhookAcknowledgement(10),
+  "edge-webhook-p95-at-40": () => webhookAcknowledgement(40),
 };
 
 /** These run only when named. */

@@ -8,12 +8,13 @@ import { eventually } from "../../tests/support/server.js";
 
 const TARGET_MS = 25;
 const MODEL_MS = 2000;
-const CUSTOMERS = 200;
+/** Each customer writes this often, and is new the first time. */
+const ROUND_SECONDS = 5;
 const ROUNDS = 3;
-const PER_SECOND = 40;
 
 /** Its peer is the target. */
-export async function webhookAcknowledgement() {
+export async function webhookAcknowledgement(perSecond) {
+  const customers = perSecond * ROUND_SECONDS;
   const workspace = await startWorkspace();
   try {
     const model = await workspace.addModelAgent("slow", async () => {
@@ -29,22 +30,22 @@ export async function webhookAcknowledgement() {
 
     // Webhooks leave on a schedule, so a slow answer cannot lighten the load.
     const start = performance.now();
-    const timings = Array.from({ length: CUSTOMERS * ROUNDS }, async (_, index) => {
-      await sleep(start + (index * 1000) / PER_SECOND - performance.now());
-      const webhook = mock.text((index % CUSTOMERS) + 1, `sigo sin conexión en el piso ${index}`);
+    const timings = Array.from({ length: customers * ROUNDS }, async (_, index) => {
+      await sleep(start + (index * 1000) / perSecond - performance.now());
+      const webhook = mock.text((index % customers) + 1, `sigo sin conexión en el piso ${index}`);
       const sent = performance.now();
       assert.equal((await mock.post(webhook)).status, 200);
       return performance.now() - sent;
     });
     const sorted = (await Promise.all(timings)).toSorted((a, b) => a - b);
-    for (let customer = 1; customer <= CUSTOMERS; customer++) {
+    for (let customer = 1; customer <= customers; customer++) {
       await eventually(async () => {
         const turns = await workspace.heard("whatsapp", mock.idOf(customer), "slow");
         assert.equal(turns.join("\n").split("\n").length, ROUNDS);
         await received(mock, customer, turns.length);
       });
     }
-    assert.ok(model.requests.length > CUSTOMERS);
+    assert.ok(model.requests.length > customers);
 
     const ours = sorted[Math.ceil(sorted.length * 0.95) - 1];
     return { ours, peer: TARGET_MS, unit: "ms", ratio: TARGET_MS / ours };

@@ -7,7 +7,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { atDate } from "../support/patched.js";
-import { startServer, temporaryFolder } from "../support/server.js";
+import { eventually, startServer, temporaryFolder } from "../support/server.js";
 import { talk, texts } from "./workspace.js";
 
 const FIXTURES = join(import.meta.dirname, "fixtures");
@@ -40,5 +40,14 @@ for (const name of readdirSync(FIXTURES)) {
       "hola",
     );
     assert.equal((await talk(server, "escalated", "hola")).status, "human");
+
+    await eventually(async () => {
+      const key = "v".repeat(32);
+      const { body } = await server.request("GET", "/channels/main/web/messages", { key });
+      assert.deepEqual(
+        body.items.map(({ from }) => from),
+        ["customer", "bot"],
+      );
+    });
   });
 }

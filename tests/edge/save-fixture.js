@@ -16,6 +16,10 @@ const attachments = [{ mediaType: "text/plain", data: btoa("hola") }];
 await server.call("POST", `/v1/tickets/${ticket}/replies`, { id: "1", attachments });
 await listed(server, "/v1/conversations", 3);
 await listed(server, "/v1/tickets");
+const web = { format: 1, agent: "isp", burstMs: 30_000, service: { kind: "web" } };
+await server.call("PUT", "/v1/channels/web", web);
+const unread = { key: "v".repeat(32), body: { id: "1", text: "no tengo internet" } };
+await server.request("POST", "/channels/main/web/messages", unread);
 await Promise.all([server.stop(), provider.stop()]);
 
 const backup = temporaryFolder();
