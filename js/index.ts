@@ -9,6 +9,7 @@ export type * from "#types";
 export { call };
 export { CauceError, type Input, type Output } from "./exchange.js";
 export type { CompiledFlow, CompileOptions, ToolResponse, TurnOptions } from "./flow.js";
+export { explore, replay, test, worstCase } from "./insight.js";
 export { parse, stringify } from "./json.js";
 
 const now = () => new Date().toISOString();

@@ -211,7 +211,7 @@ impl Actor {
     }
 
     /// With no `agent`, a write needs some writable agent; the operation then checks which.
-    pub(crate) fn check(&self, permission: Permission, agent: Option<&str>) -> Result<()> {
+    pub fn check(&self, permission: Permission, agent: Option<&str>) -> Result<()> {
         if permission == Permission::SaveAgent && self.may(Permission::Write) {
             return Ok(());
         }

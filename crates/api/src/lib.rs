@@ -25,7 +25,7 @@ mod voice;
 mod workspace;
 
 pub use access::{Access, Actor, FIRST_WORKSPACE, Permission, Role, Scope};
-pub use definitions::WorkspaceSettings;
+pub use definitions::{Study, WorkspaceSettings};
 pub use host::{Host, MediaJob, Object, Outgoing, Pending, Settings};
 pub use http::{Headers, Request, Response};
 pub use problem::{Particulars, Problem, Result};

@@ -5,13 +5,17 @@ mod chat;
 mod check;
 mod diagnostic;
 mod eval;
+mod explore;
 mod files;
 mod folder;
 mod host;
 mod http;
+mod import;
 mod init;
+mod junit;
 mod output;
 mod render;
+mod replay;
 mod route;
 mod simulate;
 mod sync;
@@ -39,6 +43,12 @@ enum Command {
     Simulate(simulate::Simulate),
     /// Run a workspace's saved scenarios
     Test(test::Test),
+    /// Write scenarios that take every output of a flow
+    Explore(explore::Explore),
+    /// Rerun a server's stored runs against a draft, and show those that would change
+    Replay(replay::Replay),
+    /// Convert a Typebot export into a flow and its tools
+    Import(import::Import),
     /// Talk to a workspace's agent, with real tools
     Chat(chat::Chat),
     /// For each line of standard input, print the flow that it would start, or -
@@ -60,6 +70,9 @@ fn main() -> ExitCode {
         Command::Render(command) => command.run(),
         Command::Simulate(command) => command.run(),
         Command::Test(command) => command.run(),
+        Command::Explore(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Import(command) => command.run(),
         Command::Chat(command) => command.run(),
         Command::Route(command) => command.run(),
         Command::Eval(command) => command.run(),

@@ -48,6 +48,10 @@ impl Simulate {
 
 fn show_turn(turn: &ScenarioTurn, outcome: &Outcome) -> Result<()> {
     output::line(format!("{BOLD}> {}{BOLD:#}", turn.say.as_deref().unwrap_or("(silence)")))?;
+    show_outcome(outcome)
+}
+
+pub fn show_outcome(outcome: &Outcome) -> Result<()> {
     let steps: Vec<_> = outcome.steps.iter().map(describe).collect();
     let calls = outcome.calls.iter().map(|call| format!("{} {}", call.tool, call.params));
     let notes = outcome.notes.iter().map(|note| format!("note: {}", note.text));
@@ -80,10 +84,12 @@ pub fn describe(step: &Step) -> String {
     flow.chain([step.node.clone()]).chain(output).chain(detail).collect()
 }
 
-pub fn show_failure(Failure { turn, field, expected, actual }: &Failure) -> Result<()> {
+pub fn show_failure(failure: &Failure) -> Result<()> {
+    output::line(format!("  {BAD}{}{BAD:#} {}", failure.field, explain(failure)))
+}
+
+pub fn explain(Failure { turn, expected, actual, .. }: &Failure) -> String {
     let place = turn.map_or("at the end".to_owned(), |turn| format!("in turn {turn}"));
     let actual = if *actual == Json::NULL { "nothing".to_owned() } else { actual.to_string() };
-    output::line(format!(
-        "  {BAD}{field}{BAD:#} {place}\n    expected {expected}\n    but got  {actual}"
-    ))
+    format!("{place}\n    expected {expected}\n    but got  {actual}")
 }

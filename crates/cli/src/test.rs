@@ -1,16 +1,21 @@
 //! `cauce test`
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
-use cauce_flow::{Failure, Library, Scenario, simulate};
+use cauce_flow::{Failure, Flow, Library, Scenario, simulate};
+use cauce_insight::Coverage;
 use clap::Args;
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::{
     diagnostic::Reported,
-    files, folder,
+    files, folder, junit,
     output::{self, BAD, DIM, GOOD},
     simulate::show_failure,
 };
@@ -20,7 +25,10 @@ pub struct Test {
     /// A workspace's folder. Each of its tests/*.json is a scenario, or a list of them
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Print {"passed", "failed", "tests": […]}
+    /// Also write the results to this file, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print {"passed", "failed", "tests": […], "coverage": {…}}
     #[arg(long)]
     json: bool,
 }
@@ -30,21 +38,23 @@ struct Report {
     passed: usize,
     failed: usize,
     tests: Vec<Tested>,
+    /// By flow.
+    coverage: BTreeMap<String, Coverage>,
 }
 
 #[derive(Serialize)]
-struct Tested {
-    file: PathBuf,
-    name: String,
-    flow: String,
-    failures: Vec<Failure>,
+pub struct Tested {
+    pub file: PathBuf,
+    pub name: String,
+    pub flow: String,
+    pub failures: Vec<Failure>,
 }
 
 impl Test {
     pub fn run(self) -> Result<()> {
         let workspace = folder::definitions(&self.dir)?;
         let library = folder::library(&workspace)?;
-        let mut tests = Vec::new();
+        let (mut tests, mut simulations) = (Vec::new(), Vec::new());
         for file in files::with_extension(&self.dir.join("tests"), "json")? {
             for (position, mut scenario) in
                 files::parsed(&file, Scenario::read_all)?.into_iter().enumerate()
@@ -58,7 +68,9 @@ impl Test {
                     .flow(&id)
                     .with_context(|| format!("{}: there is no flow `{id}`", file.display()))?;
                 workspace.complete(&mut scenario, &id, Timestamp::now());
-                let failures = simulate(flow, &scenario, &library).failures;
+                let simulation = simulate(flow, &scenario, &library);
+                let failures = simulation.failures.clone();
+                simulations.push(simulation);
                 let name = scenario.name.unwrap_or_else(|| format!("scenario {}", position + 1));
                 tests.push(Tested { file: file.clone(), name, flow: id, failures });
             }
@@ -66,7 +78,16 @@ impl Test {
         ensure!(!tests.is_empty(), "{} has no tests/*.json", self.dir.display());
 
         let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();
-        let report = Report { passed: tests.len() - failed, failed, tests };
+        let cover = |flow: &Flow| {
+            let own = tests.iter().zip(&simulations).filter(|(test, _)| test.flow == flow.id);
+            (flow.id.clone(), Coverage::of(flow, own.map(|(_, simulation)| simulation)))
+        };
+        let coverage = library.by_id.values().map(|flow| cover(flow)).collect();
+        if let Some(path) = &self.junit {
+            let written = fs::write(path, junit::report(&tests)?);
+            written.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let report = Report { passed: tests.len() - failed, failed, tests, coverage };
         if self.json {
             output::json(&report)?
         } else {
@@ -99,6 +120,14 @@ impl Report {
                 ))?,
             }
             failures.iter().try_for_each(show_failure)?;
+        }
+        output::line("")?;
+        for (flow, Coverage { taken, total, untaken }) in &self.coverage {
+            let names: Vec<_> =
+                untaken.iter().map(|it| format!(" {}:{}", it.node, it.output)).collect();
+            let rest =
+                if names.is_empty() { String::new() } else { format!("; not{}", names.join(",")) };
+            output::line(format!("{flow}: {taken} of {total} outputs taken{DIM}{rest}{DIM:#}"))?;
         }
         output::line(format!("\n{} passed, {} failed", self.passed, self.failed))
     }

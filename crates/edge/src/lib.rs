@@ -12,6 +12,7 @@ mod metrics;
 mod objects;
 mod platform;
 mod routes;
+mod runs;
 
 use std::rc::Rc;
 

@@ -52,9 +52,7 @@ impl<T: JsonSchema> JsonSchema for File<T> {
 
 /// The subflows, and the tools that write.
 pub fn library(flows: &[File<Flow>], catalog: Option<&Catalog>) -> Result<Flows, Error> {
-    let tools = catalog.iter().flat_map(|catalog| &catalog.tools);
-    let writing_tools = tools.filter(|(_, tool)| tool.writes).map(|(name, _)| name.clone());
-    let mut library = Flows { writing_tools: writing_tools.collect(), ..Flows::default() };
+    let mut library = catalog.map(Catalog::library).unwrap_or_default();
     for flow in flows {
         library.add(flow.compile()?);
     }

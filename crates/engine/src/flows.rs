@@ -1,6 +1,7 @@
 //! Operations on one flow or template that keep nothing.
 
 use cauce_flow::{Catalog, Flow, Problem, Scenario, Simulation};
+use cauce_insight::Effort;
 use cauce_json::{Json, Location};
 use cauce_locale::{Language, Locale, Zone};
 use cauce_template::{FILTERS, Scope, Setting, Template};
@@ -49,7 +50,12 @@ pub struct Checked {
 pub fn check(_: &mut Engine, input: CheckInput) -> Result<Checked, Error> {
     let flow = input.flow.compile()?;
     Ok(Checked {
-        problems: cauce_flow::check(&flow, input.catalog.as_ref(), input.language.into()),
+        problems: cauce_insight::check(
+            &flow,
+            input.catalog.as_ref(),
+            input.language.into(),
+            Effort::Quick,
+        ),
     })
 }
 

@@ -7,6 +7,7 @@ mod calls;
 mod error;
 mod files;
 mod flows;
+mod insight;
 mod operation;
 #[cfg(feature = "agents")]
 mod schema;
@@ -37,6 +38,10 @@ operations! {
     "simulate" => flows::simulate,
     "render" => flows::render,
     "vocabulary" => flows::vocabulary,
+    "explore" => insight::explore,
+    "test" => insight::test,
+    "worstCase" => insight::worst_case,
+    "replay" => insight::replay,
     "compile" => stepping::compile,
     "turn" => stepping::turn,
     "answer" => stepping::answer,

@@ -12,7 +12,7 @@ use serde::{
     de::{Error, IgnoredAny},
 };
 
-use crate::{Node, Variable, node::Positive};
+use crate::{Code, Node, Variable, node::Positive};
 
 const FORMAT: u32 = 1;
 pub const MAX_FLOW_BYTES: usize = 1_500_000;
@@ -28,6 +28,7 @@ pub struct Flow {
     pub examples: Vec<String>,
     pub max_turns: u32,
     pub expires_after_hours: f64,
+    pub allow: Vec<Code>,
     pub variables: IndexMap<String, Variable>,
     pub nodes: IndexMap<String, Node>,
     source: Source,
@@ -56,6 +57,9 @@ struct File {
     max_turns: Option<u32>,
     /// A run that has waited this long ends in silence. 24 by default.
     expires_after_hours: Option<Positive>,
+    /// Warnings that this flow accepts, and that `check` leaves out.
+    #[serde(default)]
+    allow: Vec<Code>,
     #[serde(default)]
     variables: IndexMap<String, Variable>,
     /// By id. Each output of a node is a field that names the next node.
@@ -92,6 +96,7 @@ impl Flow {
             examples: file.examples,
             max_turns: file.max_turns.unwrap_or(12),
             expires_after_hours: file.expires_after_hours.map_or(24.0, |hours| hours.0),
+            allow: file.allow,
             variables,
             nodes,
             source,
@@ -126,6 +131,14 @@ impl Flow {
         self.nodes.values().filter_map(|node| match node {
             Node::Subflow(subflow) if !subflow.flow.is_empty() => Some(subflow.flow.as_str()),
             _ => None,
+        })
+    }
+
+    /// The variables that its `end` nodes keep in the customer's memory, repeats included.
+    pub fn remembered(&self) -> impl Iterator<Item = &String> {
+        self.nodes.values().flat_map(|node| match node {
+            Node::End(end) => end.remember.as_slice(),
+            _ => &[],
         })
     }
 

@@ -49,7 +49,7 @@ pub use reading::{Act, Attachment, Reading};
 pub use run::{Field, Run, Write};
 pub use scenario::{
     Expectation, Failure, FinalExpectation, Mock, Scenario, ScenarioTurn, SimulatedTurn,
-    Simulation, simulate,
+    Simulation, Simulator, Surroundings, simulate,
 };
 pub use turn::{Call, MAX_NODES_PER_TURN, Response, Turn};
 pub use variable::{Type, Variable};

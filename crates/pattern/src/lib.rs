@@ -13,6 +13,7 @@ mod automaton;
 mod backtrack;
 mod error;
 mod escape;
+mod example;
 mod parse;
 mod program;
 mod substitute;

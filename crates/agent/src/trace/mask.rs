@@ -11,7 +11,8 @@ use crate::{
     text::{digits, plain},
 };
 
-const MASK: &str = "•••";
+/// What stands in the place of a sensitive value.
+pub const MASK: &str = "•••";
 /// Fewer digits than this, shared with a sensitive value, give nothing away.
 const TELLING_DIGITS: usize = 4;
 
@@ -29,7 +30,8 @@ pub(crate) fn spellings<'a>(
     texts
 }
 
-fn leaves(value: View, texts: &mut Vec<String>) {
+/// Adds the texts and numbers inside a value.
+pub fn leaves(value: View, texts: &mut Vec<String>) {
     match value.kind() {
         Kind::Object => value.entries().for_each(|(_, value)| leaves(value, texts)),
         Kind::List => value.items().for_each(|item| leaves(item, texts)),

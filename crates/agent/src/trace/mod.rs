@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use mask::spellings;
+pub use mask::{MASK, leaves as sensitive_texts};
 pub use replay::scenario;
 
 use crate::{

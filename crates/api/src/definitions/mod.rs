@@ -37,6 +37,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use agents::Agents;
+pub use flows::Study;
 pub(crate) use links::{Link, Reference};
 pub(crate) use routes::{Routes, Saved, crud};
 pub use settings::WorkspaceSettings;
@@ -44,6 +45,7 @@ pub(crate) use store::Blob;
 pub(crate) use tree::Tree;
 
 use crate::access::name_of;
+use crate::errand::runner;
 use crate::{Call, Cell, MediaJob, Operation, Param, Permission, Problem, Result, Shape, Store};
 
 pub(crate) fn operations() -> impl Iterator<Item = Operation> {
@@ -62,7 +64,7 @@ pub(crate) fn operations() -> impl Iterator<Item = Operation> {
 }
 
 pub(crate) fn errands() -> Vec<crate::errand::Runner> {
-    flows::errands()
+    vec![runner::<flows::LoadStudy>(), runner::<scenarios::AddTest>()]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

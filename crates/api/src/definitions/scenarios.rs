@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{FileKind, Kind, Link, Routes, crud};
-use crate::{Operation, Result, Schemas, Shape};
+use crate::errand::Errand;
+use crate::{Call, Operation, Problem, Result, Schemas, Shape, Store, Workspace};
 
 pub fn operations() -> Vec<Operation> {
     crud::<Tests>([
@@ -49,5 +50,31 @@ impl Kind for Tests {
         let links = flows.map(|flow| Link::to(FileKind::Flow, flow)).collect();
         let Scenario { name, flow, .. } = scenarios.into_iter().next().unwrap_or_default();
         Ok((Summary { name, flow }, links))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct AddTest {
+    call: Call,
+    id: String,
+    text: String,
+}
+
+impl Errand for AddTest {
+    type Answer = ();
+
+    fn run(self, store: &Store) -> Result<()> {
+        if store.find_etag(FileKind::Test, &self.id)?.is_some() {
+            return Err(Problem::conflict(format!("there is already a test `{}`", self.id)));
+        }
+        store.overwrite::<Tests>(&self.call, &self.id, self.text.as_bytes()).map(drop)
+    }
+}
+
+impl Workspace {
+    /// For a caller who may write.
+    pub async fn add_test(&self, call: Call, id: &str, scenario: &Scenario) -> Result<()> {
+        let text = serde_json::to_string_pretty(scenario)? + "\n";
+        self.ask(&AddTest { call, id: id.to_owned(), text }).await
     }
 }

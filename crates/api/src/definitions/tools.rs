@@ -31,11 +31,11 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-struct Tools;
+pub struct Tools;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Tool")]
-struct Summary {
+pub struct Summary {
     kind: ToolKind,
     description: String,
     method: Option<Method>,

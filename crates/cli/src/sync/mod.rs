@@ -24,15 +24,27 @@ struct Ends {
     /// The workspace's folder.
     #[arg(default_value = ".")]
     folder: PathBuf,
+    #[command(flatten)]
+    remote: Remote,
+    /// Replace what changed on the other side too.
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Remote {
     /// The server's address.
     #[arg(long, env = "CAUCE_URL", default_value = "http://127.0.0.1:8787")]
     url: String,
     /// A key of the workspace.
     #[arg(long, env = "CAUCE_API_KEY", hide_env_values = true)]
     key: String,
-    /// Replace what changed on the other side too.
-    #[arg(long)]
-    force: bool,
+}
+
+impl Remote {
+    pub fn server(&self) -> Server {
+        Server::new(&self.url, &self.key)
+    }
 }
 
 /// One file, on either side or both.
@@ -84,7 +96,7 @@ struct Session {
 impl Ends {
     /// Judges every file that the sending side has, and fails if any is in conflict.
     fn compare(&self, direction: Direction) -> Result<Session> {
-        let server = Server::new(&self.url, &self.key);
+        let server = self.remote.server();
         let mut ledger = Ledger::open(&self.folder, server.identity()?)?;
         let mut pairs = Vec::new();
         for kind in &KINDS {

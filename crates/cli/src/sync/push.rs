@@ -16,6 +16,9 @@ pub struct Push {
     /// Publish the folder's flows too, if they differ from what is published.
     #[arg(long)]
     publish: bool,
+    /// Publish although saved tests fail.
+    #[arg(long, requires = "publish")]
+    ignore_tests: bool,
     /// Set a secret from the environment variable of that name.
     #[arg(long = "secret", value_name = "NAME")]
     secrets: Vec<String>,
@@ -39,7 +42,7 @@ impl Push {
         session.ledger.save()?;
         sent?;
         match self.publish {
-            true => publish(&session),
+            true => publish(&session, self.ignore_tests),
             false => Ok(()),
         }
     }
@@ -74,7 +77,7 @@ fn send(Session { server, ledger, pairs }: &mut Session) -> Result<()> {
 }
 
 /// A flow is refused until its subflows are published, so this goes round while it gets further.
-fn publish(Session { server, pairs, .. }: &Session) -> Result<()> {
+fn publish(Session { server, pairs, .. }: &Session, ignore_tests: bool) -> Result<()> {
     let flows = server.list("flows")?.into_iter();
     let behind: BTreeSet<_> =
         flows.filter(|flow| flow.changed || flow.version.is_none()).map(|flow| flow.id).collect();
@@ -85,7 +88,7 @@ fn publish(Session { server, pairs, .. }: &Session) -> Result<()> {
     while !waiting.is_empty() {
         let mut refused = Vec::new();
         for pair in &waiting {
-            refused.extend(publish_one(server, pair)?.map(|errors| (*pair, errors)));
+            refused.extend(publish_one(server, pair, ignore_tests)?.map(|errors| (*pair, errors)));
         }
         if refused.len() == waiting.len() {
             for error in refused.into_iter().flat_map(|(_, errors)| errors) {
@@ -99,9 +102,13 @@ fn publish(Session { server, pairs, .. }: &Session) -> Result<()> {
 }
 
 /// Gives the errors that refused it, if any did.
-fn publish_one(server: &Server, pair: &Pair) -> Result<Option<Vec<Diagnostic>>> {
+fn publish_one(
+    server: &Server,
+    pair: &Pair,
+    ignore_tests: bool,
+) -> Result<Option<Vec<Diagnostic>>> {
     let Some(file) = &pair.here else { return Ok(None) };
-    match server.publish(&pair.id, &file.tag) {
+    match server.publish(&pair.id, &file.tag, ignore_tests) {
         Ok(version) => {
             output::line(format!("published {} as version {version}", pair.name()))?;
             Ok(None)

@@ -91,13 +91,18 @@ impl Server {
     }
 
     /// Publishes a flow's draft if it is the one tagged `tag`, and gives its version.
-    pub fn publish(&self, flow: &str, tag: &str) -> Result<u32> {
+    pub fn publish(&self, flow: &str, tag: &str, ignore_tests: bool) -> Result<u32> {
         #[derive(Deserialize)]
         struct Publication {
             version: u32,
         }
-        let answer =
-            self.send("POST", &["flows", flow, "publish"], Some(("if-match", tag)), &[])?;
+        let body = serde_json::json!({"ignoreTests": ignore_tests}).to_string();
+        let answer = self.send(
+            "POST",
+            &["flows", flow, "publish"],
+            Some(("if-match", tag)),
+            body.as_bytes(),
+        )?;
         Ok(serde_json::from_slice::<Publication>(&answer)?.version)
     }
 

@@ -56,6 +56,7 @@ impl Object for Customer {
         routes::customers::ERRANDS,
         forget::ERRANDS,
         crate::calls::ERRANDS,
+        crate::runs::ERRANDS,
         channels::ERRANDS,
     ];
 }

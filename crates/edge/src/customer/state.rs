@@ -12,6 +12,7 @@ use super::Job;
 use crate::address::ConversationId;
 use crate::channels::{Post, announce::Announcement};
 use crate::list::Row;
+use crate::runs::ListedRun;
 
 /// The version of everything in a customer's database.
 pub const FORMAT: u32 = 1;
@@ -79,6 +80,9 @@ pub struct Thread {
     pub open_tickets: u32,
     /// Rises whenever staff act, which overrules a turn that is under way.
     pub interventions: u32,
+    /// The runs that are waiting.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<ListedRun>,
     pub preview: String,
     pub last: u32,
     pub started_at: Timestamp,

@@ -163,7 +163,9 @@ impl Change<'_> {
             trace: Some(reply.trace),
             ..Entry::default()
         };
-        self.append(&job.agent, job.id(), entry)
+        let entry = self.append(&job.agent, job.id(), entry)?;
+        self.note_runs(&job.agent, &entry);
+        Ok(entry)
     }
 }
 

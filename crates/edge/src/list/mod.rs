@@ -1,6 +1,7 @@
 //! A workspace's lists, spread over several objects by customer. Each row is a copy of something
 //! that a customer's object owns, and that it reports from time to time.
 
+mod counts;
 mod page;
 mod retention;
 
@@ -15,6 +16,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use worker::worker_sys::DurableObjectState;
 
+pub use counts::{Sum, sums};
 pub use page::{Filter, page, rows};
 
 use crate::address::CustomerId;
@@ -33,7 +35,7 @@ pub const LATER: SignedDuration = SignedDuration::from_secs(8);
 
 /// Part of the stored format: it decides where each customer's rows are.
 const SHARDS: u32 = 8;
-const MIGRATIONS: &[&str] = &[include_str!("lists-1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("lists-1.sql"), include_str!("lists-2.sql")];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Row {
@@ -70,8 +72,12 @@ pub struct List {
 
 impl Object for List {
     const NAMESPACE: &str = "LISTS";
-    const ERRANDS: &[&[Runner<Self>]] =
-        &[&[runner::<_, Report>(), runner::<_, Forget>(), runner::<_, page::Read>()]];
+    const ERRANDS: &[&[Runner<Self>]] = &[&[
+        runner::<_, Report>(),
+        runner::<_, Forget>(),
+        runner::<_, page::Read>(),
+        runner::<_, Sum>(),
+    ]];
 }
 
 impl List {
@@ -106,7 +112,8 @@ pub async fn tell<E: Errand<List>>(customer: &Customer, errand: &E) -> Result<()
     errand::ask(&customer.platform, &name, errand).await.map(drop)
 }
 
-fn position(at: Timestamp, tie_breaker: &str) -> String {
+/// As a page's `after`, it gives the rows before that time.
+pub fn position(at: Timestamp, tie_breaker: &str) -> String {
     format!("{:014}{tie_breaker}", at.as_millisecond())
 }
 
@@ -123,7 +130,11 @@ impl Errand<List> for Report {
     async fn run(self, list: &Rc<List>) -> Result<()> {
         let (customer, channel) = (token::hash(&self.customer.customer), &self.customer.channel);
         list.transact(|store| {
-            self.rows.iter().try_for_each(|Row { list: name, agent, key, tag, at, item }| {
+            self.rows.iter().try_for_each(|row| {
+                let Row { list: name, agent, key, tag, at, item } = row;
+                if name == crate::runs::RUNS {
+                    list.count(&customer, channel, row)?;
+                }
                 let place =
                     position(*at, &token::hash(format!("{customer}{channel}/{agent}/{key}")));
                 let sealed = list.vault.seal(&*store.host, item.view().source().as_bytes())?;

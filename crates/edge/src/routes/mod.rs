@@ -20,6 +20,7 @@ pub fn operations() -> Vec<Operation> {
         customers::operations(),
         crate::channels::operations(),
         crate::calls::operations(),
+        crate::runs::operations(),
         health::operations(),
     ];
     groups.into_iter().flatten().collect()

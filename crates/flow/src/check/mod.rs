@@ -18,7 +18,7 @@ pub use graph::Graph;
 pub use problem::{Code, Finding, Problem, Severity};
 pub use uses::Uses;
 
-use crate::{Flow, Node};
+use crate::{Flow, Flows, Node};
 
 /// What a workspace has for a flow to name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +28,17 @@ pub struct Catalog {
     pub skills: Vec<String>,
     /// Each published flow, with the flows that it calls.
     pub flows: IndexMap<String, Vec<String>>,
+    /// The variables that those flows keep in a customer's memory.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remembered: Vec<String>,
+}
+
+impl Catalog {
+    /// One that knows which tools write, and has no flow yet.
+    pub fn library(&self) -> Flows {
+        let writing = self.tools.iter().filter(|(_, tool)| tool.writes);
+        Flows { writing_tools: writing.map(|(name, _)| name.clone()).collect(), ..Flows::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +64,7 @@ pub fn check(flow: &Flow, catalog: Option<&Catalog>, language: Language) -> Vec<
     findings.extend(graph.findings());
     findings.extend(filled::findings(flow, &graph, &uses));
     let mut problems: Vec<_> = findings.into_iter().map(|it| it.located(flow, language)).collect();
+    problems.retain(|problem| problem.is_error() || !flow.allow.contains(&problem.code));
     problems.sort_by_key(|problem| problem.severity);
     problems
 }

@@ -66,6 +66,14 @@ pub enum Code {
     // Warnings, from here on.
     UnreachableNode,
     MaybeEmpty,
+    UnconfirmedWrite,
+    RepeatedWrite,
+    RememberedWrite,
+    UnverifiedCustomer,
+    FieldNotInSample,
+    TooManyTurns,
+    ConfusedFlows,
+    TransitionRing,
 }
 
 impl Code {

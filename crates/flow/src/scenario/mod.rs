@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use expect::{Expectation, Failure, FinalExpectation};
-pub use simulate::{SimulatedTurn, Simulation, simulate};
+pub use simulate::{SimulatedTurn, Simulation, Simulator, Surroundings, simulate};
 
 use crate::{Attachment, Reading, is_default};
 

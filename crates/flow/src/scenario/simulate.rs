@@ -8,9 +8,10 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Failure, Scenario, ScenarioTurn, expect};
+use super::{Failure, Mock, Scenario, ScenarioTurn, expect};
 use crate::{
-    Act, Context, Flow, Library, Outcome, Reading, Response, Run, Status, Turn, default_handoff,
+    Act, Call, Context, Flow, Library, Outcome, Reading, Response, Run, Status, Turn,
+    default_handoff,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -37,21 +38,11 @@ pub struct SimulatedTurn {
 
 /// `others` has the subflows, and knows which tools write. A scenario with no `now` runs in 1970.
 pub fn simulate(flow: &Flow, scenario: &Scenario, others: &dyn Library) -> Simulation {
-    let mut simulator = Simulator {
-        stage: Stage { flow, scenario, others },
-        setting: Setting {
-            locale: scenario.locale.unwrap_or_default(),
-            zone: scenario.time_zone.clone().unwrap_or_default(),
-            now: scenario.now.unwrap_or_default(),
-            open: scenario.open.unwrap_or(true),
-        },
-        run: Run::new(&flow.id).with_values(scenario.variables.clone()),
-        memory: scenario.memory.clone(),
-        mocks_used: HashMap::new(),
-    };
+    let mut simulator = Simulator::new(flow, scenario, others);
+    let mut mocks = Mocks { scenario, used: HashMap::new() };
     let mut turns = Vec::new();
     for turn in &scenario.turns {
-        let outcome = simulator.play(turn);
+        let outcome = simulator.play(turn, &mut mocks);
         let is_over = outcome.status != Status::Waiting;
         turns.push(SimulatedTurn { outcome, variables: simulator.run.variables() });
         if is_over {
@@ -80,29 +71,81 @@ impl Library for Stage<'_> {
     }
 }
 
-struct Simulator<'a> {
-    stage: Stage<'a>,
-    setting: Setting,
-    run: Run,
-    memory: Values,
-    mocks_used: HashMap<String, usize>,
+/// What lies outside a simulated run.
+pub trait Surroundings {
+    /// With no response, the turn stops at this call.
+    fn respond(&mut self, call: Call, turn: &Turn) -> Option<Response>;
+
+    /// Sees the turn after each of its steps.
+    fn watch(&mut self, _turn: &Turn) {}
 }
 
-impl Simulator<'_> {
-    fn play(&mut self, turn: &ScenarioTurn) -> Outcome {
+struct Mocks<'a> {
+    scenario: &'a Scenario,
+    used: HashMap<String, usize>,
+}
+
+impl Surroundings for Mocks<'_> {
+    fn respond(&mut self, call: Call, _: &Turn) -> Option<Response> {
+        let mocks = self.scenario.mocks.get(&call.tool).map_or(&[][..], Vec::as_slice);
+        let used = self.used.entry(call.tool).or_default();
+        *used += 1;
+        Some(mocks.get(*used - 1).or(mocks.last()).map_or(Response::Unanswered, Mock::response))
+    }
+}
+
+impl Mock {
+    pub fn response(&self) -> Response {
+        match self {
+            Self { refused: true, .. } => Response::NotSent,
+            Self { timeout: true, .. } => Response::Unanswered,
+            Self { status, body, .. } => Response::Answered {
+                status: status.unwrap_or(200),
+                body: body.clone().unwrap_or(Json::NULL),
+            },
+        }
+    }
+}
+
+/// Plays turns one at a time, in a scenario's setting.
+pub struct Simulator<'a> {
+    stage: Stage<'a>,
+    pub setting: Setting,
+    pub run: Run,
+    memory: Values,
+}
+
+impl<'a> Simulator<'a> {
+    pub fn new(flow: &'a Flow, scenario: &'a Scenario, others: &'a dyn Library) -> Self {
+        Self {
+            stage: Stage { flow, scenario, others },
+            setting: Setting {
+                locale: scenario.locale.unwrap_or_default(),
+                zone: scenario.time_zone.clone().unwrap_or_default(),
+                now: scenario.now.unwrap_or_default(),
+                open: scenario.open.unwrap_or(true),
+            },
+            run: Run::new(&flow.id).with_values(scenario.variables.clone()),
+            memory: scenario.memory.clone(),
+        }
+    }
+
+    pub fn play(&mut self, turn: &ScenarioTurn, around: &mut dyn Surroundings) -> Outcome {
         self.setting.open = turn.open.unwrap_or(self.setting.open);
         let speaks = turn.say.is_some() || turn.reading.is_some() || !turn.attachments.is_empty();
-        let mut outcome =
-            turn.silence_minutes.map(|minutes| self.stay_silent(minutes)).unwrap_or_default();
+        let mut outcome = turn
+            .silence_minutes
+            .map(|minutes| self.stay_silent(minutes, around))
+            .unwrap_or_default();
         self.setting.now = turn.now.unwrap_or(self.setting.now);
         if turn.repeat {
-            return outcome.then(self.take(Turn::repeat));
+            return outcome.then(self.take(around, Turn::repeat));
         }
         if self.is_due(self.setting.now) {
-            outcome = outcome.then(self.take(Turn::wake));
+            outcome = outcome.then(self.take(around, Turn::wake));
         }
         if outcome.status == Status::Waiting && (speaks || self.run.turns() == 0) {
-            outcome = outcome.then(self.take(|run, context| {
+            outcome = outcome.then(self.take(around, |run, context| {
                 let reading = read(turn, &run, context);
                 Turn::hear(run, reading, context)
             }));
@@ -110,13 +153,13 @@ impl Simulator<'_> {
         outcome
     }
 
-    fn stay_silent(&mut self, minutes: f64) -> Outcome {
+    fn stay_silent(&mut self, minutes: f64, around: &mut dyn Surroundings) -> Outcome {
         let silence = SignedDuration::from_millis((minutes.max(0.0) * 60e3) as i64);
         let end = self.setting.now.checked_add(silence).unwrap_or(Timestamp::MAX);
         let mut outcome = Outcome::default();
         while self.is_due(end) {
             self.setting.now = self.run.deadline().unwrap_or(end);
-            outcome = outcome.then(self.take(Turn::wake));
+            outcome = outcome.then(self.take(around, Turn::wake));
         }
         self.setting.now = end;
         outcome
@@ -126,7 +169,11 @@ impl Simulator<'_> {
         self.run.deadline().is_some_and(|deadline| deadline <= time)
     }
 
-    fn take(&mut self, open: impl FnOnce(Run, &Context) -> Turn) -> Outcome {
+    fn take(
+        &mut self,
+        around: &mut dyn Surroundings,
+        open: impl FnOnce(Run, &Context) -> Turn,
+    ) -> Outcome {
         let scenario = self.stage.scenario;
         let default = default_handoff(self.setting.locale.language());
         let context = Context {
@@ -137,19 +184,10 @@ impl Simulator<'_> {
             memory: &self.memory,
         };
         let mut turn = open(mem::take(&mut self.run), &context);
-        while let Some(call) = turn.advance(&context) {
-            let mocks = scenario.mocks.get(&call.tool).map_or(&[][..], Vec::as_slice);
-            let used = self.mocks_used.entry(call.tool).or_default();
-            let response = match mocks.get(*used).or(mocks.last()) {
-                Some(mock) if mock.refused => Response::NotSent,
-                Some(mock) if !mock.timeout => Response::Answered {
-                    status: mock.status.unwrap_or(200),
-                    body: mock.body.clone().unwrap_or(Json::NULL),
-                },
-                _ => Response::Unanswered,
-            };
-            *used += 1;
+        while let Some(call) = turn.advance_watched(&context, |turn| around.watch(turn)) {
+            let Some(response) = around.respond(call, &turn) else { break };
             turn.answer(response, &context);
+            around.watch(&turn);
         }
         let (run, outcome) = turn.finish();
         self.run = run;

@@ -106,7 +106,17 @@ impl Turn {
 
     /// Goes on until the turn is over, or a tool must be called: then [`Turn::answer`] is next.
     pub fn advance(&mut self, context: &Context) -> Option<Call> {
+        self.advance_watched(context, |_| ())
+    }
+
+    /// The same, showing `watch` the turn after each step but one that calls a tool.
+    pub(crate) fn advance_watched(
+        &mut self,
+        context: &Context,
+        mut watch: impl FnMut(&Self),
+    ) -> Option<Call> {
         loop {
+            let steps = self.outcome.steps.len();
             match &self.next {
                 Next::Stop => return None,
                 Next::Await(call) => return Some(call.clone()),
@@ -115,7 +125,19 @@ impl Turn {
                 }
                 _ => self.step(context),
             }
+            if self.outcome.steps.len() > steps && !matches!(self.next, Next::Await(_)) {
+                watch(self);
+            }
         }
+    }
+
+    pub fn last_step(&self) -> Option<&Step> {
+        self.outcome.steps.last()
+    }
+
+    /// What a variable of the innermost flow holds now.
+    pub fn value(&self, name: &str) -> Option<&Json> {
+        self.frame.values().find(|(held, _)| *held == name).map(|(_, value)| value)
     }
 
     /// The run is over unless the status is [`Status::Waiting`].

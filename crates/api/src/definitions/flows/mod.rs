@@ -1,6 +1,8 @@
 //! Flows' drafts. Saving one changes nothing that customers meet.
 
+mod study;
 mod trial;
+mod typebot;
 mod versions;
 
 use cauce_flow::{Flow, MAX_FLOW_BYTES, Node};
@@ -8,7 +10,7 @@ use cauce_json::Json;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use trial::errands;
+pub use study::{LoadStudy, Study};
 
 use super::routes::{File, Tagged};
 use super::{FileKind, Kind, Link, Routes, Saved, Tree, crud, require_same_id};
@@ -37,6 +39,7 @@ pub fn operations() -> Vec<Operation> {
             .body_limit(Flows::LARGEST)
             .in_workspace(import),
     ];
+    operations.extend(study::operations().into_iter().chain([typebot::operation()]));
     operations.extend(trial::operations().into_iter().chain(versions::operations()));
     operations
 }

@@ -2,14 +2,14 @@
 
 use cauce_agent::Tool;
 use cauce_flow::{Catalog, Flow, Reading, Scenario, Simulation};
+use cauce_insight::{Effort, WorstCase};
 use cauce_json::Json;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::FileKind;
-use crate::errand::{Errand, Runner, runner};
-use crate::{Actor, Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
+use crate::{Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
 
 const MOST_TURNS: usize = 100;
 /// For a workspace. Each costs model calls.
@@ -18,7 +18,7 @@ const MODEL_SIMULATIONS_PER_MINUTE: u32 = 60;
 pub fn operations() -> Vec<Operation> {
     vec![
         Operation::post("/v1/check", "check_flow", Permission::Read)
-            .about("Lists every problem of a flow. Errors block publishing; warnings do not.")
+            .about("Lists every problem of a flow. Errors block publishing; warnings do not, and many have an `example` scenario that shows them.")
             .body_limit(2 << 20)
             .tool()
             .in_workspace(check),
@@ -33,23 +33,19 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-pub fn errands() -> Vec<Runner> {
-    vec![runner::<LoadStage>()]
-}
-
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "FlowToCheck")]
-struct Subject {
+pub struct Subject {
     /// The id of a saved draft. Give this or `file`.
-    flow: Option<String>,
+    pub flow: Option<String>,
     /// A flow's file that is not saved.
     #[schemars(extend("type" = "object"))]
-    file: Option<Json>,
+    pub file: Option<Json>,
 }
 
 impl Subject {
-    fn read(self, store: &Store) -> Result<Flow> {
+    pub fn read(self, store: &Store) -> Result<Flow> {
         match (self.flow, self.file) {
             (Some(id), None) => Ok(Flow::read(&store.text(FileKind::Flow, &id)?)?),
             (None, Some(file)) => Ok(Flow::read(file.view().source())?),
@@ -59,22 +55,27 @@ impl Subject {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct Checked {
     problems: Vec<cauce_flow::Problem>,
+    worst_case: WorstCase,
 }
 
 fn check(store: &Store, call: &Call, subject: Subject) -> Result<Checked> {
-    Ok(Checked { problems: store.check(call, &subject.read(store)?)? })
+    let flow = subject.read(store)?;
+    let problems = [store.check(call, &flow)?, store.confusions(call, &flow)?].concat();
+    Ok(Checked { problems, worst_case: store.worst_case(&flow)? })
 }
 
 impl Store {
     /// In the caller's language.
     pub(super) fn check(&self, call: &Call, flow: &Flow) -> Result<Vec<cauce_flow::Problem>> {
-        Ok(cauce_flow::check(flow, Some(&self.catalog()?), html::language(&call.request)))
+        let language = html::language(&call.request);
+        Ok(cauce_insight::check(flow, Some(&self.catalog()?), language, Effort::Quick))
     }
 
     /// The links tell which flows call which, so that no flow has to be compiled for it.
-    fn catalog(&self) -> Result<Catalog> {
+    pub(super) fn catalog(&self) -> Result<Catalog> {
         let calls: Vec<(String, Option<String>)> = self.all(
             "SELECT flow, target FROM live LEFT JOIN links
              ON kind = 'flow' AND id = flow AND published AND target_kind = 'flow' ORDER BY flow",
@@ -84,6 +85,12 @@ impl Store {
         for (flow, subflow) in calls {
             catalog.flows.entry(flow).or_default().extend(subflow);
         }
+        catalog.remembered = self.all(
+            "SELECT DISTINCT kept.value FROM live JOIN versions USING (flow, version),
+               json_each(ltrim(text, char(65279)), '$.nodes') AS node,
+               json_each(node.value, '$.remember') AS kept",
+            &[],
+        )?;
         Ok(catalog)
     }
 }
@@ -132,13 +139,9 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
         return Err(Problem::invalid(format!("a scenario has at most {MOST_TURNS} turns")));
     }
     let workspace = context.workspace();
-    let (subject, actor) = (Subject { flow, file }, context.actor.clone());
-    let stage = workspace.ask(&LoadStage { subject, actor, agent: agent.clone() }).await?;
-    let mut library =
-        cauce_flow::Flows { writing_tools: stage.writing_tools, ..Default::default() };
-    for subflow in &stage.subflows {
-        library.add(Flow::read(subflow)?);
-    }
+    let mut stage = context.study(flow, file).await?;
+    let library = stage.library()?;
+    stage.agents.agents.retain(|id, _| agent.as_ref().is_none_or(|chosen| chosen == id));
     stage.agents.complete(&mut scenario, &stage.flow.id, context.host.now());
     if let Some(agent) = &agent {
         context.actor.require(Permission::ReadAgent, agent)?;
@@ -152,38 +155,4 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
     let simulation = cauce_flow::simulate(&stage.flow, &scenario, &library);
     let readings = agent.map(|_| scenario.turns.into_iter().map(|turn| turn.reading).collect());
     Ok(Simulated { simulation, readings })
-}
-
-/// What a simulation needs. It runs in the Worker, so that it holds up nobody's changes.
-#[derive(Serialize, Deserialize)]
-struct Stage {
-    flow: Flow,
-    subflows: Vec<String>,
-    writing_tools: Vec<String>,
-    /// Those that the scenario can take its locale from.
-    agents: cauce_agent::Workspace,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LoadStage {
-    subject: Subject,
-    actor: Actor,
-    agent: Option<String>,
-}
-
-impl Errand for LoadStage {
-    type Answer = Stage;
-
-    fn run(self, store: &Store) -> Result<Stage> {
-        let flow = self.subject.read(store)?;
-        let subflows = store.published(flow.subflows())?.into_values().map(|it| it.text).collect();
-        let tools: Vec<(String, Tool)> = store.files(FileKind::Tool)?;
-        let writing = tools.into_iter().filter(|(_, tool)| tool.writes()).map(|(name, _)| name);
-        let mut agents =
-            cauce_agent::Workspace { agents: store.files(FileKind::Agent)?, ..Default::default() };
-        agents.agents.retain(|id, _| {
-            self.actor.access(id).is_some() && self.agent.as_ref().is_none_or(|chosen| chosen == id)
-        });
-        Ok(Stage { flow, subflows, writing_tools: writing.collect(), agents })
-    }
 }

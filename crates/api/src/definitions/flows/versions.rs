@@ -17,7 +17,7 @@ pub fn operations() -> Vec<Operation> {
     use Permission::{Publish, Read};
     vec![
         Operation::post("/v1/flows/{flow}/publish", "publish_flow", Publish)
-            .about("Publishes a flow's draft as its next version. Customers of the agents it is linked to meet it within seconds; runs under way keep their version. Errors in the draft refuse it with 422.")
+            .about("Publishes a flow's draft as its next version. Customers of the agents it is linked to meet it within seconds; runs under way keep their version. Errors in the draft, or saved tests that fail, refuse it with 422.")
             .conditional()
             .tool()
             .in_workspace(publish),
@@ -41,11 +41,14 @@ pub fn operations() -> Vec<Operation> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Publishing {
     /// What changed, for the version history.
     #[schemars(length(max = LONGEST_NOTE))]
     note: Option<String>,
+    /// Publishes although saved tests fail.
+    #[serde(default)]
+    ignore_tests: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -73,7 +76,8 @@ struct Version {
     live: bool,
 }
 
-fn publish(store: &Store, call: &Call, Publishing { note }: Publishing) -> Result<Publication> {
+fn publish(store: &Store, call: &Call, publishing: Publishing) -> Result<Publication> {
+    let Publishing { note, ignore_tests } = publishing;
     let flow = call.param("flow");
     if note.as_ref().is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
         return Err(Problem::invalid(format!("`note` is over {LONGEST_NOTE} characters")));
@@ -85,7 +89,11 @@ fn publish(store: &Store, call: &Call, Publishing { note }: Publishing) -> Resul
          FROM versions WHERE flow = ?1 RETURNING version",
         &[&flow, &note, &store.now(), &call.actor.name, &text],
     )?;
-    serve(store, call, version)
+    let publication = serve(store, call, version)?;
+    if !ignore_tests {
+        store.require_passing_tests(&Flow::read(&text)?)?;
+    }
+    Ok(publication)
 }
 
 fn roll_back(store: &Store, call: &Call, Rollback { version }: Rollback) -> Result<Publication> {

@@ -1,0 +1,165 @@
+//! What a draft will do: generated scenarios, saved tests, and what it competes with.
+
+use cauce_agent::Agent;
+use cauce_flow::{Catalog, Flow, Flows, Scenario};
+use cauce_insight::{Coverage, Exploration, Surrounds, TestResult, WorstCase};
+use cauce_json::Json;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::trial::Subject;
+use crate::definitions::FileKind;
+use crate::errand::Errand;
+use crate::{Actor, Call, Context, Operation, Permission, Problem, Result, Store, html};
+
+/// Each may take a second or two of a Worker.
+const EXPLORATIONS_PER_MINUTE: u32 = 60;
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::post("/v1/explore", "explore_flow", Permission::Read)
+            .about("Writes scenarios that take every output of a flow, each expecting what the flow does now, and lists the outputs that none was found for. Save them as tests to notice any later change.")
+            .body_limit(2 << 20)
+            .per_minute(EXPLORATIONS_PER_MINUTE)
+            .tool()
+            .run(explore),
+        Operation::post("/v1/test", "test_flow", Permission::Read)
+            .about("Runs a flow's saved tests, and lists the outputs that none of them takes. A test that fails blocks publishing.")
+            .body_limit(2 << 20)
+            .tool()
+            .in_workspace(|store, _, subject: Subject| store.test(&subject.read(store)?)),
+    ]
+}
+
+/// A flow with all that running it needs. That is done in the Worker, to hold up nobody's changes.
+#[derive(Serialize, Deserialize)]
+pub struct Study {
+    pub flow: Flow,
+    /// The version served.
+    pub live: Option<u32>,
+    subflows: Vec<String>,
+    catalog: Catalog,
+    /// Those that a scenario can take its locale from.
+    pub(super) agents: cauce_agent::Workspace,
+}
+
+impl Study {
+    pub fn library(&self) -> Result<Flows> {
+        let mut library = self.catalog.library();
+        for subflow in &self.subflows {
+            library.add(Flow::read(subflow)?);
+        }
+        Ok(library)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LoadStudy(Subject, Actor);
+
+impl Errand for LoadStudy {
+    type Answer = Study;
+
+    fn run(self, store: &Store) -> Result<Study> {
+        let mut study = store.study(self.0.read(store)?)?;
+        study.agents.agents.retain(|id, _| self.1.access(id).is_some());
+        Ok(study)
+    }
+}
+
+impl Context {
+    /// Of the saved draft `flow`, or else of `file`.
+    pub async fn study(&self, flow: Option<String>, file: Option<Json>) -> Result<Study> {
+        self.workspace().ask(&LoadStudy(Subject { flow, file }, self.actor.clone())).await
+    }
+}
+
+async fn explore(context: Context, Subject { flow, file }: Subject) -> Result<Exploration> {
+    let study = context.study(flow, file).await?;
+    let mut base = Scenario::default();
+    study.agents.complete(&mut base, &study.flow.id, context.host.now());
+    let around =
+        Surrounds { library: &study.library()?, catalog: Some(&study.catalog), base: &base };
+    Ok(cauce_insight::explore(&study.flow, around, html::language(&context.request)))
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Tested {
+    tests: Vec<SavedTest>,
+    coverage: Coverage,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SavedTest {
+    /// Of its file, which may have several.
+    id: String,
+    #[serde(flatten)]
+    result: TestResult,
+}
+
+impl Store {
+    fn study(&self, flow: Flow) -> Result<Study> {
+        let subflows = self.published(flow.subflows())?.into_values().map(|it| it.text).collect();
+        let (live, agents) = (self.live_version(&flow.id)?, self.agents()?);
+        Ok(Study { flow, live, subflows, catalog: self.catalog()?, agents })
+    }
+
+    fn agents(&self) -> Result<cauce_agent::Workspace> {
+        Ok(cauce_agent::Workspace { agents: self.files(FileKind::Agent)?, ..Default::default() })
+    }
+
+    fn test(&self, flow: &Flow) -> Result<Tested> {
+        let study = self.study(flow.clone())?;
+        let (mut ids, mut scenarios) = (Vec::new(), Vec::new());
+        let users = self.users(FileKind::Flow, &flow.id)?;
+        for file in users.iter().filter(|user| user.kind == FileKind::Test) {
+            let all = Scenario::read_all(&self.text(FileKind::Test, &file.id)?)?;
+            for mut scenario in all.into_iter().filter(|it| it.flow.as_ref() == Some(&flow.id)) {
+                study.agents.complete(&mut scenario, &flow.id, self.now());
+                ids.push(file.id.clone());
+                scenarios.push(scenario);
+            }
+        }
+        let report = cauce_insight::test(flow, &scenarios, &study.library()?);
+        let tests =
+            ids.into_iter().zip(report.results).map(|(id, result)| SavedTest { id, result });
+        Ok(Tested { tests: tests.collect(), coverage: report.coverage })
+    }
+
+    pub(super) fn require_passing_tests(&self, flow: &Flow) -> Result<()> {
+        let mut failed = self.test(flow)?.tests;
+        failed.retain(|test| !test.result.failures.is_empty());
+        let Some(first) = failed.first() else { return Ok(()) };
+        let detail = format!(
+            "{} saved test(s) fail, the first in `{}`; fix them, or publish with `ignoreTests`",
+            failed.len(),
+            first.id
+        );
+        Err(Problem::new(422, "tests_failed", detail))
+    }
+
+    pub(super) fn worst_case(&self, flow: &Flow) -> Result<WorstCase> {
+        Ok(cauce_insight::worst_case(flow, &self.study(flow.clone())?.library()?))
+    }
+
+    /// Its examples that read like another published flow of an agent that has it. That trains a
+    /// router for each agent, so it is not done on every save.
+    pub(super) fn confusions(&self, call: &Call, flow: &Flow) -> Result<Vec<cauce_flow::Problem>> {
+        let has_it = |agent: &Agent| {
+            agent.flows.contains(&flow.id) && call.actor.access(&agent.id).is_some()
+        };
+        let mut problems = Vec::new();
+        for agent in self.agents()?.agents.into_values().filter(has_it) {
+            let published = self.published(agent.flows.iter().map(String::as_str))?;
+            let others =
+                agent.flows.iter().filter(|id| **id != flow.id).filter_map(|id| published.get(id));
+            let others: Vec<_> = others.map(|it| Flow::read(&it.text)).collect::<Result<_, _>>()?;
+            let flows: Vec<_> = [flow].into_iter().chain(&others).collect();
+            for (position, problem) in
+                cauce_insight::confusions(&flows, html::language(&call.request))
+            {
+                problems.extend((position == 0 && !problems.contains(&problem)).then_some(problem));
+            }
+        }
+        Ok(problems)
+    }
+}

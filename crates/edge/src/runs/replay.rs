@@ -1,0 +1,165 @@
+//! Rerunning stored runs against a draft, and keeping one as a test. Sensitive values are needed
+//! to rerun, so that is done here, and only what is masked leaves.
+
+use cauce_agent::MASK;
+use cauce_api::{Context, Created, Operation, Paging, Permission, Problem, Result};
+use cauce_flow::Scenario;
+use cauce_insight::{Difference, Report};
+use cauce_json::Json;
+use futures_util::future::try_join_all;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::recording::ReadRun;
+use super::{ListedRun, RUNS, figures};
+use crate::address::ConversationId;
+use crate::list::{self, Filter};
+
+/// Each is a request to its customer's object.
+const MOST_RUNS: u32 = 200;
+const RUNS_AT_ONCE: usize = 10;
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        Operation::post("/v1/replay", "replay_flow", Permission::ReadConversations)
+            .about(
+                "Reruns a flow's stored runs against its draft, the latest first, and groups those \
+                 that would change by where they first differ. No model or tool is called. While \
+                 `next` is not null, call again with it as `after`, and with `report`.",
+            )
+            .body_limit(8 << 20)
+            .tool()
+            .run(replay),
+        Operation::post(
+            "/v1/conversations/{conversation}/tests",
+            "keep_as_test",
+            Permission::ReadConversations,
+        )
+        .about(
+            "Saves a conversation's last run of a flow as a test of that flow, with made-up \
+                 values for the sensitive ones. It also takes leave to write definitions.",
+        )
+        .tool()
+        .run(keep),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct ReplayRequest {
+    /// The id of a saved draft. Give this or `file`.
+    flow: Option<String>,
+    /// A flow's file that is not saved.
+    #[schemars(extend("type" = "object"))]
+    file: Option<Json>,
+    /// Also the runs of versions that are no longer served, which differ for older reasons.
+    #[serde(default)]
+    all_versions: bool,
+    /// How many runs to look at: at most 200.
+    limit: Option<u32>,
+    /// The `next` of the call before.
+    after: Option<String>,
+    /// The `report` of the call before, to be added to.
+    #[serde(default)]
+    report: Report,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Replayed {
+    /// Its runs are named by their conversations.
+    report: Report,
+    /// How many such runs there have been, those that were erased since included.
+    total: i64,
+    next: Option<String>,
+}
+
+async fn replay(context: Context, request: ReplayRequest) -> Result<Replayed> {
+    let ReplayRequest { flow, file, all_versions, limit, after, mut report } = request;
+    require(&context, Permission::Read)?;
+    let workspace = context.workspace();
+    let study = context.study(flow, file).await?;
+    let (draft, library, version) =
+        (&study.flow, study.library()?, study.live.filter(|_| !all_versions));
+    let filter = Filter { tag: Some(draft.id.clone()), ..Filter::default() };
+    let paging = Paging { limit: Some(limit.unwrap_or(MOST_RUNS).min(MOST_RUNS)), after };
+    let mut page = list::rows(&context, RUNS, filter, &paging)
+        .await?
+        .try_map(|row| Ok(row.to::<ListedRun>()?))?;
+    page.items.retain(|run| version.is_none_or(|version| version == run.version));
+
+    // Nothing for a run that is gone, or whose agent is.
+    let rerun = async |run: &ListedRun| -> Result<Option<Option<Difference>>> {
+        let ConversationId { customer, agent } = run.conversation.parse()?;
+        let release = match workspace.release(&agent).await {
+            Err(problem) if problem.status == 404 => return Ok(None),
+            release => release?,
+        };
+        let read = ReadRun { agent, entries: run.entries, run: Some(run.run) };
+        Ok(customer.ask(&context, &read).await?.read()?.map(|traced| {
+            let difference =
+                cauce_insight::replay(draft, &library, &traced.recording(release.agent()));
+            difference.map(|difference| traced.mask(difference))
+        }))
+    };
+    for runs in page.items.chunks(RUNS_AT_ONCE) {
+        for (run, result) in runs.iter().zip(try_join_all(runs.iter().map(rerun)).await?) {
+            result.into_iter().for_each(|difference| report.add(&run.conversation, difference));
+        }
+    }
+    Ok(Replayed {
+        report,
+        total: figures::count_runs(&context, &draft.id, version).await?,
+        next: page.next,
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TestToKeep {
+    /// The test's id, which must be new. One is made up unless given.
+    id: Option<String>,
+    name: Option<String>,
+    /// The number of an entry: the run that it belongs to is kept, up to there.
+    entry: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct KeptTest {
+    id: String,
+    scenario: Scenario,
+}
+
+async fn keep(
+    context: Context,
+    TestToKeep { id, name, entry }: TestToKeep,
+) -> Result<Created<KeptTest>> {
+    let ConversationId { customer, agent } = context.param("conversation").parse()?;
+    context.actor.require(Permission::ReadConversations, &agent)?;
+    require(&context, Permission::Write)?;
+    let read = ReadRun { agent, entries: (0, entry.unwrap_or(u32::MAX)), run: None };
+    let traced = customer.ask(&context, &read).await?.read()?.map(|traced| traced.masked());
+    let Some((traced, first)) = traced.as_ref().and_then(|it| it.first().map(|first| (it, first)))
+    else {
+        return Err(Problem::not_found("no flow has run in this conversation"));
+    };
+    let workspace = context.workspace();
+    let file = Json::parse_or_text(workspace.flow_text(&first.flow, first.version).await?);
+    let study = context.study(None, Some(file)).await?;
+    let recording = traced.recording(workspace.release(&read.agent).await?.agent());
+    let scenario = cauce_insight::keep(&study.flow, &study.library()?, recording, MASK)
+        .ok_or_else(|| {
+            Problem::conflict(
+                "no stand-ins for its sensitive values were found that take the same path",
+            )
+        })?;
+    let id =
+        id.unwrap_or_else(|| format!("{}-{}", first.flow, cauce_api::token::id(&*context.host)));
+    let scenario = Scenario { name, ..scenario };
+    workspace.add_test(context.call, &id, &scenario).await?;
+    Ok(Created(KeptTest { id, scenario }))
+}
+
+/// Besides the permission of the route.
+fn require(context: &Context, permission: Permission) -> Result<()> {
+    context.actor.check(permission, None)
+}

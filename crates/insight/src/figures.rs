@@ -1,0 +1,92 @@
+//! What runs did in production, as counts that can be added up.
+
+use cauce_flow::{Outcome, Status, Step};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    Runs,
+    /// `node` was left by the output `name`.
+    Output,
+    /// The run last stood at `node`, and has not finished.
+    Waiting,
+    /// The customer gave up, or stayed silent, at `node`.
+    Left,
+    Ended,
+    /// At `node`, for the reason `name`.
+    Escalated,
+    /// To the skill `name`.
+    Delegated,
+    /// The action `node` took `error`, with the HTTP status `name`, or with no answer.
+    ApiFailure,
+    /// Of the model `name`, as are the tokens.
+    ModelCalls,
+    InputTokens,
+    OutputTokens,
+}
+
+/// One run's counts so far: a metric, a node, a name and how many.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally(pub Vec<(Metric, String, String, u32)>);
+
+impl Tally {
+    pub fn count(&mut self, metric: Metric, node: &str, name: &str, more: u32) {
+        match self.0.iter_mut().find(|it| (it.0, &*it.1, &*it.2) == (metric, node, name)) {
+            Some((.., count)) => *count = count.saturating_add(more),
+            None => self.0.push((metric, node.to_owned(), name.to_owned(), more)),
+        }
+    }
+
+    /// The counts, to be added to a sum or taken from it.
+    pub fn signed(self, sign: i64) -> impl Iterator<Item = (Metric, String, String, i64)> {
+        self.0
+            .into_iter()
+            .map(move |(metric, node, name, count)| (metric, node, name, sign * i64::from(count)))
+    }
+
+    /// Adds one advance of the run.
+    pub fn add(&mut self, outcome: &Outcome) {
+        if self.0.is_empty() {
+            self.count(Metric::Runs, "", "", 1);
+        }
+        let waited = self.0.iter().position(|(metric, ..)| *metric == Metric::Waiting);
+        let mut place = waited.map(|position| self.0.remove(position).1).unwrap_or_default();
+        for step in &outcome.steps {
+            // What happens inside a subflow is put down to the node that called it.
+            if step.flow.is_none() {
+                place.clone_from(&step.node);
+                step.output.iter().for_each(|output| self.count(Metric::Output, &place, output, 1));
+            }
+            if let Step { output: Some(output), status, .. } = step
+                && output == "error"
+            {
+                let status = status.map(|status| status.to_string()).unwrap_or_default();
+                self.count(Metric::ApiFailure, &place, &status, 1);
+            }
+        }
+        let metric = match outcome.status {
+            Status::Waiting => Metric::Waiting,
+            Status::Ended => Metric::Ended,
+            Status::Escalated => Metric::Escalated,
+            Status::Delegated => Metric::Delegated,
+            Status::Abandoned => Metric::Left,
+        };
+        let name = outcome.reason.as_ref().or(outcome.skill.as_ref());
+        self.count(metric, &place, name.map_or("", String::as_str), 1);
+    }
+}
+
+/// Rows for a spreadsheet. A cell that it would run as a formula gets a leading apostrophe.
+pub fn csv<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) -> String {
+    let cell = |text: String| {
+        let is_formula =
+            text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+        format!("\"{}{}\"", if is_formula { "'" } else { "" }, text.replace('"', "\"\""))
+    };
+    // The mark is how Excel knows that the file is UTF-8.
+    rows.into_iter().fold("\u{feff}".to_owned(), |all, row| all + &row.map(cell).join(",") + "\r\n")
+}

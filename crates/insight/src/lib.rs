@@ -1,0 +1,20 @@
+//! What a flow will do, known before it is published, and what it did once it was.
+//!
+//! Everything here runs the interpreter of [`cauce_flow`]. Nothing calls a model or an API.
+
+mod coverage;
+mod explore;
+mod figures;
+mod keep;
+mod replay;
+mod routes;
+mod rules;
+mod typebot;
+
+pub use coverage::{Coverage, Output, TestReport, TestResult, test};
+pub use explore::{Exploration, Obstacle, Surrounds, Unreached, expecting, explore};
+pub use figures::{Metric, Tally, csv};
+pub use keep::keep;
+pub use replay::{Change, Difference, Group, Recording, Report, replay};
+pub use rules::{Effort, WorstCase, check, confusions, worst_case};
+pub use typebot::{Import, MAX_EXPORT_BYTES, Unconverted, import_typebot};

@@ -1,0 +1,8 @@
+#![cfg(test)]
+
+mod explore;
+mod generated;
+mod replay;
+mod rules;
+mod support;
+mod typebot;
