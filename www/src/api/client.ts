@@ -106,6 +106,10 @@ async function read<P extends PathOf<"get">>(path: P, ...[options]: Options<P>) 
   return { text: await response.text(), etag: response.headers.get("etag") ?? "" };
 }
 
+async function bytes<P extends PathOf<"get">>(path: P, ...[options]: Options<P>) {
+  return (await send("get", path, options)).blob();
+}
+
 /**
  * Saves a file over the revision tagged `etag` or, when that is null, only if it does not exist.
  * Anything else is refused with 412. Gives the new tag.
@@ -129,5 +133,6 @@ export const api = {
   delete: verb("delete"),
   all,
   read,
+  bytes,
   write,
 };

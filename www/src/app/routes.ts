@@ -1,4 +1,12 @@
-import { type LucideIcon, Phone, Workflow } from "lucide-react";
+import {
+  Bot,
+  Library,
+  type LucideIcon,
+  MessagesSquare,
+  Phone,
+  Settings,
+  Workflow,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Ability } from "../session/session";
 import type { useWords } from "./words";
@@ -13,7 +21,11 @@ interface Section {
 /** The sidebar. The first section that the user may see is the home page. */
 export const sections: Section[] = [
   { id: "flows", icon: Workflow, needs: "read" },
+  { id: "agents", icon: Bot, needs: "read" },
+  { id: "conversations", icon: MessagesSquare, needs: "conversations" },
   { id: "calls", icon: Phone, needs: "conversations" },
+  { id: "resources", icon: Library, needs: "read" },
+  { id: "settings", icon: Settings, needs: "read" },
 ];
 
 interface Screen {
@@ -31,7 +43,16 @@ export const screens: Screen[] = [
     component: lazy(() => import("../flows/history/VersionPage")),
     wide: true,
   },
-  { path: "/agents/:agent/voice", component: lazy(() => import("../voice/VoicePage")) },
+  { path: "/agents", component: lazy(() => import("../agents/AgentsPage")) },
+  { path: "/agents/:agent/chat", component: lazy(() => import("../agents/TestChat")) },
+  { path: "/agents/:agent/:tab?", component: lazy(() => import("../agents/AgentPage")) },
+  {
+    path: "/conversations/:conversation?",
+    component: lazy(() => import("../inbox/InboxPage")),
+    wide: true,
+  },
+  { path: "/resources/:tab?", component: lazy(() => import("../resources/ResourcesPage")) },
+  { path: "/settings/:tab?", component: lazy(() => import("../settings/SettingsPage")) },
   { path: "/calls", component: lazy(() => import("../voice/calls/CallsPage")) },
   { path: "/calls/:call", component: lazy(() => import("../voice/calls/CallPage")) },
 ];

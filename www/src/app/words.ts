@@ -2,7 +2,14 @@ import { dictionary } from "../i18n";
 
 export const useWords = dictionary({
   es: {
-    sections: { flows: "Flujos", calls: "Llamadas" },
+    sections: {
+      flows: "Flujos",
+      agents: "Agentes",
+      conversations: "Conversaciones",
+      calls: "Llamadas",
+      resources: "Recursos",
+      settings: "Ajustes",
+    },
     navigation: "Secciones",
     language: "Idioma",
     lightTheme: "Tema claro",
@@ -16,7 +23,14 @@ export const useWords = dictionary({
     goHome: "Ir al inicio",
   },
   en: {
-    sections: { flows: "Flows", calls: "Calls" },
+    sections: {
+      flows: "Flows",
+      agents: "Agents",
+      conversations: "Conversations",
+      calls: "Calls",
+      resources: "Resources",
+      settings: "Settings",
+    },
     navigation: "Sections",
     language: "Language",
     lightTheme: "Light theme",

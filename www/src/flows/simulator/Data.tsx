@@ -7,7 +7,7 @@ import { useVariableChoices } from "../fields/VariablePicker";
 import { useWords as useFieldWords } from "../fields/words";
 import { filled } from "../model/records";
 import { useEditor, useEditorState } from "../store";
-import { Values } from "./Outcome";
+import { Values } from "../../ui/Values";
 import { useWords } from "./words";
 
 function Part({ title, help, children }: { title: string; help: string; children: ReactNode }) {

@@ -1,25 +1,9 @@
 import { Text } from "@mantine/core";
-import { isRecord } from "../../json";
-import { describeValue } from "../describe";
+import { Values } from "../../ui/Values";
 import type { SimulatedTurn } from "../model/types";
 import { NodeIcon } from "../NodeIcon";
 import classes from "./Simulator.module.css";
 import { useWords } from "./words";
-
-export function Values({ values }: { values: Record<string, unknown> }) {
-  return (
-    <dl className={classes.values}>
-      {Object.entries(values).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            {isRecord(value) ? <Values values={value} /> : describeValue(value).slice(0, 600)}
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
 
 const NODES = {
   ended: "end",

@@ -1,0 +1,169 @@
+import { Badge, Button, Group, Select, Stack, Text, TextInput, Title } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Inbox, Search, SearchX } from "lucide-react";
+import { Link } from "wouter";
+import { create } from "zustand";
+import { api } from "../api/client";
+import { useAgents } from "../flows/list/summaries";
+import { choices } from "../ui/form";
+import { Empty, Failed, Loading } from "../ui/states";
+import { TimeAgo } from "../ui/TimeAgo";
+import {
+  type Conversation,
+  customerName,
+  LIVE_MS,
+  paged,
+  reasonLabel,
+  type Ticket,
+} from "./conversation";
+import classes from "./inbox.module.css";
+import { TicketBadge } from "./Tickets";
+import { useWords } from "./words";
+
+interface Filter {
+  view: "open" | "tickets" | "all";
+  agent?: string;
+  customer: string;
+}
+
+/** Kept across a visit to the canvas. */
+const useFilter = create<Filter>(() => ({ view: "open", customer: "" }));
+
+function load(
+  { view, agent, customer }: Filter,
+  after: string | null | undefined,
+): Promise<{ items: (Conversation | Ticket)[]; next: string | null }> {
+  const query = { agent, customer: customer.trim() || undefined, after, limit: 50 };
+  if (view === "all") return api.get("/v1/conversations", { query });
+  return api.get("/v1/tickets", { query: { ...query, status: view === "open" ? "open" : "all" } });
+}
+
+function Row({ item, open }: { item: Conversation | Ticket; open?: string }) {
+  const words = useWords();
+  const agent = useAgents().data?.find(({ id }) => id === item.agent)?.name ?? item.agent;
+  const isTicket = "reason" in item;
+  const conversation = isTicket ? item.conversation : item.id;
+  return (
+    <Link
+      href={`/conversations/${conversation}`}
+      className={classes.row}
+      aria-current={conversation === open || undefined}
+    >
+      <Group justify="space-between" wrap="nowrap" gap="xs">
+        <Text size="sm" fw={600} truncate>
+          {isTicket ? item.customer : customerName(item)}
+        </Text>
+        <Text size="xs" c="dimmed" flex="none">
+          <TimeAgo time={isTicket ? item.openedAt : item.updatedAt} />
+        </Text>
+      </Group>
+      <Text size="sm" truncate>
+        {isTicket ? reasonLabel(item.reason) : item.preview}
+      </Text>
+      <Group justify="space-between" wrap="nowrap" gap="xs">
+        <Text size="xs" c="dimmed" truncate>
+          {agent} · {item.channel}
+        </Text>
+        {isTicket ? (
+          <TicketBadge status={item.status} />
+        ) : (
+          <Badge color={item.ticket ? "orange" : "gray"} size="sm" flex="none">
+            {words.statuses[item.status]}
+          </Badge>
+        )}
+      </Group>
+    </Link>
+  );
+}
+
+function Rows({ filter, open }: { filter: Filter; open?: string }) {
+  const words = useWords();
+  const list = useInfiniteQuery({
+    ...paged,
+    queryKey: ["queue", filter],
+    queryFn: ({ pageParam }) => load(filter, pageParam),
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    refetchInterval: LIVE_MS,
+  });
+  const { data: items, error } = list;
+  if (!items)
+    return error ? <Failed error={error} retry={() => void list.refetch()} /> : <Loading />;
+  const empty =
+    filter.agent || filter.customer ? (
+      <Empty icon={SearchX} title={words.noMatch} />
+    ) : (
+      <Empty
+        icon={Inbox}
+        title={words.none[filter.view]}
+        description={words.noneHelp[filter.view]}
+      />
+    );
+  return (
+    <div className={classes.rows}>
+      {error && (
+        <Text className="fault" p="xs" role="status">
+          {words.offline}
+        </Text>
+      )}
+      {items.length === 0 && empty}
+      {items.map((item) => (
+        <Row key={item.id} item={item} open={open} />
+      ))}
+      {list.hasNextPage && (
+        <Button
+          variant="subtle"
+          fullWidth
+          loading={list.isFetchingNextPage}
+          onClick={() => void list.fetchNextPage()}
+        >
+          {words.more}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** The live list of tickets or conversations. */
+export function Queue({ open }: { open?: string }) {
+  const words = useWords();
+  const agents = useAgents().data ?? [];
+  const filter = useFilter();
+  const [customer] = useDebouncedValue(filter.customer, 300);
+  const agent = agents.find(({ id }) => id === filter.agent)?.id;
+  return (
+    <section className={classes.queue} aria-label={words.title}>
+      <Stack gap="xs" p="sm">
+        <Title order={1} fz="h2" lh="36px">
+          {words.title}
+        </Title>
+        <Select
+          aria-label={words.view}
+          data={choices(words.views)}
+          value={filter.view}
+          onChange={(view) => useFilter.setState({ view: view as Filter["view"] })}
+        />
+        {agents.length > 1 && (
+          <Select
+            aria-label={words.agent}
+            data={[
+              { value: "", label: words.everyAgent },
+              ...agents.map(({ id, name }) => ({ value: id, label: name })),
+            ]}
+            value={agent ?? ""}
+            onChange={(agent) => useFilter.setState({ agent: agent ?? undefined })}
+          />
+        )}
+        <TextInput
+          type="search"
+          aria-label={words.findCustomer}
+          placeholder={words.findCustomer}
+          leftSection={<Search />}
+          value={filter.customer}
+          onChange={(event) => useFilter.setState({ customer: event.currentTarget.value })}
+        />
+      </Stack>
+      <Rows filter={{ view: filter.view, agent, customer }} open={open} />
+    </section>
+  );
+}

@@ -1,0 +1,111 @@
+import { Badge, Button, Table } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Play, Zap } from "lucide-react";
+import { useState } from "react";
+import type { Agent } from "../agents/agent";
+import { LinkCell } from "../agents/links";
+import { api, type Schemas } from "../api/client";
+import { useSession } from "../session/session";
+import { AddButton, ButtonsCell, Collection, NameCell } from "../ui/Collection";
+import { useDraft } from "../ui/draft";
+import { DraftPanel } from "../ui/DraftForm";
+import { FormPanel, Text } from "../ui/form";
+import { useCommonWords } from "../ui/words";
+import { DeleteResource } from "./parts";
+import { type Tool, toolFile } from "./tool";
+import { ToolFields } from "./ToolFields";
+import { Trial } from "./Trial";
+import { useWords } from "./words";
+
+function NewTool({ taken, close }: { taken: string[]; close: () => void }) {
+  const words = useWords();
+  const [id, setId] = useState("");
+  const [tool, setTool] = useState<Tool>({ kind: "http" });
+  const invalid = taken.includes(id);
+  const save = () => toolFile(id).write(tool, null);
+  return (
+    <FormPanel writes title={words.newTool} {...{ invalid, save, close }}>
+      <Text
+        required
+        data-autofocus
+        label={words.toolName}
+        description={words.toolNameHelp}
+        error={invalid && words.taken}
+        value={id}
+        onChange={(typed = "") => setId(typed.replace(/\s/g, "_"))}
+      />
+      <ToolFields value={tool} onChange={(tool) => tool && setTool(tool)} />
+    </FormPanel>
+  );
+}
+
+function ToolForm({ id, close }: { id: string; close: () => void }) {
+  const draft = useDraft(toolFile(id), close);
+  const writes = useSession().can("write");
+  return (
+    <DraftPanel title={id} labels={useWords().fields} {...{ draft, writes, close }}>
+      <ToolFields value={draft.value} onChange={draft.onChange} />
+    </DraftPanel>
+  );
+}
+
+export function Tools({ agent }: { agent?: Agent }) {
+  const words = useWords();
+  const common = useCommonWords();
+  const writes = useSession().can("write");
+  const tools = useQuery({ queryKey: ["tools"], queryFn: () => api.all("/v1/tools") });
+  const [open, setOpen] = useState<{ edit?: string; try?: Schemas["ToolItem"]; add?: true }>({});
+  const close = () => setOpen({});
+  const add = <AddButton onClick={() => setOpen({ add: true })}>{words.newTool}</AddButton>;
+  return (
+    <>
+      <Collection
+        query={tools}
+        icon={Zap}
+        words={words.tools}
+        action={writes && add}
+        columns={[...(agent ? [words.used] : []), common.name, words.does, ""]}
+      >
+        {(tool) => (
+          <Table.Tr key={tool.id}>
+            {agent && <LinkCell agent={agent} list="tools" id={tool.id} label={tool.id} />}
+            <NameCell detail={tool.description} open={() => setOpen({ edit: tool.id })}>
+              {tool.id}
+            </NameCell>
+            <Table.Td style={{ overflowWrap: "anywhere" }}>
+              <div className="code">
+                {tool.dataset
+                  ? `${words.fields.dataset}: ${tool.dataset}`
+                  : `${tool.method ?? "GET"} ${tool.url}`}
+              </div>
+              {tool.writes && <Badge color="orange">{words.writes}</Badge>}
+            </Table.Td>
+            <ButtonsCell>
+              {writes && (
+                <>
+                  <Button
+                    variant="default"
+                    size="xs"
+                    flex="none"
+                    leftSection={<Play />}
+                    aria-label={words.tryNamed(tool.id)}
+                    onClick={() => setOpen({ try: tool })}
+                  >
+                    {words.try}
+                  </Button>
+                  <DeleteResource
+                    item={tool}
+                    remove={() => api.delete("/v1/tools/{tool}", { tool: tool.id })}
+                  />
+                </>
+              )}
+            </ButtonsCell>
+          </Table.Tr>
+        )}
+      </Collection>
+      {open.add && <NewTool taken={tools.data?.map(({ id }) => id) ?? []} close={close} />}
+      {open.edit && <ToolForm id={open.edit} close={close} />}
+      {open.try && <Trial tool={open.try} close={close} />}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { MultiSelect, Paper, Stack } from "@mantine/core";
+import { api, type Schemas } from "../api/client";
+import { filled } from "../flows/model/records";
+import { useSession } from "../session/session";
+import { type Stored, useDraft } from "../ui/draft";
+import { DraftForm } from "../ui/DraftForm";
+import { choices, Count, fieldsOf, Rows, Section, Text } from "../ui/form";
+import { SecretField } from "./SecretField";
+import { useWords } from "./words";
+
+type Webhook = Schemas["WebhookInput"];
+
+const workspaceSettings: Stored<Schemas["WorkspaceSettingsInput"] & { name: string }> = {
+  key: ["settings"],
+  async read() {
+    const [{ name }, settings] = await Promise.all([
+      api.get("/v1/workspace"),
+      api.get("/v1/settings"),
+    ]);
+    return { value: { ...settings, name }, etag: null };
+  },
+  async write({ name, ...settings }) {
+    await api.put("/v1/settings", { body: settings });
+    await api.put("/v1/workspace", { body: { name } });
+  },
+};
+
+export function Workspace() {
+  const words = useWords();
+  const draft = useDraft(workspaceSettings);
+  const field = fieldsOf(draft);
+  return (
+    <DraftForm draft={draft} writes={useSession().can("admin")} labels={words.fields}>
+      <Text required label={words.fields.name} {...field("name")} />
+      <Count
+        label={words.fields.retentionDays}
+        description={words.retentionHelp}
+        placeholder={words.keepAll}
+        min={1}
+        {...field("retentionDays")}
+      />
+      <Section title={words.fields.webhooks}>
+        <div className="detail">{words.webhooksHelp}</div>
+        <Rows<Webhook>
+          rows={draft.value?.webhooks ?? []}
+          onChange={field("webhooks").onChange}
+          blank={{ url: "", secret: "" }}
+          add={words.addWebhook}
+        >
+          {({ url, secret, events = [] }, change) => (
+            <Paper withBorder p="sm" flex={1}>
+              <Stack gap="xs">
+                <Text
+                  required
+                  type="url"
+                  label={words.address}
+                  value={url}
+                  onChange={(url) => change({ url })}
+                />
+                <SecretField
+                  required
+                  label={words.signingSecret}
+                  name="webhook"
+                  generated="webhook"
+                  value={secret}
+                  onChange={(secret) => change({ secret })}
+                />
+                <MultiSelect
+                  label={words.events}
+                  placeholder={events.length === 0 ? words.everyEvent : undefined}
+                  data={choices(words.eventNames)}
+                  value={events}
+                  onChange={(chosen) => change({ events: filled(chosen) as Webhook["events"] })}
+                />
+              </Stack>
+            </Paper>
+          )}
+        </Rows>
+      </Section>
+    </DraftForm>
+  );
+}

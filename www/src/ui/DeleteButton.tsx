@@ -1,0 +1,26 @@
+import { useMutation } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { confirm } from "./confirm";
+import { IconButton } from "./IconButton";
+import { useCommonWords } from "./words";
+
+interface Props {
+  name: string;
+  /** What will be lost. */
+  message?: string;
+  remove: () => Promise<unknown>;
+}
+
+export function DeleteButton({ name, message, remove }: Props) {
+  const words = useCommonWords();
+  const { mutate, isPending } = useMutation({ mutationFn: remove });
+  const title = words.deleteNamed(name);
+  return (
+    <IconButton
+      icon={Trash2}
+      label={title}
+      loading={isPending}
+      onClick={() => confirm({ title, message: message ?? words.noUndo, onConfirm: mutate })}
+    />
+  );
+}

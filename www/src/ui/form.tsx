@@ -1,0 +1,270 @@
+/** Form fields over a file's values. An empty field saves nothing. */
+import {
+  Button,
+  Drawer,
+  Fieldset,
+  Group,
+  NumberInput,
+  type NumberInputProps,
+  Select,
+  SimpleGrid,
+  Stack,
+  Textarea,
+  type TextareaProps,
+  TextInput,
+  type TextInputProps,
+} from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Plus, X } from "lucide-react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { sameJson } from "../json";
+import { IconButton } from "./IconButton";
+import { FailureAlert } from "./states";
+import { useCommonWords } from "./words";
+
+export interface Field<Value> {
+  value: Value | null | undefined;
+  onChange: (value: Value | undefined) => void;
+}
+
+type Over<Value, Props> = Field<Value> & Omit<Props, keyof Field<Value>>;
+
+/** The props of a field for each key of an object, which is absent while they all are. */
+export function fieldsOf<Whole extends object>({ value, onChange }: Field<Whole>) {
+  return <Key extends keyof Whole>(key: Key): Field<NonNullable<Whole[Key]>> => ({
+    value: value?.[key] ?? undefined,
+    onChange(part) {
+      const whole = { ...value, [key]: part } as Whole;
+      onChange(Object.values(whole).some((each) => each !== undefined) ? whole : undefined);
+    },
+  });
+}
+
+/** React passes a dialog's events on to the form that opened it, which must not be sent too. */
+export const submitting = (submit: () => void) => (event: FormEvent) => {
+  event.preventDefault();
+  event.stopPropagation();
+  submit();
+};
+
+export const Text = ({ value, onChange, ...props }: Over<string, TextInputProps>) => (
+  <TextInput
+    {...props}
+    value={value ?? ""}
+    onChange={(event) => onChange(event.currentTarget.value || undefined)}
+  />
+);
+
+export const LongText = ({ value, onChange, ...props }: Over<string, TextareaProps>) => (
+  <Textarea
+    autosize
+    minRows={2}
+    {...props}
+    value={value ?? ""}
+    onChange={(event) => onChange(event.currentTarget.value || undefined)}
+  />
+);
+
+export const Count = ({ value, onChange, ...props }: Over<number, NumberInputProps>) => (
+  <NumberInput
+    hideControls
+    allowDecimal={false}
+    allowNegative={false}
+    {...props}
+    value={value ?? ""}
+    onChange={(typed) => onChange(typed === "" ? undefined : Number(typed))}
+  />
+);
+
+/** A duration that is stored in milliseconds. */
+export const Seconds = ({ value, onChange, ...props }: Over<number, NumberInputProps>) => (
+  <Count
+    allowDecimal
+    {...props}
+    value={typeof value === "number" ? value / 1000 : undefined}
+    onChange={(seconds) => onChange(seconds && Math.round(seconds * 1000))}
+  />
+);
+
+export const choices = (labels: Record<string, string>) =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
+
+interface ChoiceProps<Value> extends Field<Value> {
+  label: string;
+  description?: string;
+  labels: Record<`${Value & (string | boolean)}`, string>;
+  /** What leaving it unset means. Without it a value is required. */
+  unset?: string;
+}
+
+export function Choice<Value extends string | boolean>(props: ChoiceProps<Value>) {
+  const { labels, unset, value, onChange, ...text } = props;
+  const read = (key: string | null) =>
+    key === "true" || key === "false" ? key === "true" : key || undefined;
+  return (
+    <Select
+      {...text}
+      flex={2}
+      data={choices({ ...(unset && { "": unset }), ...labels })}
+      value={String(value ?? "")}
+      onChange={(key) => onChange(read(key) as Value | undefined)}
+    />
+  );
+}
+
+export const Pair = ({ children }: { children: ReactNode }) => (
+  <SimpleGrid cols={2} spacing="sm" verticalSpacing="xs" style={{ alignItems: "end" }}>
+    {children}
+  </SimpleGrid>
+);
+
+export const Section = ({ title, children }: { title: string; children: ReactNode }) => (
+  <Fieldset legend={title} p="sm">
+    <Stack gap="xs">{children}</Stack>
+  </Fieldset>
+);
+
+interface RowsProps<Row> {
+  rows: Row[];
+  onChange: (rows: Row[]) => void;
+  blank: Row;
+  add: string;
+  children: (row: Row, change: (part: Partial<Row>) => void) => ReactNode;
+}
+
+export function Rows<Row>({ rows, onChange, blank, add, children }: RowsProps<Row>) {
+  const { remove } = useCommonWords();
+  return (
+    <>
+      {rows.map((row, at) => (
+        <Group key={at} gap="xs" align="flex-end" wrap="nowrap">
+          {children(row, (part) => onChange(rows.with(at, { ...row, ...part })))}
+          <IconButton
+            icon={X}
+            label={remove}
+            mb={4}
+            onClick={() => onChange(rows.toSpliced(at, 1))}
+          />
+        </Group>
+      ))}
+      <Button
+        variant="subtle"
+        size="compact-sm"
+        w="fit-content"
+        leftSection={<Plus />}
+        onClick={() => onChange([...rows, blank])}
+      >
+        {add}
+      </Button>
+    </>
+  );
+}
+
+interface EntriesProps<Value> extends Field<Record<string, Value>> {
+  blank: Value;
+  add: string;
+  children: (value: Value, change: (value: Value) => void) => ReactNode;
+}
+
+/** A record as rows that start with a name. A name being typed may be blank or repeat another. */
+export function Entries<Value>({ value, onChange, blank, add, children }: EntriesProps<Value>) {
+  type Row = { name: string; value: Value };
+  const words = useCommonWords();
+  const [typed, setTyped] = useState<Row[]>([]);
+  const record = (rows: Row[]) => Object.fromEntries(rows.map((row) => [row.name, row.value]));
+  const rows = sameJson(record(typed), value ?? {})
+    ? typed
+    : Object.entries(value ?? {}).map(([name, value]) => ({ name, value }));
+
+  function type(rows: Row[]) {
+    setTyped(rows);
+    onChange(rows.length > 0 ? record(rows) : undefined);
+  }
+
+  return (
+    <Rows rows={rows} onChange={type} blank={{ name: "", value: blank }} add={add}>
+      {(row, change) => (
+        <>
+          <Text
+            required
+            label={words.name}
+            flex={2}
+            error={rows.some((other) => other !== row && other.name === row.name)}
+            value={row.name}
+            onChange={(name = "") => change({ name })}
+          />
+          {children(row.value, (value) => change({ value }))}
+        </>
+      )}
+    </Rows>
+  );
+}
+
+interface PanelProps {
+  title: string;
+  close: () => void;
+  /** A stray click or key must not lose what was typed. */
+  guarded?: boolean;
+  children: ReactNode;
+}
+
+export const Panel = ({ title, close, guarded, children }: PanelProps) => (
+  <Drawer
+    opened
+    position="right"
+    size={640}
+    title={title}
+    onClose={close}
+    closeOnClickOutside={!guarded}
+    closeOnEscape={!guarded}
+    closeButtonProps={{ "aria-label": useCommonWords().close }}
+  >
+    {children}
+  </Drawer>
+);
+
+interface FormProps extends Omit<PanelProps, "guarded"> {
+  writes: boolean;
+  /** A field says what is wrong. */
+  invalid?: boolean;
+  save: () => Promise<unknown>;
+}
+
+/** A form in a side panel. Whoever may only read sees it with nothing to change. */
+export function FormPanel({ title, writes, invalid, save, close, children }: FormProps) {
+  const words = useCommonWords();
+  const saving = useMutation({ mutationFn: save, onSuccess: close, meta: { inline: true } });
+  return (
+    <Panel title={title} close={close} guarded={writes}>
+      <form onSubmit={submitting(saving.mutate)}>
+        <Fields writes={writes}>{children}</Fields>
+        {writes && (
+          <Footer>
+            <FailureAlert error={saving.error} />
+            <Group justify="flex-end" gap="xs">
+              <Button variant="default" onClick={close}>
+                {words.cancel}
+              </Button>
+              <Button type="submit" disabled={invalid} loading={saving.isPending}>
+                {words.save}
+              </Button>
+            </Group>
+          </Footer>
+        )}
+      </form>
+    </Panel>
+  );
+}
+
+export const Fields = ({ writes, children }: { writes: boolean; children: ReactNode }) => (
+  <Fieldset variant="unstyled" disabled={!writes} className="legible">
+    <Stack gap="md">{children}</Stack>
+  </Fieldset>
+);
+
+/** A form's buttons, which stay in sight while it scrolls. */
+export const Footer = ({ children }: { children: ReactNode }) => (
+  <Stack gap="xs" pos="sticky" bottom={0} py="md" bg="var(--surface)" style={{ zIndex: 2 }}>
+    {children}
+  </Stack>
+);
