@@ -91,10 +91,16 @@ impl Run {
 
         let heard = hear(text, awaited);
         let values: Values = heard.values.into_iter().filter_map(named).collect();
-        let in_files = awaited.filter(|it| slots.get(it.slot).is_some_and(has_shape));
+        // Any product has a barcode, so only a pattern shows a code to be the awaited value.
+        let awaited_if = |fits: fn(&Slot) -> bool| {
+            awaited.filter(|it| it.choices.is_empty() && slots.get(it.slot).is_some_and(fits))
+        };
+        let (in_code, in_text) = (awaited_if(|slot| slot.pattern.is_some()), awaited_if(has_shape));
+        let codes = attachments.iter().flat_map(|it| &it.codes).filter(|_| in_code.is_some());
+        let texts = attachments.iter().map(|it| (&it.text, in_text));
         let mut attached = Values::new();
-        for text in attachments.iter().flat_map(Attachment::texts) {
-            let found = hear(text, in_files.filter(|it| it.choices.is_empty())).values;
+        for (text, awaited) in codes.map(|code| (code, in_code)).chain(texts) {
+            let found = hear(text, awaited).values;
             let is_new = |(slot, _): &(usize, Json)| slots.get(*slot).is_some_and(|it| !it.filled);
             for (name, value) in found.into_iter().filter(is_new).filter_map(named) {
                 attached.entry(name).or_insert(value);
