@@ -1,5 +1,5 @@
 /** Which of the workspace's flows, skills, documents and tools an agent uses. Changes save at once. */
-import { Switch, Table } from "@mantine/core";
+import { Checkbox, Table } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { queryClient } from "../api/queries";
 import { useStored } from "../ui/draft";
@@ -38,7 +38,7 @@ export function LinkCell({ agent, list, id, label }: Props) {
   });
   return (
     <Table.Td w={1}>
-      <Switch
+      <Checkbox
         aria-label={label}
         disabled={!agent.writes}
         checked={isPending ? variables : (file?.[list]?.some(names(list, id)) ?? false)}

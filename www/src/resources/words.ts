@@ -204,7 +204,7 @@ export const useWords = dictionary({
     },
     required: "Required",
     sampleHelp: "It is used to complete fields and to simulate. Trying the tool can fill it in.",
-    try: "Try it",
+    try: "Try",
     tryNamed: (name) => `Try ${name}`,
     tryWrites: "This is a real call: it will make changes in your system.",
     call: "Call",

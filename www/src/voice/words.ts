@@ -107,7 +107,6 @@ export const useSettingWords = dictionary({
 
 export const useWords = dictionary({
   es: {
-    title: (agent: string) => `Voz de ${agent}`,
     calls: "Llamadas de voz",
     settings: "Ajustes de voz",
     none: "Ninguno",
@@ -120,7 +119,6 @@ export const useWords = dictionary({
     },
   },
   en: {
-    title: (agent: string) => `${agent}'s voice`,
     calls: "Voice calls",
     settings: "Voice settings",
     none: "None",

@@ -8,8 +8,8 @@ import { useAgents } from "../../flows/list/summaries";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { TimeAgo } from "../../ui/TimeAgo";
+import { Listing } from "../../ui/Listing";
 import { clock } from "../data";
-import { Listing } from "../Listing";
 import { callerName, EndingBadge } from "./parts";
 import { useWords } from "./words";
 

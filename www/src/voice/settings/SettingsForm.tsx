@@ -1,22 +1,11 @@
 import { NumberInput, Switch, TagsInput } from "@mantine/core";
 import { useState } from "react";
 import { api, type Schemas } from "../../api/client";
+import { SecretField } from "../../settings/SecretField";
 import { useCommonWords } from "../../ui/words";
+import { Choice, type Field, fieldsOf, FormPanel, Pair, Rows, Section, Text } from "../../ui/form";
 import type { Settings, VoiceAgent } from "../data";
-import {
-  Account,
-  Choice,
-  Destinations,
-  type Field,
-  fieldsOf,
-  FormPanel,
-  Pair,
-  Rows,
-  Section,
-  Text,
-  TurnFields,
-  VoiceFields,
-} from "../fields";
+import { Account, Destinations, TurnFields, VoiceFields } from "../fields";
 import { useSettingWords, useWords as useVoiceWords } from "../words";
 import { useWords } from "./words";
 
@@ -202,9 +191,10 @@ export function SettingsForm({ agent, close }: { agent: VoiceAgent; close: () =>
         )}
         <Pair>
           <Text label={words.webhookUrl} placeholder="https://…" {...webhook("url")} />
-          <Text
+          <SecretField
             label={words.webhookSecret}
-            placeholder="{{secrets.NAME}}"
+            name="webhook"
+            generated="webhook"
             required={Boolean(settings.webhook)}
             {...webhook("secret")}
           />

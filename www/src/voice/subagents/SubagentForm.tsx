@@ -5,21 +5,9 @@ import { api, type Schemas } from "../../api/client";
 import { showJson } from "../../json";
 import { fold } from "../../ui/ids";
 import { useCommonWords } from "../../ui/words";
+import { Choice, type Field, fieldsOf, FormPanel, Pair, Rows, Section, Text } from "../../ui/form";
 import type { Subagent, VoiceAgent } from "../data";
-import {
-  Account,
-  Choice,
-  Destinations,
-  type Field,
-  fieldsOf,
-  FormPanel,
-  Pair,
-  Rows,
-  Section,
-  Text,
-  TurnFields,
-  VoiceFields,
-} from "../fields";
+import { Account, Destinations, TurnFields, VoiceFields } from "../fields";
 import { useSettingWords } from "../words";
 import { useWords } from "./words";
 

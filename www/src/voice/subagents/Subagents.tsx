@@ -7,6 +7,7 @@ import { compactJson, showJson } from "../../json";
 import { confirm } from "../../ui/confirm";
 import { IconButton } from "../../ui/IconButton";
 import { useCommonWords } from "../../ui/words";
+import { Listing } from "../../ui/Listing";
 import {
   MAIN,
   nodeName,
@@ -15,7 +16,6 @@ import {
   VOICE_PROVIDERS,
   type VoiceAgent,
 } from "../data";
-import { Listing } from "../Listing";
 import { useSettingWords, useWords as useVoiceWords } from "../words";
 import { Diagram } from "./Diagram";
 import { SubagentForm } from "./SubagentForm";

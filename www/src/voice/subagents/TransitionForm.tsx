@@ -4,8 +4,8 @@ import { api, type Schemas } from "../../api/client";
 import { exactNumber, isRecord, showJson } from "../../json";
 import { JsonField } from "../../ui/JsonField";
 import { useCommonWords } from "../../ui/words";
+import { Choice, type Field, fieldsOf, FormPanel, Pair, Text } from "../../ui/form";
 import { MAIN, type Transition, type VoiceAgent } from "../data";
-import { Choice, type Field, fieldsOf, FormPanel, Pair, Text } from "../fields";
 import { useWords as useVoiceWords } from "../words";
 import { useWords } from "./words";
 

@@ -1,5 +1,5 @@
+import { type Field, fieldsOf, Pair, Text } from "../../ui/form";
 import type { VoiceAgent } from "../data";
-import { type Field, fieldsOf, Pair, Text } from "../fields";
 
 export type Values = Record<string, string>;
 
