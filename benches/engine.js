@@ -21,6 +21,25 @@ function customerJson(count) {
   return JSON.stringify({ name: "Ana Pérez", pay_link: "https://example.com/36647595", invoices });
 }
 
+/** Copies of the example, one after another, up to about `size` nodes. */
+function chain(size) {
+  const [nodes, variables] = [{ start: { type: "start", next: "ask0" } }, {}];
+  const own = structuredClone(flow.nodes);
+  delete own.start;
+  delete own.done;
+  const copies = Math.round(size / 11);
+  for (let n = 0; n < copies; n++) {
+    const targets = new RegExp(`"(${Object.keys(own).join("|")})"`, "g");
+    const copy = JSON.stringify(own).replace(targets, `"$1${n}"`).replace('"done"', `"next${n}"`);
+    const next = n + 1 < copies ? { type: "set", next: `ask${n + 1}` } : { type: "end" };
+    Object.assign(nodes, JSON.parse(copy.replaceAll("documento", `documento${n}`)), {
+      [`next${n}`]: next,
+    });
+    variables[`documento${n}`] = flow.variables.documento;
+  }
+  return JSON.stringify({ ...flow, variables: { ...flow.variables, ...variables }, nodes });
+}
+
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** CPU microseconds for each repetition: warms up, then takes the median of 7 batches of 0.1 s. */
@@ -99,23 +118,41 @@ const jobs = {
   minijinja: (size) => native("minijinja", size),
   async check(size) {
     const { check } = await import("cauce");
-    const [nodes, variables] = [{ start: { type: "start", next: "ask0" } }, {}];
-    const own = structuredClone(flow.nodes);
-    delete own.start;
-    delete own.done;
-    const copies = Math.round(size / 11);
-    for (let n = 0; n < copies; n++) {
-      const targets = new RegExp(`"(${Object.keys(own).join("|")})"`, "g");
-      const copy = JSON.stringify(own).replace(targets, `"$1${n}"`).replace('"done"', `"next${n}"`);
-      const next = n + 1 < copies ? { type: "set", next: `ask${n + 1}` } : { type: "end" };
-      Object.assign(nodes, JSON.parse(copy.replaceAll("documento", `documento${n}`)), {
-        [`next${n}`]: next,
-      });
-      variables[`documento${n}`] = flow.variables.documento;
-    }
-    const text = JSON.stringify({ ...flow, variables: { ...flow.variables, ...variables }, nodes });
-    assert.deepEqual(check(text).problems, []);
-    return repeat(() => String(check(text).problems));
+    const text = chain(size);
+    const codes = new Set(check(text).problems.map(({ code }) => code));
+    assert.deepEqual([...codes], ["too_many_turns", "unverified_customer"]);
+    return repeat(() => String(check(text).problems.length));
+  },
+  async explore(size) {
+    const [{ explore }, text] = [await import("cauce"), chain(size)];
+    const times = Array.from({ length: 3 }, () => {
+      const start = process.cpuUsage();
+      assert.deepEqual(explore(text).unreached, []);
+      const { user, system } = process.cpuUsage(start);
+      return user + system;
+    });
+    return { time: times[0] };
+  },
+  /** Runs of two turns and one call, of which every tenth would change. */
+  async replay(size) {
+    const { replay, simulate } = await import("cauce");
+    const lines = Array.from({ length: 1000 }, (_, n) => {
+      const mock = { status: n % 10 ? 200 : 404, body: JSON.parse(customerJson(size)) };
+      const turns = [{ reading: {} }, { reading: { values: { documento: `${36647595 + n}` } } }];
+      const scenario = { locale: "es-AR", mocks: { get_customer: [mock] }, turns };
+      const outcomes = simulate(flow, scenario).turns.map((it) => ({
+        ...it,
+        variables: undefined,
+      }));
+      return JSON.stringify({ id: `run ${n}`, scenario, outcomes });
+    });
+    const draft = JSON.stringify(flow).replace("customer_not_found", "unknown_customer");
+    const { time } = await repeat(() => {
+      const { changed } = [...replay(draft, lines)].at(-1);
+      assert.equal(changed, 100);
+      return String(changed);
+    });
+    return { time: time / lines.length };
   },
 };
 
@@ -147,8 +184,10 @@ function all() {
     compare("template-200", "template", "liquid", 200),
     compare("template-200-handlebars", "template", "handlebars", 200),
     natives.toSorted((a, b) => a.ratio - b.ratio)[0],
-    // These two have a limit in place of a peer.
+    // These have a limit in place of a peer.
     row("check-500", apart("check", 500).time / 1e3, 10, "ms"),
+    row("explore-200", apart("explore", 200).time / 1e3, 1000, "ms"),
+    row("replay-run", apart("replay", 3).time, 50, "µs"),
     row("module-size", module.length / 1e3, 900, "kB"),
   ];
 }

@@ -12,8 +12,9 @@ const owing = (name) => ({ name, pay_link: "L", invoices: [{ status: "overdue", 
 const texts = (turn) => turn.messages.map((message) => message.text);
 
 test("a file may be an object or its text", () => {
-  assert.deepEqual(check(flow), { problems: [] });
-  assert.deepEqual(check(`\ufeff${text}`), { problems: [] });
+  const codes = (file) => check(file).problems.map(({ code }) => code);
+  assert.deepEqual(codes(flow), ["unverified_customer"]);
+  assert.deepEqual(codes(`\ufeff${text}`), codes(flow));
   const scenario = { turns: [{ say: "hola" }] };
   assert.deepEqual(simulate(flow, scenario), simulate(text, JSON.stringify(scenario)));
 });

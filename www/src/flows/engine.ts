@@ -1,5 +1,5 @@
 /** The editor's calls to the engine. Importing this loads it. */
-import { CauceError, check, init, render, simulate } from "cauce";
+import { CauceError, check, explore, init, render, simulate, worstCase } from "cauce";
 import { currentLanguage, type Language } from "../i18n";
 import { parseJson } from "../json";
 import type { FlowFile, Problem, Scenario, Simulation } from "./model/types";
@@ -50,6 +50,22 @@ export function simulateFlow(
   const flows = subflowsOf(flow, workspace).map(logicOf);
   return attempt(() => simulate(logicOf(flow), scenario, { flows, catalog: workspace?.catalog }));
 }
+
+/** `base` gives every scenario its locale and time zone. */
+export function exploreFlow(
+  flow: FlowFile,
+  base: Scenario,
+  workspace: Workspace | undefined,
+  language: Language,
+) {
+  const flows = subflowsOf(flow, workspace).map(logicOf);
+  return attempt(() =>
+    explore(logicOf(flow), { flows, catalog: workspace?.catalog, base, language }),
+  );
+}
+
+export const worstCaseOf = (flow: FlowFile, workspace?: Workspace) =>
+  attempt(() => worstCase(logicOf(flow), subflowsOf(flow, workspace).map(logicOf)));
 
 export function renderTemplate(
   template: string,

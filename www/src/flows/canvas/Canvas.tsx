@@ -12,6 +12,7 @@ import {
   ReactFlow,
 } from "@xyflow/react";
 import { type DragEvent, useCallback, useEffect, useMemo, useState } from "react";
+import { playOutput, playsOnClick } from "../insight/exploration";
 import { removeNodes } from "../model/edits";
 import { link } from "../model/outputs";
 import { own } from "../model/records";
@@ -163,6 +164,9 @@ export function Canvas() {
         deleteKeyCode={readOnly ? null : DELETE_KEYS}
         onBeforeDelete={mayDelete}
         onConnectEnd={onConnectEnd}
+        onEdgeClick={(_, { source, data }) => {
+          if (playsOnClick(editor.state())) playOutput(editor, source, String(data?.output));
+        }}
         onPaneContextMenu={(event) => {
           event.preventDefault();
           if (!readOnly) setSpot({ at: { x: event.clientX, y: event.clientY } });

@@ -1,3 +1,4 @@
+import { Group } from "@mantine/core";
 import {
   BaseEdge,
   EdgeLabelRenderer,
@@ -8,25 +9,39 @@ import {
   type Rect,
   useReactFlow,
 } from "@xyflow/react";
-import { Unlink } from "lucide-react";
+import { Play, Unlink } from "lucide-react";
 import { IconButton } from "../../ui/IconButton";
+import { playOutput } from "../insight/exploration";
+import { useWords as useInsightWords } from "../insight/words";
 import { GAP } from "../model/geometry";
-import { useEditorState } from "../store";
+import { useEditor, useEditorState } from "../store";
 import classes from "./Canvas.module.css";
 import { useWords } from "./words";
 
-function Disconnect({ id, x, y }: { id: string; x: number; y: number }) {
+function EdgeActions({ edge, x, y }: { edge: EdgeProps; x: number; y: number }) {
+  const { id, source, data } = edge;
   const words = useWords();
+  const editor = useEditor();
   const { deleteElements } = useReactFlow();
-  if (useEditorState(({ readOnly }) => readOnly)) return null;
+  const readOnly = useEditorState((state) => state.readOnly);
   return (
     <EdgeToolbar edgeId={id} x={x} y={y} isVisible>
-      <IconButton
-        icon={Unlink}
-        label={words.disconnect}
-        variant="default"
-        onClick={() => void deleteElements({ edges: [{ id }] })}
-      />
+      <Group gap={4}>
+        <IconButton
+          icon={Play}
+          label={useInsightWords().play}
+          variant="default"
+          onClick={() => playOutput(editor, source, String(data?.output))}
+        />
+        {!readOnly && (
+          <IconButton
+            icon={Unlink}
+            label={words.disconnect}
+            variant="default"
+            onClick={() => void deleteElements({ edges: [{ id }] })}
+          />
+        )}
+      </Group>
     </EdgeToolbar>
   );
 }
@@ -39,7 +54,7 @@ function lane(from: Rect, to: Rect) {
 }
 
 export function OutputEdge(edge: EdgeProps) {
-  const { id, targetX, targetY, sourceY, selected, label, style } = edge;
+  const { targetX, targetY, sourceY, selected, label, style } = edge;
   const { getNodesBounds } = useReactFlow();
   const [path, x, y] =
     targetY > sourceY
@@ -63,7 +78,7 @@ export function OutputEdge(edge: EdgeProps) {
           </span>
         </EdgeLabelRenderer>
       )}
-      {selected && <Disconnect id={id} x={x} y={y} />}
+      {selected && <EdgeActions edge={edge} x={x} y={y} />}
     </>
   );
 }

@@ -12,6 +12,8 @@ import { useAddNode } from "./useAddNode";
 import { useWords } from "./words";
 
 const MOST_LISTED = 100;
+/** Warnings that are slips, where the others may be what the author means. */
+const MENDABLE = ["unreachable_node", "maybe_empty"];
 
 export function ProblemLine({ problem, onClick }: { problem: Problem; onClick: () => void }) {
   const words = useWords();
@@ -62,6 +64,20 @@ function Fix({ problem: { code, name, example } }: { problem: Problem }) {
   );
 }
 
+/** Stops showing this kind of warning for this flow. */
+function Allow({ problem: { code, severity } }: { problem: Problem }) {
+  const words = useWords();
+  const editor = useEditor();
+  const readOnly = useEditorState((state) => state.readOnly);
+  if (readOnly || !code || severity === "error" || MENDABLE.includes(code)) return null;
+  const allow = () => editor.edit((flow) => (flow.allow ??= []).push(code));
+  return (
+    <Button size="compact-xs" variant="subtle" onClick={allow}>
+      {words.allow}
+    </Button>
+  );
+}
+
 export function Problems() {
   const words = useWords();
   const editor = useEditor();
@@ -94,6 +110,7 @@ export function Problems() {
             <li key={index}>
               <ProblemLine problem={problem} onClick={() => editor.goTo(problem)} />
               <Fix problem={problem} />
+              <Allow problem={problem} />
             </li>
           ))}
           {problems.length > listed.length && (

@@ -58,6 +58,7 @@ export function toEdges({ flow, trail, overlay }: EditorState, previous: Edge[] 
           sourceHandle: output.field,
           target,
           className: taken ? `taken-${taken}` : mark?.alert ? "alert" : trail && "not-taken",
+          data: { output: output.name },
           label: mark?.label,
           style: { "--weight": mark?.weight ?? 0 },
           ariaLabel: words.connection(source, outputLabel(output, vocabulary), target),

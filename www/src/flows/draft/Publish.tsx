@@ -1,4 +1,5 @@
 import {
+  Alert,
   Button,
   Checkbox,
   Group,
@@ -18,6 +19,8 @@ import { useCommonWords } from "../../ui/words";
 import { ProblemLine } from "../canvas/Problems";
 import { Difference } from "../history/Difference";
 import { useVersion } from "../history/versions";
+import { useTests } from "../insight/tests";
+import { useWords as useInsightWords } from "../insight/words";
 import { type FlowSummary, useAgents } from "../list/summaries";
 import { type Change, difference } from "../model/difference";
 import type { FlowFile, Problem } from "../model/types";
@@ -83,12 +86,15 @@ function Review({ summary, live, save, close }: Props & { live: FlowFile | null 
   const linked = summary?.agents ?? [];
   const [chosen = linked, setChosen] = useState<string[]>();
   const [note, setNote] = useState("");
+  const insight = useInsightWords();
+  const failing = useTests(draft).data?.failing ?? 0;
+  const [ignoreTests, setIgnoreTests] = useState(false);
 
   const publish = useMutation({
     async mutationFn() {
       const etag = await save();
       if (!etag) return;
-      const body = { note: note.trim() || undefined };
+      const body = { note: note.trim() || undefined, ignoreTests };
       const publication = unchanged
         ? undefined
         : await api.post("/v1/flows/{flow}/publish", { flow, headers: { "if-match": etag }, body });
@@ -131,6 +137,16 @@ function Review({ summary, live, save, close }: Props & { live: FlowFile | null 
             ))}
           </Group>
         </Checkbox.Group>
+        {failing > 0 && !unchanged && (
+          <Alert color="red" variant="outline" title={insight.failing(failing)}>
+            <Checkbox
+              label={insight.ignoreTests}
+              required
+              checked={ignoreTests}
+              onChange={(event) => setIgnoreTests(event.currentTarget.checked)}
+            />
+          </Alert>
+        )}
         <FailureAlert error={publish.error} />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={close}>

@@ -13,13 +13,14 @@ import { useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../../api/client";
 import { useSession } from "../../session/session";
-import { fold, freeId } from "../../ui/ids";
+import { fold, freeId, slug } from "../../ui/ids";
 import { notify, notifyFailure } from "../../ui/notify";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
 import { prettyJson } from "../../json";
-import { readFlowFile } from "./files";
+import { Imported } from "../insight/Imported";
+import { readFlowFile, readTypebot } from "./files";
 import { FlowRow } from "./FlowRow";
 import classes from "./list.module.css";
 import { NewFlow } from "./NewFlow";
@@ -33,8 +34,21 @@ function ImportButton({ taken }: { taken: string[] }) {
   const words = useWords();
   const [, navigate] = useLocation();
   const reset = useRef<() => void>(null);
-  const { mutate, isPending } = useMutation({
+  const {
+    mutate,
+    isPending,
+    data: converted,
+  } = useMutation({
     async mutationFn(file: File) {
+      const bot = await readTypebot(file);
+      if (bot) {
+        const id = freeId(
+          slug(typeof bot.name === "string" ? bot.name : "") || "typebot",
+          taken,
+          "-",
+        );
+        return api.post("/v1/flows/import/typebot", { body: { export: bot, id } });
+      }
       const flow = await readFlowFile(file);
       const id = freeId(flow.id, taken, "-");
       await api.write("/v1/flows/{flow}", {
@@ -49,6 +63,7 @@ function ImportButton({ taken }: { taken: string[] }) {
     onSettled: () => reset.current?.(),
     meta: { inline: true },
   });
+  if (converted) return <Imported {...converted} />;
   return (
     <FileButton accept=".json" resetRef={reset} onChange={(file) => file && mutate(file)}>
       {(props) => (

@@ -1,9 +1,10 @@
-import { prettyJson } from "../../json";
+import { isList, isRecord, parseJson, prettyJson } from "../../json";
 import { download } from "../../ui/download";
 import type { FlowFile } from "../model/types";
 import { useWords } from "./words";
 
 const MAX_BYTES = 1_500_000;
+const MAX_TYPEBOT_BYTES = 4 << 20;
 
 /** Unlike `Blob.text`, this heeds the mark of the UTF-16 that Windows' shells save. */
 const textOf = (file: Blob) =>
@@ -21,6 +22,15 @@ export async function readFlowFile(file: Blob) {
   const [{ readFlow }, text] = await Promise.all([import("../engine"), textOf(file)]);
   if (text.includes("\ufffd")) throw new Error(words.notUnicode);
   return readFlow(text);
+}
+
+/** The file's contents, if it is a bot exported from Typebot. */
+export async function readTypebot(file: Blob) {
+  if (file.size > MAX_TYPEBOT_BYTES) return undefined;
+  const bot = await textOf(file)
+    .then(parseJson)
+    .catch(() => undefined);
+  return isRecord(bot) && isList(bot.groups) ? bot : undefined;
 }
 
 export const fileName = (id: string) => `${id}.flow.json`;

@@ -115,6 +115,7 @@ function lookup(): Starter {
     flow: {
       when,
       examples,
+      allow: ["unverified_customer"],
       variables: {
         [document]: { type: "document", description: texts.description },
         [accounts]: { type: "list" },

@@ -1,6 +1,8 @@
+import { MultiSelect } from "@mantine/core";
 import { NodeContext } from "../fields/field";
 import { CountField, ListField, TextField } from "../fields/inputs";
 import { useEditor, useEditorState } from "../store";
+import { useVocabulary } from "../vocabulary";
 import { binder } from "./form";
 import { More } from "./More";
 import { useWords } from "./words";
@@ -34,14 +36,23 @@ export const StartForm = () => (
 export function FlowForm() {
   const { help } = useWords();
   const bind = useFlowFields();
-  const [turns, expiry] = [bind("maxTurns"), bind("expiresAfterHours")];
+  const { fields } = useVocabulary();
+  const [turns, expiry, allow] = [bind("maxTurns"), bind("expiresAfterHours"), bind("allow")];
   return (
     <>
       <TextField {...bind("name")} />
       <Trigger />
-      <More values={[turns.value, expiry.value]}>
+      <More values={[turns.value, expiry.value, allow.value]}>
         <CountField {...turns} fallback={12} description={help.maxTurns} />
         <CountField {...expiry} fallback={24} description={help.expiresAfterHours} />
+        {allow.value && (
+          <MultiSelect
+            label={fields.allow}
+            data={allow.value}
+            value={allow.value}
+            onChange={(codes) => allow.onChange(codes.length > 0 ? codes : undefined)}
+          />
+        )}
       </More>
     </>
   );

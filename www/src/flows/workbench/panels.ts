@@ -1,5 +1,6 @@
-import { type LucideIcon, Play } from "lucide-react";
-import type { ComponentType } from "react";
+import { type LucideIcon, Play, Route } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import { useWords as useInsightWords } from "../insight/words";
 import { Simulator } from "../simulator/Simulator";
 import { useWords as useSimulatorWords } from "../simulator/words";
 
@@ -20,5 +21,11 @@ export const panels: Panel[] = [
     icon: Play,
     useLabel: () => useSimulatorWords().simulate,
     component: Simulator,
+  },
+  {
+    id: "insight",
+    icon: Route,
+    useLabel: () => useInsightWords().analyze,
+    component: lazy(() => import("../insight/Insight")),
   },
 ];

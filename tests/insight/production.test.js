@@ -1,0 +1,158 @@
+// Real conversations on a server: replayed, counted and kept as tests.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { account, AGENT, startProvider, startWorkspace, talk } from "../edge/workspace.js";
+import { workspace } from "../support/cli.js";
+import { eventually } from "../support/server.js";
+
+const PIN = "tulipán9041";
+const ACCOUNTS = 9;
+let provider, server;
+const conversations = {};
+
+async function replay(body) {
+  let page = {};
+  do {
+    const { next: after, report } = page;
+    page = await server.call("POST", "/v1/replay", { ...body, limit: 4, after, report });
+  } while (page.next);
+  return page;
+}
+
+const figures = (flow, query = "") => server.call("GET", `/v1/flows/${flow}/figures${query}`);
+const lines = ({ totals }) => totals.map((it) => `${it.metric} ${it.node} ${it.name} ${it.count}`);
+
+before(async () => {
+  provider = await startProvider();
+  server = await startWorkspace(provider);
+  const talks = {
+    ...Object.fromEntries([1, 2, 3, 4, 5].map((n) => [n, ["no tengo internet", `3011122${n}`]])),
+    unknown: ["no tengo internet", "40411222"],
+    leaves: ["no tengo internet", "cancelar"],
+    waits: ["no tengo internet"],
+    detours: ["no tengo internet", "quiero pagar", "30999888", "30999888"],
+    remembered: ["registrar titular", "30777666", "consultar cobertura"],
+    human: ["reservar visita", "quiero hablar con una persona"],
+    pin: ["cambiar clave", PIN],
+    lost1: ["=¿Venden empanadas?"],
+    lost2: ["=venden EMPANADAS"],
+  };
+  for (const [customer, messages] of Object.entries(talks)) {
+    conversations[customer] = (await talk(server, customer, ...messages)).conversation;
+  }
+  await server.say("isp", "trial", "no tengo internet", { test: true });
+  await eventually(async () => {
+    assert.equal((await replay({ flow: "account" })).report.runs, ACCOUNTS);
+    assert.equal((await replay({ flow: "pin" })).report.runs, 1);
+    assert.equal((await server.call("GET", "/v1/unmatched")).items[0].count, 2);
+  });
+});
+after(() => Promise.all([server.stop(), provider.stop()]));
+
+test("every stored run replays with no difference, and calls nothing", async () => {
+  const requests = provider.requests.length;
+  let runs = 0;
+  for (const flow of AGENT.flows) {
+    const { report, total } = await replay({ flow });
+    assert.deepEqual([report.groups, report.runs], [[], total], flow);
+    runs += total;
+  }
+  assert.deepEqual([runs, provider.requests.length], [ACCOUNTS + 5, requests]);
+});
+
+test("a planted change reports exactly the runs that it affects", async () => {
+  const reworded = (await replay({ file: account("Todo bien.") })).report;
+  const affected = [1, 2, 3, 4, 5, "detours"].map((customer) => conversations[customer]);
+  assert.deepEqual(reworded.groups[0].runs.toSorted(), affected.toSorted());
+  assert.partialDeepStrictEqual(reworded, {
+    changed: 6,
+    groups: [{ example: { node: "reply", after: { messages: [{ text: "Todo bien." }] } } }],
+  });
+
+  const file = account();
+  file.nodes.middle.params.verbose = true;
+  const { stopped, groups } = (await replay({ file })).report;
+  assert.deepEqual([stopped, groups[0].example.change], [7, "unrecorded_call"]);
+});
+
+test("the command replays a file that is not saved", async (t) => {
+  const { write, pipe } = workspace(t);
+  write("draft.json", JSON.stringify(account("Todo bien.")));
+  const env = { CAUCE_URL: server.url, CAUCE_API_KEY: server.key };
+  const { status, stdout } = await pipe("", ["replay", "draft.json", "--strict"], env);
+  assert.match(stdout, /6 runs at reply: other messages[^]*al día[^]*Todo bien/);
+  assert.deepEqual([status, stdout.endsWith("6 of 9 runs would change.\n")], [1, true]);
+});
+
+test("no sensitive value leaves in a replay or a test", async () => {
+  const file = await server.call("GET", "/v1/flows/pin");
+  file.nodes.reply.template = "Anotá {{pin | upper}}.";
+  const { report } = await replay({ file });
+  const kept = await server.call("POST", `/v1/conversations/${conversations.pin}/tests`);
+  assert.equal(report.groups[0].example.after.messages[0].text, "Anotá •••.");
+  assert.doesNotMatch(JSON.stringify([report, kept]), /9041/);
+  assert.deepEqual(kept.scenario.turns[1].expect.path, ["ask:obtained", "reply:next", "end"]);
+});
+
+test("a conversation becomes a test, which then guards publishing", async () => {
+  const keep = (body) =>
+    server.request("POST", `/v1/conversations/${conversations[1]}/tests`, { body });
+  assert.equal((await keep({ id: "al día" })).body.scenario.turns[1].say, "30111221");
+  assert.equal((await keep({ id: "al día" })).status, 409);
+  assert.partialDeepStrictEqual(await server.call("POST", "/v1/test", { flow: "account" }), {
+    tests: [{ id: "al día", failures: [] }],
+    coverage: { taken: 4, total: 6, untaken: [{ node: "ask", output: "missing" }] },
+  });
+
+  await server.call("PUT", "/v1/flows/account", account("Todo bien."));
+  const refused = await server.request("POST", "/v1/flows/account/publish");
+  assert.deepEqual([refused.status, refused.body.code], [422, "tests_failed"]);
+  const forced = await server.call("POST", "/v1/flows/account/publish", { ignoreTests: true });
+  assert.equal(forced.version, 2);
+  assert.equal((await replay({ flow: "account" })).report.runs, 0);
+  assert.equal((await replay({ flow: "account", allVersions: true })).report.changed, 6);
+});
+
+test("runs are counted once, by version and period", async () => {
+  const has = (...wanted) =>
+    eventually(async () => {
+      const found = lines(await figures("account", "?version=1"));
+      assert.deepEqual(
+        wanted.filter((line) => !found.includes(line)),
+        [],
+        String(found),
+      );
+      return found;
+    });
+  await has("runs   9", "waiting ask  1", "left ask  1", "api_failure middle 404 1");
+  await talk(server, "waits", "30555444");
+  const found = await has("runs   9", "output middle ok 7", "escalated failed failed 1");
+  assert.ok(!found.some((line) => line.startsWith("waiting")));
+  assert.deepEqual((await figures("account", "?version=2")).totals, []);
+  assert.deepEqual((await figures("account", "?to=2020-01-01")).totals, []);
+  const csv = await server.request("GET", "/v1/flows/account/figures.csv");
+  assert.match(csv.text, /^"day","version"[^]*"1","runs","","","9"\r\n/);
+});
+
+test("messages that no flow took are grouped, stay text, and go with their customer", async () => {
+  const { text } = await server.request("GET", "/v1/unmatched.csv");
+  assert.match(text, /^"'=venden EMPANADAS","2"\r$/m);
+  assert.deepEqual((await server.call("GET", "/v1/unmatched?to=2020-01-01")).items, []);
+  await server.call("DELETE", `/v1/conversations/${conversations.lost2}`);
+  await eventually(async () => {
+    const { items } = await server.call("GET", "/v1/unmatched");
+    assert.partialDeepStrictEqual(items, [{ text: "=¿Venden empanadas?", count: 1 }]);
+  });
+});
+
+test("the server explores, and its warnings know the whole workspace", async () => {
+  const { scenarios, unreached } = await server.call("POST", "/v1/explore", { flow: "pay" });
+  assert.deepEqual([unreached, scenarios[0].timeZone], [[], AGENT.timeZone]);
+  const { problems, worstCase } = await server.call("POST", "/v1/check", { flow: "pay" });
+  assert.partialDeepStrictEqual(problems, [
+    { code: "unconfirmed_write" },
+    { code: "remembered_write", example: { memory: { dni: "30111222" } } },
+  ]);
+  assert.deepEqual(worstCase, { turns: 4, messages: 4, modelCalls: 4 });
+});
