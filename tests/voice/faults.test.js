@@ -1,14 +1,17 @@
 // Whatever breaks, no caller is left in silence, no other call is harmed and no record is lost.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
+import { fileURLToPath } from "node:url";
 import { eventually } from "../support/server.js";
 import { VoiceHost, writeFiles } from "./support/host.js";
 import { GREETING, STAFF, staged, transcriptOf } from "./support/stage.js";
 import { CUSTOMER, NUMBER, webhook } from "./support/twilio.js";
 
+const WASM_AS = fileURLToPath(new URL("../../node_modules/.bin/wasm-as", import.meta.url));
 const REPLY = "Sigo aquí contigo.";
 
 async function isAnswered(caller) {
@@ -72,6 +75,19 @@ describe("the host", { concurrency: true }, () => {
     assert.equal(await stage.host.metric("engine_failures_total"), 1);
   });
 
+  staged("keeps serving while engines run away, and stops them", async (stage) => {
+    const engine = join(stage.folder, "runaway.wasm");
+    execFileSync(WASM_AS, [fileURLToPath(new URL("runaway.wat", import.meta.url)), "-o", engine]);
+    const host = await stage.launch([stage.save(), "--engine", engine], { cache: stage.folder });
+    const callers = await Promise.all([1, 2, 3].map(() => stage.dial()));
+    await eventually(async () => assert.equal(await host.metric("live_calls"), 3));
+    for (const { id } of callers) {
+      const { ending, problems } = await host.record(id);
+      assert.equal(ending, "failed");
+      assert.match(problems[0].message, /the engine stopped: .*interrupt/);
+    }
+  });
+
   staged("lets calls finish when told to stop, and ends them when told twice", async (stage) => {
     const host = await stage.open();
     const caller = await stage.greeted(REPLY);
@@ -113,7 +129,7 @@ describe("the host", { concurrency: true }, () => {
   );
 
   staged("names a broken file, and goes on with the last good workspace", async (stage) => {
-    const host = await stage.open();
+    const host = await stage.open({}, { files: { "agents/._soporte.json": "\0" } });
     writeFiles(stage.folder, { "agents/soporte.json": '{"format": 1,' });
     await eventually(() => assert.match(host.log, /agents\/soporte\.json/));
     await stage.greeted();

@@ -7,9 +7,9 @@ use url::Url;
 
 /// Answers phone calls with Cauce's agents.
 #[derive(Parser)]
-#[command(name = "cauce-voice", version, group(ArgGroup::new("workspace").required(true)))]
+#[command(name = "cauce-voice", version, group(ArgGroup::new("workspace").required(true).multiple(true)))]
 pub struct Options {
-    /// A workspace folder; its secrets come from the environment
+    /// A workspace folder, in place of a server; its secrets come from the environment
     #[arg(group = "workspace")]
     pub folder: Option<PathBuf>,
     /// A Cauce server to take agents from and send records to

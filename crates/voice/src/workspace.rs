@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use axum::http::StatusCode;
 use cauce_json::{Json, Values};
 use cauce_signal::Listing;
@@ -24,7 +24,13 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_secs(2);
-const FOLDERS: [&str; 5] = ["agents", "flows", "tools", "skills", "knowledge"];
+const FOLDERS: [(&str, &[&str]); 5] = [
+    ("agents", &["json"]),
+    ("flows", &["json"]),
+    ("tools", &["json"]),
+    ("skills", &["md"]),
+    ("knowledge", &["md", "markdown", "txt", "pdf"]),
+];
 
 pub enum Source {
     Folder(PathBuf),
@@ -83,7 +89,10 @@ impl Source {
     ) -> Result<Option<Release>> {
         let found = match self {
             Self::Folder(folder) => Some(block_in_place(|| read_folder(folder))?),
-            Self::Server(server) => server.workspace(seen).await?,
+            Self::Server(server) => server
+                .workspace(seen)
+                .await
+                .with_context(|| format!("cannot get the agents from {}", server.url))?,
         };
         let Some((mut workspace, version)) = found.filter(|(_, version)| version != seen) else {
             return Ok(None);
@@ -116,17 +125,24 @@ pub async fn keep_current(host: Arc<Host>) {
 
 /// The folder's files, with the variables of the environment that they name as secrets.
 fn read_folder(folder: &Path) -> Result<(Values, String)> {
-    fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let agents = folder.join("agents");
+    fs::read_dir(&agents).with_context(|| format!("cannot read {}", agents.display()))?;
     let mut files = BTreeMap::new();
-    for kind in FOLDERS {
+    for (kind, extensions) in FOLDERS {
         for entry in fs::read_dir(folder.join(kind)).into_iter().flatten() {
             let path = entry?.path();
-            let name = format!("{kind}/{}", path.file_name().unwrap_or_default().display());
-            if path.extension().is_some_and(|end| end == "json" || end == "md" || end == "txt") {
-                let text =
-                    fs::read_to_string(&path).with_context(|| format!("cannot read {name}"))?;
-                files.insert(name, text);
+            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            let (stem, extension) = file.rsplit_once('.').unwrap_or_default();
+            let extension = extension.to_lowercase();
+            if file.starts_with(['.', '~']) || !extensions.contains(&&*extension) {
+                continue;
             }
+            ensure!(extension != "pdf", "{kind}/{file}: PDFs need a server: use --server");
+            let text = fs::read_to_string(&path);
+            let text = text.with_context(|| format!("cannot read {kind}/{file} as UTF-8 text"))?;
+            let name =
+                if kind == "knowledge" { file.to_string() } else { format!("{stem}.{extension}") };
+            files.insert(format!("{kind}/{name}"), text);
         }
     }
     let marked = files.values().flat_map(|text| text.split("secrets.").skip(1));

@@ -35,17 +35,17 @@ export class VoiceHost {
   data = temporaryFolder();
   log = "";
 
-  constructor(args, { env, binary = "cauce-voice" } = {}) {
-    Object.assign(this, { args, env, binary });
+  constructor(args, { binary = "cauce-voice", cache = join(DIST, ".build", binary) } = {}) {
+    Object.assign(this, { args, binary, cache });
   }
 
   async start() {
-    const own = ["--data", this.data, "--cache", join(DIST, ".build/voice")];
+    const own = ["--data", this.data, "--cache", this.cache];
     const ports = ["--listen", "127.0.0.1:0", "--audio-socket", "127.0.0.1:0"];
     const args = [...own, ...ports, "--allow-net", "127.0.0.0/8", ...this.args];
     const twilio = { TWILIO_ACCOUNT_SID: ACCOUNT, TWILIO_AUTH_TOKEN: TOKEN };
     const env = { PATH: process.env.PATH, CAUCE_VOICE_KEY: KEY, ...twilio, ...SECRETS };
-    const child = spawn(join(DIST, "bin", this.binary), args, { env: { ...env, ...this.env } });
+    const child = spawn(join(DIST, "bin", this.binary), args, { env });
     [this.process, this.exited, this.log] = [child, once(child, "close"), ""];
     await new Promise((resolve, reject) => {
       child.stderr.setEncoding("utf8").on("data", (text) => {
