@@ -55,13 +55,14 @@ export function edgeConfig({ host, port, data, dist, allowNet }, variables) {
   return workerConfig(authority(host, port), worker, services);
 }
 
-export function mediaConfig() {
+/** @param {string} socket */
+export function mediaConfig(socket) {
   const worker = `
     modules = [
       (name = "index.js", esModule = embed "/media/index.js"),
       (name = "media.wasm", wasm = embed "/media/media.wasm")]`;
   const noNetwork = `(name = "internet", network = (allow = []))`;
-  return workerConfig(`unix:${MEDIA_SOCKET}`, worker, [noNetwork]);
+  return workerConfig(`unix:${socket}`, worker, [noNetwork]);
 }
 
 /**

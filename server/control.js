@@ -1,9 +1,7 @@
 // A socket in the data folder. It keeps a second server out, and lets a backup pause the first.
 
 import { once } from "node:events";
-import { rmSync } from "node:fs";
-import { connect, createServer } from "node:net";
-import { join } from "node:path";
+import { connectIn, listenIn } from "./sockets.js";
 
 const SOCKET = "control.sock";
 const LONGEST_PAUSE_MS = 30_000;
@@ -15,9 +13,7 @@ export async function claim(data) {
     other.destroy();
     throw new Error(`another server is using ${data}`);
   }
-  rmSync(join(data, SOCKET), { force: true });
-  const server = inside(data, () => createServer().listen(SOCKET).unref());
-  await once(server, "listening");
+  const server = await listenIn(data, SOCKET);
   return {
     /** @param {import("node:child_process").ChildProcess} workerd */
     pauses(workerd) {
@@ -60,25 +56,9 @@ export async function whilePaused(data, work) {
 
 /** @param {string} data */
 async function reach(data) {
-  const socket = inside(data, () => connect(SOCKET));
+  const socket = connectIn(data, SOCKET);
   return once(socket, "connect").then(
     () => socket,
     () => undefined,
   );
-}
-
-/**
- * A socket's path may hold only about 100 bytes, so it is named from its own folder.
- * @template T
- * @param {string} folder
- * @param {() => T} work
- */
-function inside(folder, work) {
-  const before = process.cwd();
-  process.chdir(folder);
-  try {
-    return work();
-  } finally {
-    process.chdir(before);
-  }
 }

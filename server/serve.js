@@ -1,13 +1,13 @@
 // Starts a server on a data folder.
 
 import { once } from "node:events";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { authority, edgeConfig, MEDIA_SOCKET, mediaConfig, OBJECTS_FOLDER } from "./config.js";
+import { authority, edgeConfig, OBJECTS_FOLDER } from "./config.js";
 import { claim } from "./control.js";
 import { loadKeys } from "./keys.js";
+import { offerMedia } from "./media.js";
 import { startWorkerd } from "./workerd.js";
 
 /** @param {import("./options.js").Options} options */
@@ -30,7 +30,8 @@ export async function serve(options) {
 
   const config = join(data, "edge.capnp");
   writeFileSync(config, edgeConfig(options, Object.keys(variables)));
-  const [edge] = await Promise.all([startWorkerd(config, dist, variables), keepMedia(data, dist)]);
+  await offerMedia(data, dist);
+  const edge = await startWorkerd(config, dist, variables);
   control.pauses(edge.child);
   if (keys.isNew) keys.save();
 
@@ -49,21 +50,6 @@ export async function serve(options) {
       if (!isStopping && how !== "SIGINT") throw new Error(`workerd stopped (${how})`);
     }),
   };
-}
-
-/**
- * A process has one thread for all its Workers, so files are decoded in another, away from turns.
- * If a file kills it, it is started again.
- * @param {string} data
- * @param {string} dist
- */
-async function keepMedia(data, dist) {
-  if (!existsSync(join(dist, "media"))) return;
-  const config = join(data, "media.capnp");
-  writeFileSync(config, mediaConfig());
-  rmSync(join(data, MEDIA_SOCKET), { force: true });
-  const { exited } = await startWorkerd(config, dist);
-  exited.then(() => sleep(500)).then(() => keepMedia(data, dist));
 }
 
 /**

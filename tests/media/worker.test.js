@@ -15,7 +15,7 @@ import { pdf } from "../support/pdf.js";
 
 const dist = fileURLToPath(new URL("../../dist", import.meta.url));
 const folder = temporaryFolder();
-writeFileSync(join(folder, "media.capnp"), mediaConfig());
+writeFileSync(join(folder, "media.capnp"), mediaConfig(MEDIA_SOCKET));
 const { child } = await startWorkerd(join(folder, "media.capnp"), dist);
 after(() => child.kill("SIGKILL"));
 
