@@ -37,6 +37,12 @@ enum Event {
         name: String,
         node: String,
     },
+    /// The value was one of these options, and another must be too.
+    Chose {
+        name: String,
+        node: String,
+        among: Vec<Json>,
+    },
     /// The flow replaced a value.
     Derived {
         name: String,
@@ -87,7 +93,10 @@ impl Frame {
     /// Stores what the customer gave, which going back does not undo, unless it is a confirmation.
     pub fn give(&mut self, name: &str, held: Held) {
         if !has(&self.locked, name) {
-            self.history.retain(|event| event.name() != Some(name));
+            let stays_chosen = self.filled(name).is_some();
+            self.history.retain(|event| {
+                event.name() != Some(name) || (stays_chosen && event.options_of(name).is_some())
+            });
         }
         self.values.insert(name.to_owned(), held);
     }
@@ -95,19 +104,28 @@ impl Frame {
     /// Stores or removes what the flow worked out, which going back undoes.
     pub fn derive(&mut self, name: &str, value: Option<Json>) {
         let before = self.replace(name, value.map(|value| Held(value, Source::Flow)));
-        // The run only ever goes back to a read, so one undo for each name since the last will do.
+        // The run only ever goes back to a use, so one undo for each name since the last will do.
         let mut since = self.history.iter().rev();
         let last =
             since.find(|it| !matches!(it, Event::Derived { name: other, .. } if other != name));
-        if matches!(last, Some(Event::Read { .. })) {
+        if last.is_some_and(Event::is_use) {
             self.history.push(Event::Derived { name: name.to_owned(), before });
         }
     }
 
-    pub fn respell(&mut self, name: &str, value: Json) {
+    /// Gives a value its option's spelling, and holds later changes to the same options.
+    pub fn choose(&mut self, name: &str, value: Json, among: Vec<Json>) {
         if let Some(held) = self.values.get_mut(name) {
             held.0 = value;
         }
+        self.history.retain(|event| event.options_of(name).is_none());
+        self.history.push(Event::Chose { name: name.to_owned(), node: self.node.clone(), among });
+    }
+
+    /// The options that a variable's value was chosen from.
+    pub fn options(&self, name: &str) -> Option<&[Json]> {
+        self.filled(name)?;
+        self.history.iter().find_map(|event| event.options_of(name))
     }
 
     /// Empties a variable, which memory and earlier messages then leave empty.
@@ -130,9 +148,9 @@ impl Frame {
         }
     }
 
-    /// Nothing before a write can be undone, so only the reads are kept.
+    /// Nothing before a write can be undone, so only the uses are kept.
     pub fn note_write(&mut self) {
-        self.history.retain(|event| matches!(event, Event::Read { .. }));
+        self.history.retain(Event::is_use);
         self.history.push(Event::Wrote);
     }
 
@@ -141,7 +159,17 @@ impl Frame {
     }
 
     pub fn change(&self, name: &str) -> Change {
-        match self.read_at(name).filter(|_| self.filled(name).is_some()) {
+        self.change_since(self.read_at(name), name)
+    }
+
+    /// The same for a value that is not among the options, which must be offered again.
+    pub fn change_of_options(&self, name: &str) -> Change {
+        let first = self.history.iter().position(|it| it.is_use() && it.name() == Some(name));
+        self.change_since(first, name)
+    }
+
+    fn change_since(&self, used_at: Option<usize>, name: &str) -> Change {
+        match used_at.filter(|_| self.filled(name).is_some()) {
             None => Change::Harmless,
             Some(at) if self.history.iter().skip(at).any(|it| *it == Event::Wrote) => {
                 Change::TooLate
@@ -153,7 +181,7 @@ impl Frame {
     pub fn go_back(&mut self, to: usize) {
         for event in self.history.split_off(to).into_iter().rev() {
             match event {
-                Event::Read { node, .. } => self.node = node,
+                Event::Read { node, .. } | Event::Chose { node, .. } => self.node = node,
                 Event::Derived { name, before } => drop(self.replace(&name, before)),
                 Event::Wrote => {}
             }
@@ -164,8 +192,22 @@ impl Frame {
 impl Event {
     fn name(&self) -> Option<&str> {
         match self {
-            Self::Read { name, .. } | Self::Derived { name, .. } => Some(name),
+            Self::Read { name, .. } | Self::Chose { name, .. } | Self::Derived { name, .. } => {
+                Some(name)
+            }
             Self::Wrote => None,
+        }
+    }
+
+    /// Whether the run can go back to it.
+    fn is_use(&self) -> bool {
+        matches!(self, Self::Read { .. } | Self::Chose { .. })
+    }
+
+    fn options_of(&self, wanted: &str) -> Option<&[Json]> {
+        match self {
+            Self::Chose { name, among, .. } if name == wanted => Some(among),
+            _ => None,
         }
     }
 }

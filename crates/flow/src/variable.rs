@@ -3,7 +3,7 @@
 use cauce_json::{Json, Kind, View, plain_decimal};
 use cauce_language::{self as language, Slot};
 use cauce_pattern::{Pattern, PatternError};
-use cauce_template::Setting;
+use cauce_template::{Setting, read_day};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -87,12 +87,20 @@ impl Variable {
     /// The same for what a template or an API gave, which is data and not a sentence to search.
     pub(crate) fn hold(&self, value: &Json, setting: &Setting) -> Option<Json> {
         let text = value.view().as_text();
+        if self.r#type == Type::Date
+            && let Some(day) = text.as_deref().and_then(|text| read_day(text, setting))
+        {
+            return self.accept(&Json::from(&*day.to_string()), setting);
+        }
         match (self.r#type, text) {
             (Type::Text, Some(_)) if self.pattern.is_none() => Some(value.clone()),
             (Type::Text, None) => self.accept(&Json::from(&*value.view().as_number()?), setting),
             (Type::Number, Some(text)) if plain_decimal(text.trim()).is_some() => {
                 self.accept(&Json::parse(plain_decimal(text.trim())?).ok()?, setting)
             }
+            // A reader would find 500 in `ERR-500`, and take `5` for the coming fifth.
+            (Type::Number, Some(text)) if text.contains(char::is_alphabetic) => None,
+            (Type::Date, Some(text)) if plain_decimal(text.trim()).is_some() => None,
             (kind, Some(text)) if kind != Type::Text && is_prose(&text) => None,
             _ => self.accept(value, setting),
         }

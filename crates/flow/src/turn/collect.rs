@@ -58,16 +58,14 @@ impl Turn {
         let Some(Held(value, source)) = self.frame.filled(name).cloned() else { return false };
         if collect.options.is_some() {
             let variable = flow.variables.get(name);
-            let mut offered = choices.iter().map(|choice| &choice.value);
+            let offered: Vec<_> = choices.iter().map(|choice| choice.value.clone()).collect();
             let is_same =
                 |other: &&Json| variable.is_some_and(|it| it.is_same(value.view(), other.view()));
-            let Some(chosen) = offered.find(is_same) else {
+            let Some(chosen) = offered.iter().find(is_same).cloned() else {
                 self.frame.derive(name, None);
                 return false;
             };
-            self.frame.respell(name, chosen.clone());
-            // So that a later change is held to the options too.
-            self.frame.note_read(name);
+            self.frame.choose(name, chosen, offered);
         }
         self.mark_step(|step| step.source = Some(source));
         true

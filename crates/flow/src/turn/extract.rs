@@ -30,7 +30,7 @@ impl Turn {
         is_free
             && !is_cleared
             && !self.frame.is_locked(name)
-            && self.frame.change(name) == Change::Harmless
+            && self.frame.change_of_options(name) == Change::Harmless
     }
 
     /// A variable is read as if it had been asked for, unless another could be mistaken for it.

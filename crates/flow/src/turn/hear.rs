@@ -101,9 +101,13 @@ impl Turn {
                 Type::File => return None,
                 _ => self.heard(name, variable, is_awaited, reading, context)?,
             };
-            let held = self.frame.filled(name);
-            let is_same = held.is_some_and(|held| variable.is_same(held.0.view(), value.view()));
-            let change = self.frame.change(name);
+            let is_like = |other: &Json| variable.is_same(other.view(), value.view());
+            let is_same = self.frame.filled(name).is_some_and(|held| is_like(&held.0));
+            let option = self.frame.options(name).map(|all| all.iter().find(|it| is_like(it)));
+            let (value, change) = match option {
+                Some(None) => (value, self.frame.change_of_options(name)),
+                _ => (option.flatten().cloned().unwrap_or(value), self.frame.change(name)),
+            };
             (!is_same || change == Change::Harmless).then_some((value, source, change))
         };
         let offers = flow.variables.iter().filter_map(|entry| {
