@@ -1,6 +1,6 @@
 //! The escapes of JSON text.
 
-use std::iter;
+use std::{borrow::Cow, iter};
 
 /// Each character of a text's valid source, with how many bytes it took there.
 /// Half a surrogate pair, which APIs send when they cut an emoji, becomes U+FFFD.
@@ -20,6 +20,20 @@ pub(crate) fn characters(mut source: &str) -> impl Iterator<Item = (char, usize)
         source = source.get(length..)?;
         Some((letter, length))
     })
+}
+
+/// Valid JSON with `\ufffd`, which is as long, for each half of a surrogate pair.
+pub(crate) fn mended(source: &str) -> Cow<'_, str> {
+    if !(source.contains("\\ud") || source.contains("\\uD")) {
+        return source.into();
+    }
+    let (mut whole, mut at) = (String::with_capacity(source.len()), 0);
+    for (letter, length) in characters(source) {
+        let is_half = letter == char::REPLACEMENT_CHARACTER && length == 6;
+        whole.extend(if is_half { Some("\\ufffd") } else { source.get(at..at + length) });
+        at += length;
+    }
+    whole.into()
 }
 
 fn unicode(source: &str) -> (char, usize) {

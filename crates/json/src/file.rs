@@ -5,7 +5,7 @@ use std::{cell::Cell, ops::Range, sync::OnceLock};
 use serde::de::{DeserializeOwned, value::MapDeserializer};
 use serde_json::value::RawValue;
 
-use crate::{FileError, Json, Kind, Location, View, error::split, nearest};
+use crate::{FileError, Json, Kind, Location, View, error::split, escape::mended, nearest};
 
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -60,7 +60,7 @@ impl Source {
 
     /// Reads one value of this file.
     pub fn read<T: DeserializeOwned>(&self, value: View) -> Result<T, FileError> {
-        serde_json::from_str(value.source()).map_err(|error| self.explain(&error, value))
+        serde_json::from_str(&mended(value.source())).map_err(|error| self.explain(&error, value))
     }
 
     /// Reads an object but for its `tag` field. serde's own tagged enums lose positions and

@@ -106,3 +106,9 @@ fn a_byte_order_mark_changes_nothing() {
     assert_eq!(Json::parse_or_text("\u{feff}[1]".into()).to_string(), "[1]");
     assert_eq!(Json::parse_or_text("<html>".into()), Json::from("<html>"));
 }
+
+#[test]
+fn a_cut_emoji_spoils_only_itself() {
+    let plan: Plan = read_file(r#"{"name": "\ud83d\ude00 \\ud83d \uD83D", "speeds": []}"#).unwrap();
+    assert_eq!(plan.name, "😀 \\ud83d \u{fffd}");
+}
