@@ -101,6 +101,9 @@ impl Grant {
         }
         toolbox.network.check(&self.url)?;
         let request = self.request(client, timeout_ms);
+        if let Some(basic) = request.header("authorization") {
+            toolbox.remember(basic.trim_start_matches("Basic ").to_owned());
+        }
         let (response, bytes) = read_with_retries(host, &request, MAX_TOKEN_RESPONSE_BYTES).await?;
         let body = Json::parse(String::from_utf8_lossy(&bytes)).unwrap_or_default();
         let field = |name| body.view().get(name).map(plain).unwrap_or_default();

@@ -7,13 +7,14 @@ use url::{Url, form_urlencoded};
 use super::auth::Credentials;
 use crate::{
     Bytes, Encoding, Failure, File, Host, Method, Request, SecretUse, Secrets, SetupError, Tool,
-    http::{Multipart, file_name_for},
+    http::{Multipart, essence, file_name_for},
     markers::Marked,
     network::web_url,
     text::plain,
 };
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const FORM: &str = "application/x-www-form-urlencoded";
 const DEFAULT_TIMEOUT_MS: u32 = 10_000;
 
 pub(crate) struct Endpoint {
@@ -42,6 +43,9 @@ impl Endpoint {
                 Marked::new(value).map_err(|error| error.within(&format!("header `{name}`")))?;
             Ok((name.clone(), value))
         };
+        let says_form = |(name, value): (&String, &String)| {
+            name.eq_ignore_ascii_case("content-type") && essence(value) == FORM
+        };
         let credentials = tool.auth.as_ref().map(Credentials::new).transpose();
         Ok(Self {
             origin,
@@ -51,7 +55,11 @@ impl Endpoint {
             path,
             query,
             headers: tool.headers.iter().map(header).collect::<Result<_, _>>()?,
-            encoding: tool.encoding,
+            encoding: if tool.headers.iter().any(says_form) {
+                Encoding::Form
+            } else {
+                tool.encoding
+            },
             timeout_ms: tool.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS),
         })
     }
@@ -107,7 +115,7 @@ impl Endpoint {
         if has_body {
             let (media_type, body) = match self.encoding {
                 Encoding::Json => ("application/json", Json::of(&rest).to_string()),
-                Encoding::Form => ("application/x-www-form-urlencoded", form(&fields.texts)),
+                Encoding::Form => (FORM, form(&fields.texts)),
             };
             request.set_header("content-type", media_type);
             request.body = Bytes(body.into());

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use cauce_json::Json;
+use cauce_json::{Json, Kind};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -11,9 +11,10 @@ use crate::{
     Bytes, Failure, Host, Request, Response,
     http::{Retries, essence},
     redact::Redactor,
+    text::decode,
 };
 
-const MAX_RESPONSE_BYTES: usize = 4 << 20;
+const MAX_RESPONSE_BYTES: usize = 8 << 20;
 const MAX_FILE_BYTES: usize = 16 << 20;
 const MAX_REDIRECTS: usize = 3;
 const FIRST_WAIT_MS: u32 = 200;
@@ -30,7 +31,7 @@ pub(super) async fn call(
 ) -> Result<ToolAnswer, Failure> {
     toolbox.network.check(&endpoint.origin)?;
     let request = endpoint.request(host, &toolbox.secrets, call.params.view()).await?;
-    let redactor = Cow::Borrowed(&toolbox.redactor);
+    let redactor = toolbox.redactor();
     let mut exchange = Exchange { toolbox, host, endpoint, call, request, redactor };
     exchange.sign().await?;
     if !endpoint.writes {
@@ -63,6 +64,7 @@ impl Exchange<'_> {
         if let Some(credentials) = &self.endpoint.credentials {
             let used = credentials.sign(self.toolbox, self.host, &mut self.request).await?;
             self.redactor = Cow::Owned(self.redactor.as_ref().clone().and([used.as_str()]));
+            self.toolbox.remember(used);
         }
         Ok(())
     }
@@ -85,7 +87,7 @@ impl Exchange<'_> {
         } else if self.call.save_as_file && response.is_success() {
             Some(self.keep(&response, bytes).await?)
         } else {
-            Some(self.parse(&bytes))
+            Some(self.parse(&response, &bytes))
         };
         Ok(ToolAnswer { status: Some(response.status), body, ..ToolAnswer::default() })
     }
@@ -127,8 +129,15 @@ impl Exchange<'_> {
         Some(next)
     }
 
-    fn parse(&self, bytes: &[u8]) -> Json {
-        self.redactor.json(Json::parse_or_text(String::from_utf8_lossy(bytes).into()))
+    fn parse(&self, response: &Response, bytes: &[u8]) -> Json {
+        let body = Json::parse_or_text(decode(bytes));
+        let is_plain =
+            response.header("content-type").is_some_and(|it| essence(it) == "text/plain");
+        self.redactor.json(match body.view().kind() {
+            // The version `1.10` is not the number 1.1.
+            Kind::Number | Kind::Boolean if is_plain => Json::from(body.view().source()),
+            _ => body,
+        })
     }
 
     async fn keep(&self, response: &Response, bytes: Vec<u8>) -> Result<Json, Failure> {
@@ -136,7 +145,7 @@ impl Exchange<'_> {
             essence(response.header("content-type").unwrap_or("application/octet-stream"));
         // A proxy's page or an error in JSON is not the invoice that the flow would send on.
         if matches!(media_type.as_str(), "text/html" | "application/json") {
-            return Ok(Json::from(self.redactor.text(&String::from_utf8_lossy(&bytes)).as_ref()));
+            return Ok(Json::from(self.redactor.text(&decode(&bytes)).as_ref()));
         }
         if self.redactor.finds(&bytes) {
             return Err(Failure::new("the file holds a secret, so it was not kept"));

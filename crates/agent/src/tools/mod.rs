@@ -6,8 +6,13 @@ mod exchange;
 mod journal;
 mod spec;
 
+use std::{
+    borrow::Cow,
+    sync::{Mutex, PoisonError},
+};
+
 use cauce_json::Json;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +23,8 @@ use crate::{
     Failure, Host, Network, Secrets, SetupError, Tool, ToolKind, files::is_default,
     redact::Redactor,
 };
+
+const MAX_CREDENTIALS_KEPT: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -68,6 +75,8 @@ pub struct Toolbox {
     tools: IndexMap<String, Ready>,
     pub(crate) secrets: Secrets,
     redactor: Redactor,
+    /// The latest tokens and the like, which any tool may echo, even once they are replaced.
+    credentials: Mutex<IndexSet<String>>,
     pub(crate) network: Network,
     remote: bool,
 }
@@ -92,7 +101,7 @@ impl Toolbox {
         };
         let tools = tools.into_iter().map(ready).collect::<Result<_, SetupError>>()?;
         let redactor = Redactor::of_secrets(secrets.values());
-        Ok(Self { tools, secrets, redactor, network, remote: false })
+        Ok(Self { tools, secrets, redactor, credentials: Mutex::default(), network, remote: false })
     }
 
     /// The same tools, called by the host's server, which keeps their secrets.
@@ -112,8 +121,23 @@ impl Toolbox {
         let answer = self.attempt(host, call).await;
         answer.unwrap_or_else(|failure| ToolAnswer {
             refused: !self.remote,
-            ..ToolAnswer::failed(self.redactor.text(&failure.0))
+            ..ToolAnswer::failed(self.redactor().text(&failure.0))
         })
+    }
+
+    fn remember(&self, credential: String) {
+        let mut known = self.credentials.lock().unwrap_or_else(PoisonError::into_inner);
+        known.shift_remove(&credential);
+        known.shift_insert(0, credential);
+        known.truncate(MAX_CREDENTIALS_KEPT);
+    }
+
+    fn redactor(&self) -> Cow<'_, Redactor> {
+        let known = self.credentials.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.is_empty() {
+            true => Cow::Borrowed(&self.redactor),
+            false => Cow::Owned(self.redactor.clone().and(known.iter().map(String::as_str))),
+        }
     }
 
     async fn attempt(&self, host: &dyn Host, call: &ToolCall) -> Result<ToolAnswer, Failure> {

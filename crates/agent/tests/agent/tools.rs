@@ -184,9 +184,9 @@ fn redirects_stay_in_the_origin() {
 
 #[test]
 fn a_huge_response_is_refused() {
-    let host = serving([text(200, vec![b' '; (4 << 20) + 1])]);
+    let host = serving([text(200, vec![b' '; (8 << 20) + 1])]);
     let answer = call(&get(), &host, json!({"dni": "1"}));
-    assert_eq!(answer, ToolAnswer::failed("the response is over 4096 kB"));
+    assert_eq!(answer, ToolAnswer::failed("the response is over 8192 kB"));
 }
 
 fn echoes(key: &str) -> Vec<String> {
@@ -283,6 +283,10 @@ fn a_token_is_cached_hidden_and_renewed_once() {
     assert_eq!((answer.status, answer.body), (Some(401), Some("[secret] and [secret]".into())));
     assert_eq!((host.sent(API).len(), last_token()), (5, "Bearer token-number-3".into()));
 
+    host.script(API, [text(200, "token-number-1 YXBwOnMzY3JldA==")]);
+    assert_eq!(call(&tools, &host, "{}").body, Some("[secret] [secret]".into()));
+
+    host.pass(600);
     host.script(ISSUER, [json(400, json!({"error": "invalid_client"}))]);
     let error = call(&tools, &host, "{}").error.unwrap();
     assert_eq!(error, "no OAuth2 token: `tokenUrl` answered 400 invalid_client");
@@ -387,4 +391,29 @@ fn a_tool_says_where_its_secrets_go() {
         tool.secret_uses().iter().map(|it| format!("{} {}", it.secret, it.origin)).collect();
     assert_eq!(uses, ["A https://api.test", "B https://api.test", "B https://login.test"]);
     assert_eq!(tool.required_params(), ["id"]);
+}
+
+#[test]
+fn a_response_in_a_windows_encoding_keeps_its_letters() {
+    let host = serving([text(200, b"{\"name\": \"Jos\xe9 Mu\xf1oz \x80 \x9f\xa1\"}".to_vec())]);
+    let body = call(&get(), &host, r#"{"dni": 1}"#).body.unwrap();
+    assert_eq!(body.to_string(), r#"{"name":"José Muñoz € Ÿ¡"}"#);
+}
+
+#[test]
+fn a_header_that_announces_a_form_gets_one() {
+    let host = serving([text(200, "")]);
+    let headers = json!({"Content-Type": "application/x-www-form-urlencoded; charset=utf-8"});
+    call(
+        &toolbox(json!({"method": "POST", "url": API, "headers": headers})),
+        &host,
+        r#"{"a": "b&c"}"#,
+    );
+    assert_eq!(body_of(&host.sent(API)[0]), "a=b%26c");
+}
+
+#[test]
+fn plain_text_that_looks_like_a_number_stays_as_written() {
+    let host = serving([text(200, "1.10\n").with("content-type", "text/plain; charset=utf-8")]);
+    assert_eq!(call(&get(), &host, r#"{"dni": 1}"#).body, Some("1.10".into()));
 }
