@@ -98,6 +98,10 @@ impl Turn<'_> {
             if !calls.is_empty() {
                 continue;
             }
+            if text.trim_start().starts_with('{') || text.trim_start().starts_with("```json") {
+                self.note("an answer was not sent, since it was JSON");
+                return None;
+            }
             let Some(invented) = self.invented(&text, &draft.sources) else {
                 return Some(text.trim().to_owned()).filter(|text| !text.is_empty());
             };

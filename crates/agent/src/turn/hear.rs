@@ -33,7 +33,9 @@ impl Turn<'_> {
         if self.since_last_turn() > STRIKES_LAST_MS {
             self.conversation.strikes = 0;
         }
-        if self.conversation.strikes >= MAX_STRIKES {
+        // A run that has lasted this long is meant to, and has its own `maxTurns`.
+        let turns = self.conversation.active.as_ref().map_or(0, |it| it.run.turns());
+        if self.conversation.strikes >= MAX_STRIKES && turns < MAX_STRIKES {
             return self.escalate("reply_loop");
         }
         if text.chars().count() > MAX_MESSAGE_CHARS {
@@ -56,6 +58,9 @@ impl Turn<'_> {
 
     /// Asks for the message in another form. A waiting run spends nothing on it.
     fn decline(&mut self, text: &str) {
+        if self.conversation.strikes >= MAX_STRIKES {
+            return self.escalate("reply_loop");
+        }
         self.conversation.strikes += 1;
         self.reply.messages.push(Message::text(text));
     }

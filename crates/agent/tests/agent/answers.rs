@@ -118,3 +118,11 @@ fn a_model_that_cannot_call_tools_still_answers() {
     assert_eq!(texts(&reply), ["¡Hola!"]);
     assert!(reply.trace.notes[0].contains("cannot call tools"));
 }
+
+#[test]
+fn json_is_no_answer() {
+    for written in [r#"{"name": "get_customer""#, "```json\n{}\n```"] {
+        let mut chat = agent();
+        assert_eq!(texts(&chat.say_with("hola", [says(written)])), [chat.fallback()]);
+    }
+}

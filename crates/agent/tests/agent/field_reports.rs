@@ -129,6 +129,15 @@ fn a_run_whose_version_is_gone_escalates() {
 }
 
 #[test]
+fn a_long_run_may_be_told_the_same_until_its_own_limit() {
+    let nodes = json!({"tip": {"type": "reply", "template": "Un consejo", "next": "tip"}});
+    let tips = flow("tips", &["dame consejos"], json!({}), nodes);
+    let mut chat = Chat::new([with(tips, json!({"maxTurns": 30}))]);
+    let reasons: Vec<_> = (0..31).map(|_| chat.say("dame consejos").reason).collect();
+    assert_eq!(reasons, [vec![None; 30], vec![Some("max_turns".into())]].concat());
+}
+
+#[test]
 fn another_bot_gets_bounded_replies_and_one_ticket() {
     let autoreplies: [fn(usize) -> String; 3] = [
         |_| "Gracias por tu mensaje, respondo pronto".into(),
