@@ -18,8 +18,8 @@ import {
   simulator,
   tab,
 } from "../support/canvas.js";
-import { choose, editorSuite, inspect } from "../support/editor.js";
-import { eventually, startMock } from "../support/server.js";
+import { choose, editorSuite, inspect, write } from "../support/editor.js";
+import { startMock } from "../support/server.js";
 import { agent, billingTool, customer, noInternet } from "./workspace.js";
 
 const suite = editorSuite();
@@ -133,7 +133,52 @@ async function simulateEachBranch(page) {
   await shows("document_missing");
 }
 
-test("a flow is drawn from an empty canvas, fixed, simulated, published and met by a customer", async (t) => {
+const link = (page, name) => page.getByRole("link", { name, exact: true });
+
+async function chatAndReadTheTrace(page) {
+  const trace = page.getByRole("complementary", { name: "Qué pensó la IA" });
+  await link(page, "Agentes").click();
+  await button(page, "Soporte").click();
+  await link(page, "Chat de prueba").click();
+  await write(page, "Mensaje del cliente", "no tengo internet");
+  await trace.getByText("Empezó").waitFor();
+  await write(page, "Mensaje del cliente", "20-36647595-1");
+  await page.getByRole("log").getByText(noInternet.nodes.ask_lights.template).waitFor();
+  await trace.getByText("Continuó").waitFor();
+  assert.deepEqual(await trace.getByRole("listitem").allInnerTexts(), [
+    "ask → obtenido, del mensaje",
+    "lookup → ok \nHTTP 200",
+    "decide → si no",
+    "ask_lights → espera al cliente",
+  ]);
+
+  await link(trace, "Ver en el lienzo").click();
+  await node(page, "lookup").waitFor();
+  assert.deepEqual(await litNodes(page), ["ask", "ask_lights", "decide", "lookup"]);
+}
+
+async function answerTheTicket(page) {
+  await link(page, "Conversaciones").click();
+  await page.getByText("Nadie espera a una persona").waitFor();
+  let last;
+  for (const text of ["no tengo internet", "20-36647595-1", "la luz está en rojo"]) {
+    last = await suite.server.say("isp", "ana", text);
+  }
+
+  await page.getByRole("link", { name: "no_connection_account_ok" }).click();
+  await page.getByRole("region", { name: "Ticket" }).getByText("20-36647595-1").waitFor();
+  await write(page, "Respuesta al cliente", "Mañana pasa un técnico.");
+  await page.getByRole("log").getByText("Mañana pasa un técnico.").waitFor();
+  const sent = `/v1/agents/isp/messages?customer=ana&since=${last.number}`;
+  const [{ messages }] = (await suite.server.call("GET", sent)).items;
+  assert.deepEqual(messages, [{ text: "Mañana pasa un técnico." }]);
+
+  await button(page, "Resolver").click();
+  await page.getByText("Nadie espera a una persona").waitFor();
+  assert.equal((await suite.server.call("GET", `/v1/tickets/${last.ticket}`)).status, "resolved");
+}
+
+test("a flow is drawn, fixed, simulated, published and chatted with, and its ticket is answered", async (t) => {
   const billing = await startMock(() => ({ body: { ...customer, invoices: [] } }));
   t.after(billing.stop);
   await suite.server.install({
@@ -163,19 +208,10 @@ test("a flow is drawn from an empty canvas, fixed, simulated, published and met 
   await button(page.getByRole("dialog"), "Publicar").click();
   await page.getByText("Se publicó la versión 1.").waitFor();
 
-  await suite.server.say("isp", "ana", "no tengo internet");
-  const { messages } = await suite.server.say("isp", "ana", "20-36647595-1");
-  assert.equal(messages[0].text, noInternet.nodes.ask_lights.template);
+  await chatAndReadTheTrace(page);
   assert.deepEqual(
     billing.requests.map(({ url }) => url),
     ["/customers/36647595"],
   );
-  await suite.server.say("isp", "ana", "la luz está en rojo");
-  await eventually(async () => {
-    const [{ reason, attached }] = (await suite.server.call("GET", "/v1/tickets")).items;
-    assert.deepEqual(
-      [reason, attached],
-      ["no_connection_account_ok", { documento: "20-36647595-1" }],
-    );
-  });
+  await answerTheTicket(page);
 });

@@ -20,12 +20,10 @@ export function editorSuite(serverOptions) {
   const contexts = [];
   const suite = { open, addMember };
 
-  before(async () => {
-    [suite.server, suite.browser] = await Promise.all([
-      startServer(serverOptions),
-      launchBrowser(),
-    ]);
+  suite.started = Promise.all([startServer(serverOptions), launchBrowser()]).then((both) => {
+    [suite.server, suite.browser] = both;
   });
+  before(() => suite.started);
   afterEach(async (t) => {
     const last = contexts.at(-1)?.pages().at(-1);
     if (SCREENSHOTS && !t.passed)
@@ -82,6 +80,12 @@ export async function choose(scope, label, option) {
   const field = scope.getByRole("combobox", { name: label, exact: true }).last();
   await field.click();
   await field.page().getByRole("option", { name: option }).first().click();
+}
+
+/** Sends a message from the test chat or the inbox. */
+export async function write(page, label, text) {
+  await page.getByRole("textbox", { name: label }).fill(text);
+  await page.keyboard.press("Enter");
 }
 
 /**

@@ -24,7 +24,7 @@ function Day({ name, value, onChange }: Field<string[]> & { name: string }) {
       <Prose size="sm" fw={550} w={84} flex="none">
         {name}
       </Prose>
-      <Group gap="xs">
+      <Group gap="xs" flex={1}>
         {shifts.length === 0 && <span className="detail">{words.closed}</span>}
         {shifts.map(timesOf).map((times, at) => (
           <Group key={at} gap={4} wrap="nowrap">
@@ -45,12 +45,12 @@ function Day({ name, value, onChange }: Field<string[]> & { name: string }) {
             />
           </Group>
         ))}
-        <IconButton
-          icon={Plus}
-          label={words.addShift}
-          onClick={() => onChange([...shifts, shifts.length > 0 ? "-" : OFFICE])}
-        />
       </Group>
+      <IconButton
+        icon={Plus}
+        label={words.addShift}
+        onClick={() => onChange([...shifts, shifts.length > 0 ? "-" : OFFICE])}
+      />
     </Group>
   );
 }

@@ -36,7 +36,8 @@ export const useWords = dictionary({
       hours: "Horario",
     },
     promptHelp: "Cómo debe comportarse y sonar el modelo. Los flujos no dependen de esto.",
-    promptExample: "Atiendes a los clientes de un proveedor de internet. Sé breve y amable.",
+    promptExample:
+      "Por ejemplo: atiendes a los clientes de un proveedor de internet. Sé breve y amable.",
     handoffHelp: "Lo recibe el cliente cuando su caso pasa a una persona.",
     fallbackHelp: "Lo recibe cuando no aplica ningún flujo ni hay un documento que responda.",
     standardMessage: "Un mensaje estándar en el idioma del agente",
@@ -136,7 +137,8 @@ export const useWords = dictionary({
       hours: "Hours",
     },
     promptHelp: "How the model should behave and sound. Flows do not depend on it.",
-    promptExample: "You serve the customers of an internet provider. Be brief and kind.",
+    promptExample:
+      "For example: you serve the customers of an internet provider. Be brief and kind.",
     handoffHelp: "The customer gets it when a person takes the case.",
     fallbackHelp: "The customer gets it when no flow applies and no document has the answer.",
     standardMessage: "A standard message in the agent's language",

@@ -22,6 +22,7 @@ export const theme = createTheme({
       defaultProps: { shadow: "md", position: "bottom-end", withInitialFocusPlaceholder: false },
     },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
+    Tabs: { defaultProps: { color: "var(--accent)" } },
     Tooltip: {
       defaultProps: {
         openDelay: 350,

@@ -1,6 +1,7 @@
 import { Anchor } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
+import { useMemo } from "react";
 import { api, type Schemas } from "../api/client";
 import { download } from "../ui/download";
 import { CONVERSATION } from "./conversation";
@@ -18,8 +19,6 @@ const showing = (blob: Blob) => (element: HTMLImageElement | HTMLAudioElement | 
   return () => URL.revokeObjectURL(url);
 };
 
-const loadPreview = async (bytes: Promise<Blob>) => ({ ref: showing(await bytes) });
-
 export function Attachment(props: { conversation: string; file: Schemas["StoredFile"] }) {
   const words = useWords();
   const { conversation, file } = props;
@@ -27,19 +26,20 @@ export function Attachment(props: { conversation: string; file: Schemas["StoredF
   const isPicture = PICTURE.test(file.mediaType);
   const isSound = file.mediaType.startsWith("audio/");
   const load = () => api.bytes(`${CONVERSATION}/files/{file}`, { conversation, file: file.id });
-  const preview = useQuery({
+  const blob = useQuery({
     queryKey: ["file", conversation, file.id],
-    queryFn: () => loadPreview(load()),
+    queryFn: load,
     enabled: isPicture || isSound,
     staleTime: "static",
   }).data;
+  const show = useMemo(() => blob && showing(blob), [blob]);
   const save = useMutation({
     mutationFn: async () => download(name, await load(), file.mediaType),
   });
   return (
     <div className={classes.file}>
-      {preview && isPicture && <img ref={preview.ref} alt="" />}
-      {preview && isSound && <audio ref={preview.ref} controls aria-label={name} />}
+      {show && isPicture && <img ref={show} alt="" />}
+      {show && isSound && <audio ref={show} controls aria-label={name} />}
       <Anchor
         component="button"
         c="inherit"

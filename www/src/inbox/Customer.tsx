@@ -5,7 +5,7 @@ import { useLocation } from "wouter";
 import type { Agent } from "../agents/agent";
 import { api } from "../api/client";
 import { queryClient } from "../api/queries";
-import { without } from "../flows/model/records";
+import { own, without } from "../flows/model/records";
 import { confirm } from "../ui/confirm";
 import { IconButton } from "../ui/IconButton";
 import { notify } from "../ui/notify";
@@ -71,12 +71,15 @@ export function Customer({ conversation, agent }: Props) {
       notify(words.erased);
     },
   });
+  const known = Object.entries(identity).map(
+    ([name, value]) => [own(words.identity, name) ?? name, value] as const,
+  );
   const facts = { ID: customer, [words.channel]: channel, [words.agent]: agent.name };
   return (
     <Stack>
       <Tickets conversation={conversation} attends={agent.attends} />
       <Block title={words.customer}>
-        <Values values={{ ...facts, ...identity }} />
+        <Values values={{ ...Object.fromEntries(known), ...facts }} />
       </Block>
       <Memory conversation={conversation} agent={agent} />
       {agent.attends && (

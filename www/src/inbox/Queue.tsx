@@ -1,6 +1,6 @@
 import { Badge, Button, Group, Select, Stack, Text, TextInput, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Inbox, Search, SearchX } from "lucide-react";
 import { Link } from "wouter";
 import { create } from "zustand";
@@ -39,7 +39,23 @@ function load(
   return api.get("/v1/tickets", { query: { ...query, status: view === "open" ? "open" : "all" } });
 }
 
-function Row({ item, open }: { item: Conversation | Ticket; open?: string }) {
+/** The conversations that people have. A ticket lacks its customer's name and latest message. */
+const useAttended = (enabled: boolean) =>
+  useQuery({
+    queryKey: ["attended"],
+    queryFn: () => api.get("/v1/conversations", { query: { status: "human" } }),
+    select: ({ items }) => new Map(items.map((summary) => [summary.ticket, summary])),
+    refetchInterval: LIVE_MS,
+    enabled,
+  }).data;
+
+interface RowProps {
+  item: Conversation | Ticket;
+  summary?: Conversation;
+  open?: string;
+}
+
+function Row({ item, summary, open }: RowProps) {
   const words = useWords();
   const agent = useAgents().data?.find(({ id }) => id === item.agent)?.name ?? item.agent;
   const isTicket = "reason" in item;
@@ -52,15 +68,22 @@ function Row({ item, open }: { item: Conversation | Ticket; open?: string }) {
     >
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <Text size="sm" fw={600} truncate>
-          {isTicket ? item.customer : customerName(item)}
+          {summary ? customerName(summary) : item.customer}
         </Text>
         <Text size="xs" c="dimmed" flex="none">
           <TimeAgo time={isTicket ? item.openedAt : item.updatedAt} />
         </Text>
       </Group>
-      <Text size="sm" truncate>
-        {isTicket ? reasonLabel(item.reason) : item.preview}
-      </Text>
+      {isTicket && (
+        <Text size="sm" truncate>
+          {reasonLabel(item.reason)}
+        </Text>
+      )}
+      {summary && (
+        <Text size="sm" c={isTicket ? "dimmed" : undefined} truncate>
+          {summary.preview}
+        </Text>
+      )}
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <Text size="xs" c="dimmed" truncate>
           {agent} · {item.channel}
@@ -86,6 +109,7 @@ function Rows({ filter, open }: { filter: Filter; open?: string }) {
     select: ({ pages }) => pages.flatMap(({ items }) => items),
     refetchInterval: LIVE_MS,
   });
+  const attended = useAttended(filter.view !== "all");
   const { data: items, error } = list;
   if (!items)
     return error ? <Failed error={error} retry={() => void list.refetch()} /> : <Loading />;
@@ -108,7 +132,12 @@ function Rows({ filter, open }: { filter: Filter; open?: string }) {
       )}
       {items.length === 0 && empty}
       {items.map((item) => (
-        <Row key={item.id} item={item} open={open} />
+        <Row
+          key={item.id}
+          item={item}
+          summary={"reason" in item ? attended?.get(item.id) : item}
+          open={open}
+        />
       ))}
       {list.hasNextPage && (
         <Button

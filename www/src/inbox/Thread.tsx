@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAgent } from "../agents/agent";
 import { api, hasStatus } from "../api/client";
+import { KeepAsTest } from "../flows/insight/KeepAsTest";
 import { Failed, Loaded } from "../ui/states";
 import { Composer } from "./Composer";
 import {
@@ -92,6 +93,9 @@ function Open({ summary, pages, stale }: { summary: Conversation; pages: Pages; 
         </Tabs.Panel>
         <Tabs.Panel value="trace" className={classes.panel} tabIndex={0}>
           <Trace conversation={conversation} trace={traced?.trace} />
+          {!!traced?.trace?.runs?.length && (
+            <KeepAsTest conversation={conversation} entry={traced.number} />
+          )}
         </Tabs.Panel>
       </Tabs>
     </div>

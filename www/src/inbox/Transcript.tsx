@@ -1,5 +1,6 @@
 import { Button, Group, UnstyledButton } from "@mantine/core";
 import { CircleAlert, Headset, Sparkles } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Bubble } from "../ui/Bubble";
 import { sentence } from "../ui/sentence";
 import { Failed, Loading } from "../ui/states";
@@ -102,11 +103,22 @@ function Exchange({ entry, isLast, ...props }: Props & { entry: Entry; isLast: b
 export function Transcript({ pages, ...props }: Props & { pages: Pages }) {
   const words = useWords();
   const { data: entries, error } = pages;
+  const scroller = useRef<HTMLDivElement>(null);
+  // Whoever had scrolled back to read should still see what they send.
+  const sent = entries?.findLast(({ kind }) => props.choose ?? kind === "reply")?.number;
+  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [sent]);
+
   if (!entries) {
     return error ? <Failed error={error} retry={() => void pages.refetch()} /> : <Loading />;
   }
   return (
-    <div className={classes.scroller} role="log" aria-label={words.messages} tabIndex={0}>
+    <div
+      ref={scroller}
+      className={classes.scroller}
+      role="log"
+      aria-label={words.messages}
+      tabIndex={0}
+    >
       <div className={classes.transcript}>
         {pages.hasNextPage && (
           <Button

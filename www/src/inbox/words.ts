@@ -11,7 +11,7 @@ export const useWords = dictionary({
     },
     agent: "Agente",
     everyAgent: "Todos los agentes",
-    findCustomer: "Teléfono o ID exacto del cliente",
+    findCustomer: "ID exacto del cliente",
     none: {
       open: "Nadie espera a una persona",
       tickets: "Todavía no hay tickets",
@@ -83,6 +83,7 @@ export const useWords = dictionary({
     details: "Detalles",
     customer: "Cliente",
     channel: "Canal",
+    identity: { name: "Nombre", phone: "Teléfono", email: "Correo" },
     ticket: "Ticket",
     flow: "Flujo",
     writes: "Cambios que hizo el flujo",
@@ -104,7 +105,7 @@ export const useWords = dictionary({
     views: { open: "Open tickets", tickets: "All tickets", all: "All conversations" },
     agent: "Agent",
     everyAgent: "All agents",
-    findCustomer: "Customer's exact phone or ID",
+    findCustomer: "Customer's exact ID",
     none: {
       open: "Nobody is waiting for a person",
       tickets: "No tickets yet",
@@ -176,6 +177,7 @@ export const useWords = dictionary({
     details: "Details",
     customer: "Customer",
     channel: "Channel",
+    identity: { name: "Name", phone: "Phone", email: "Email" },
     ticket: "Ticket",
     flow: "Flow",
     writes: "Changes that the flow made",

@@ -107,13 +107,6 @@ function Request(tool: Field<Tool>) {
         />
       )}
       <Pair>
-        <Choice
-          label={words.fields.auth}
-          labels={words.auths}
-          unset={words.noAuth}
-          value={auth.value?.type}
-          onChange={(type) => auth.onChange(type && BLANK_AUTH[type])}
-        />
         <Seconds label={words.fields.timeoutMs} placeholder="10" {...field("timeoutMs")} />
         {method !== "GET" && method !== "DELETE" && (
           <Choice
@@ -124,6 +117,13 @@ function Request(tool: Field<Tool>) {
           />
         )}
       </Pair>
+      <Choice
+        label={words.fields.auth}
+        labels={words.auths}
+        unset={words.noAuth}
+        value={auth.value?.type}
+        onChange={(type) => auth.onChange(type && BLANK_AUTH[type])}
+      />
       <Credentials {...auth} />
       <Headers {...field("headers")} />
     </>
@@ -186,6 +186,7 @@ export function ToolFields(tool: Field<Tool>) {
       ) : (
         <Select
           required
+          searchable
           label={words.fields.dataset}
           description={words.datasetHelp}
           nothingFoundMessage={words.datasets.none}

@@ -64,7 +64,7 @@ export function Tools({ agent }: { agent?: Agent }) {
         icon={Zap}
         words={words.tools}
         action={writes && add}
-        columns={[...(agent ? [words.used] : []), common.name, words.does, ""]}
+        columns={[...(agent ? [words.usedByModel] : []), common.name, words.does, ""]}
       >
         {(tool) => (
           <Table.Tr key={tool.id}>

@@ -1,17 +1,19 @@
-import { Alert, Badge, Button, Group, Paper, Stack, Title } from "@mantine/core";
+import { Alert, Badge, Button, Group, Paper, Stack, TagsInput, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Play, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { describeValue } from "../flows/describe";
 import { own } from "../flows/model/records";
-import { isList, isRecord, parseJson } from "../json";
+import { exactNumber, isList, isRecord, showJson } from "../json";
 import { useStored } from "../ui/draft";
-import { Entries, fieldsOf, Panel, submitting, Text } from "../ui/form";
+import { Choice, Entries, type Field, Panel, submitting, Text } from "../ui/form";
+import { JsonField } from "../ui/JsonField";
 import { notify } from "../ui/notify";
 import { sentence } from "../ui/sentence";
 import { FailureAlert } from "../ui/states";
 import { Values } from "../ui/Values";
+import { useCommonWords } from "../ui/words";
 import { useDatasets } from "./Datasets";
 import { toolFile } from "./tool";
 import { useWords } from "./words";
@@ -69,26 +71,57 @@ function Answer({ tool, answer }: { tool: string; answer: Schemas["ToolAnswer"] 
   );
 }
 
+type ParamProps = Schemas["ParamInput"] & Field<unknown> & { label: string };
+
+function Param({ type = "text", value, onChange, ...text }: ParamProps) {
+  const { yes, no } = useCommonWords();
+  switch (type) {
+    case "text":
+      return <Text {...text} value={showJson(value)} onChange={onChange} />;
+    case "number":
+      return (
+        <Text
+          {...text}
+          inputMode="decimal"
+          pattern="-?(0|[1-9]\d*)(\.\d+)?"
+          value={showJson(value)}
+          onChange={(typed) => onChange(typed && (exactNumber(typed) ?? typed))}
+        />
+      );
+    case "boolean":
+      return (
+        <Choice<boolean>
+          {...text}
+          labels={{ true: yes, false: no }}
+          value={value as boolean | undefined}
+          onChange={onChange}
+        />
+      );
+    case "list":
+      return (
+        <TagsInput
+          label={text.label}
+          description={text.description}
+          value={isList(value) ? value.map(showJson) : []}
+          onChange={onChange}
+        />
+      );
+    case "object":
+      return <JsonField {...text} value={value} onChange={onChange} />;
+  }
+}
+
 /** Makes one real call. */
 export function Trial({ tool, close }: { tool: Schemas["ToolItem"]; close: () => void }) {
   const words = useWords();
   const declared = useStored(toolFile(tool.id)).data?.params;
   const columns = useDatasets().data?.find(({ id }) => id === tool.dataset)?.columns ?? [];
   const names = [...new Set([...tool.params, ...Object.keys(declared ?? {}), ...columns])];
-  const [value, onChange] = useState<Record<string, string>>();
+  const [values, setValues] = useState<Record<string, unknown>>({});
   const [more, setMore] = useState<Record<string, string>>();
-
-  function typed(name: string, text: string | undefined) {
-    const type = own(declared, name)?.type ?? "text";
-    return text && type !== "text" ? parseJson(text) : text;
-  }
-
+  const body = { params: { ...more, ...values } };
   const call = useMutation({
-    mutationFn() {
-      const given = Object.entries({ ...more, ...value });
-      const params = Object.fromEntries(given.map(([name, text]) => [name, typed(name, text)]));
-      return api.post("/v1/tools/{tool}/try", { tool: tool.id, body: { params } });
-    },
+    mutationFn: () => api.post("/v1/tools/{tool}/try", { tool: tool.id, body }),
     meta: { inline: true },
   });
 
@@ -98,12 +131,13 @@ export function Trial({ tool, close }: { tool: Schemas["ToolItem"]; close: () =>
         <Stack gap="sm">
           {tool.writes && <Alert color="orange" icon={<TriangleAlert />} title={words.tryWrites} />}
           {names.map((name) => (
-            <Text
+            <Param
               key={name}
               label={name}
-              description={own(declared, name)?.description}
+              {...own(declared, name)}
               required={tool.params.includes(name)}
-              {...fieldsOf({ value, onChange })(name)}
+              value={own(values, name)}
+              onChange={(value) => setValues({ ...values, [name]: value })}
             />
           ))}
           {tool.kind === "http" && (

@@ -6,6 +6,7 @@ export const useWords = dictionary({
     description: "Lo que comparten tus flujos y agentes. Cada agente elige cuáles usa.",
     tabs: { tools: "Herramientas", datasets: "Datos", knowledge: "Conocimiento", skills: "Skills" },
     used: "Activo",
+    usedByModel: "Modelo",
     changed: "Último cambio",
     usedBy: (users: string) => `Lo usan: ${users}. No se puede deshacer.`,
     skills: {
@@ -43,7 +44,7 @@ export const useWords = dictionary({
     replaceHelp: (by: string) => `Lo subió ${by}. El archivo nuevo toma su lugar.`,
     tools: {
       title: "Herramientas",
-      help: "Una herramienta llama a tu API o busca en una tabla. Los flujos pueden usar cualquiera; el modelo de un agente, solo las que actives en él.",
+      help: "Una herramienta llama a tu API o busca en una tabla. Los flujos pueden usar cualquiera; el modelo de un agente, solo las que marques en él.",
       none: "Todavía no hay herramientas",
     },
     newTool: "Nueva herramienta",
@@ -96,7 +97,8 @@ export const useWords = dictionary({
       object: "Objeto",
     },
     required: "Obligatorio",
-    sampleHelp: "Sirve para completar campos y simular. Se llena sola al probar la herramienta.",
+    sampleHelp:
+      "Sirve para completar campos y simular. No hace falta escribirla: prueba la herramienta y guarda su respuesta.",
     try: "Probar",
     tryNamed: (name: string) => `Probar ${name}`,
     tryWrites: "Es una llamada real: hará cambios en tu sistema.",
@@ -113,6 +115,7 @@ export const useWords = dictionary({
     description: "What your flows and agents share. Each agent chooses which ones it uses.",
     tabs: { tools: "Tools", datasets: "Data", knowledge: "Knowledge", skills: "Skills" },
     used: "Active",
+    usedByModel: "Model",
     changed: "Last change",
     usedBy: (users) => `Used by: ${users}. This cannot be undone.`,
     skills: {
@@ -151,7 +154,7 @@ export const useWords = dictionary({
     replaceHelp: (by) => `${by} uploaded it. The new file takes its place.`,
     tools: {
       title: "Tools",
-      help: "A tool calls your API or searches a table. Flows may use any; an agent's model, only those that you turn on for it.",
+      help: "A tool calls your API or searches a table. Flows may use any; an agent's model, only those that you tick for it.",
       none: "No tools yet",
     },
     newTool: "New tool",
@@ -203,7 +206,8 @@ export const useWords = dictionary({
       object: "Object",
     },
     required: "Required",
-    sampleHelp: "It is used to complete fields and to simulate. Trying the tool can fill it in.",
+    sampleHelp:
+      "It is used to complete fields and to simulate. No need to type it: try the tool and keep its response.",
     try: "Try",
     tryNamed: (name) => `Try ${name}`,
     tryWrites: "This is a real call: it will make changes in your system.",

@@ -116,6 +116,7 @@ export function SecretField({ value, onChange, name, generated, ...text }: Props
     <Group gap="xs" align="flex-end" wrap="nowrap">
       <Select
         {...text}
+        searchable
         flex={1}
         allowDeselect={!text.required}
         placeholder={words.chooseSecret}

@@ -61,6 +61,7 @@ export function Secrets() {
                   </Button>
                   <DeleteButton
                     name={item.id}
+                    disabled={item.usedBy.length > 0}
                     remove={() => api.delete("/v1/secrets/{secret}", { secret: item.id })}
                   />
                 </>

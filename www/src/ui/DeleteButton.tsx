@@ -8,10 +8,11 @@ interface Props {
   name: string;
   /** What will be lost. */
   message?: string;
+  disabled?: boolean;
   remove: () => Promise<unknown>;
 }
 
-export function DeleteButton({ name, message, remove }: Props) {
+export function DeleteButton({ name, message, disabled, remove }: Props) {
   const words = useCommonWords();
   const { mutate, isPending } = useMutation({ mutationFn: remove });
   const title = words.deleteNamed(name);
@@ -19,6 +20,7 @@ export function DeleteButton({ name, message, remove }: Props) {
     <IconButton
       icon={Trash2}
       label={title}
+      disabled={disabled}
       loading={isPending}
       onClick={() => confirm({ title, message: message ?? words.noUndo, onConfirm: mutate })}
     />

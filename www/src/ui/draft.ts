@@ -1,10 +1,9 @@
 /** Editing something stored, without undoing what others change meanwhile. */
-import { useWindowEvent } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
 import { queryClient } from "../api/queries";
 import { changedKeys } from "../flows/model/difference";
-import { parseJson } from "../json";
+import { parseJson, sameJson } from "../json";
 import { useSession } from "../session/session";
 import { notify } from "./notify";
 import { useCommonWords } from "./words";
@@ -42,6 +41,11 @@ const pick = (value: Fields, keys: string[]) =>
 /** Edits outlive their screen, so a look at another page loses nothing. */
 const useEdits = create<Record<string, { base: Fields; mine: Fields } | undefined>>(() => ({}));
 
+addEventListener("beforeunload", (event) => {
+  const edits = Object.values(useEdits.getState());
+  if (edits.some((edit) => edit && !sameJson(edit.base, edit.mine))) event.preventDefault();
+});
+
 export function useDraft<Value extends object>(stored: Stored<Value>, onSaved?: () => void) {
   const { workspace, person } = useSession();
   const id = [workspace.id, person?.id, ...stored.key].join("/");
@@ -50,7 +54,6 @@ export function useDraft<Value extends object>(stored: Stored<Value>, onSaved?: 
   const changed = base ? changedKeys(base, mine) : [];
   const value = query.data && { ...query.data, ...pick(mine, changed) };
   const dirty = changed.length > 0;
-  useWindowEvent("beforeunload", (event) => dirty && event.preventDefault());
 
   const saving = useMutation({
     /** `settled` are the clashes that the user has seen, and whose value wins in them. */

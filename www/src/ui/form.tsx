@@ -99,6 +99,7 @@ interface ChoiceProps<Value> extends Field<Value> {
 
 export function Choice<Value extends string | boolean>(props: ChoiceProps<Value>) {
   const { labels, unset, value, onChange, ...text } = props;
+  const shown = String(value ?? "");
   const read = (key: string | null) =>
     key === "true" || key === "false" ? key === "true" : key || undefined;
   return (
@@ -106,8 +107,8 @@ export function Choice<Value extends string | boolean>(props: ChoiceProps<Value>
       {...text}
       flex={2}
       data={choices({ ...(unset && { "": unset }), ...labels })}
-      value={String(value ?? "")}
-      onChange={(key) => onChange(read(key) as Value | undefined)}
+      value={shown}
+      onChange={(key) => key !== shown && onChange(read(key) as Value | undefined)}
     />
   );
 }
@@ -119,7 +120,7 @@ export const Pair = ({ children }: { children: ReactNode }) => (
 );
 
 export const Section = ({ title, children }: { title: string; children: ReactNode }) => (
-  <Fieldset legend={title} p="sm">
+  <Fieldset legend={title} p="sm" m={0} styles={{ legend: { fontWeight: 600, fontSize: 13 } }}>
     <Stack gap="xs">{children}</Stack>
   </Fieldset>
 );
@@ -257,7 +258,7 @@ export function FormPanel({ title, writes, invalid, save, close, children }: For
 }
 
 export const Fields = ({ writes, children }: { writes: boolean; children: ReactNode }) => (
-  <Fieldset variant="unstyled" disabled={!writes} className="legible">
+  <Fieldset variant="unstyled" disabled={!writes} m={0} miw={0} className="legible">
     <Stack gap="md">{children}</Stack>
   </Fieldset>
 );

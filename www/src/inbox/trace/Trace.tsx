@@ -1,5 +1,6 @@
 import { Stack, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
+import { useFlows } from "../../flows/list/summaries";
 import { sentence } from "../../ui/sentence";
 import { Values } from "../../ui/Values";
 import { Block } from "../Block";
@@ -13,14 +14,16 @@ type Traced = Schemas["Trace"];
 function Reading({ reading, runs }: { reading: Schemas["ReadingTrace"]; runs: Traced["runs"] }) {
   const words = useWords();
   const { reader, act, flow, also, tie, dropped } = reading;
+  const flows = useFlows().data;
+  const name = (flow: string) => flows?.find(({ id }) => id === flow)?.name || flow;
   const values = runs.flatMap(({ reading }) =>
     Object.entries({ ...reading?.earlier, ...reading?.attached, ...reading?.values }),
   );
   const sentences = [
     (act !== "answer" || (!flow && runs.length > 0)) && words.acts[act],
-    flow ? words.chose(flow) : runs.length === 0 && words.noFlow,
-    also && words.also(also),
-    tie && words.tie(tie),
+    flow ? words.chose(name(flow)) : runs.length === 0 && words.noFlow,
+    also && words.also(name(also)),
+    tie && words.tie(name(tie)),
   ];
   return (
     <Block title={`${words.reading} · ${words.readers[reader]}`}>
