@@ -1,5 +1,5 @@
 // The screens of agents, the inbox and settings pass the accessibility check. With
-// CAUCE_SCREENSHOTS set, each is also saved in both languages and both themes.
+// CAUCE_SCREENSHOTS set, each is saved, in English and dark and in Spanish and light.
 import { after, before, test } from "node:test";
 import { WhatsApp } from "../mocks/whatsapp.js";
 import { button, tab } from "../support/canvas.js";
