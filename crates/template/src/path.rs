@@ -36,6 +36,17 @@ impl Path {
     pub(crate) fn follow<'a>(&self, root: View<'a>) -> Option<View<'a>> {
         self.rest.iter().try_fold(root, |view, name| step(view, name))
     }
+
+    /// How many items and fields [`Path::follow`] passes over.
+    pub(crate) fn distance(&self, root: View) -> usize {
+        let parents = self.rest.iter().scan(Some(root), |view, name| {
+            let parent = (*view)?;
+            *view = step(parent, name);
+            let items = parent.items().take(name.parse().unwrap_or(0)).count();
+            Some(items + parent.members().take_while(|(key, _)| !key.is_text(name)).count())
+        });
+        parents.sum()
+    }
 }
 
 #[inline]

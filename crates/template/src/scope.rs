@@ -200,7 +200,13 @@ impl<'s> Scope<'s> {
             (name, _) => self.variables.variable(name).into(),
         };
         match root {
-            Value::Json(view) => path.follow(view).into(),
+            Value::Json(view) => {
+                // For each item of a list, even finding a value in a long one adds up.
+                if item.or(self.item.as_ref()).is_some() && path.root != "item" {
+                    self.steps.set(self.steps.get().saturating_add(path.distance(view)));
+                }
+                path.follow(view).into()
+            }
             _ if path.rest.is_empty() => root,
             _ => Value::ABSENT,
         }

@@ -1,7 +1,7 @@
 //! The corpus in `tests/cases`, which every host runs.
 #![cfg(test)]
 
-use cauce_json::{Json, read_file};
+use cauce_json::{Json, Values, read_file};
 use cauce_locale::{Locale, Zone};
 use cauce_template::{Scope, Setting, Template};
 use serde::Deserialize;
@@ -27,4 +27,21 @@ fn templates() {
         (rendered.clone().ok() != case.expect).then(|| format!("{}: {rendered:?}", case.name))
     });
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn reaching_far_for_every_item_is_too_much_work() {
+    let fields = (0..3000).map(|n| (format!("k{n}"), Json::NULL)).collect::<Values>();
+    let data = Values::from([
+        ("list".into(), Json::of(&vec![1; 3000])),
+        ("map".into(), Json::of(&fields)),
+    ]);
+    let render = |path: &str| {
+        let template = Template::new(&format!("{{{{list | each:\"{{{{{path}}}}}\" | count}}}}"));
+        Scope::new(&data, &Setting::default()).render(&template).map_err(|it| it.to_string())
+    };
+    assert_eq!([render("list.0"), render("map.k0")], [Ok("3000".into()), Ok("3000".into())]);
+    for far in ["list.2999", "map.absent"] {
+        assert!(render(far).unwrap_err().contains("too much work"));
+    }
 }

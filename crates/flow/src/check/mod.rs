@@ -20,6 +20,9 @@ pub use uses::Uses;
 
 use crate::{Flow, Flows, Node};
 
+/// Each compares a name with all the others.
+const MAX_SUGGESTIONS: usize = 100;
+
 /// What a workspace has for a flow to name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -61,6 +64,7 @@ pub fn check(flow: &Flow, catalog: Option<&Catalog>, language: Language) -> Vec<
             [outputs(node, flow), fields(node), names(uses, flow), references(node, flow, catalog)];
         findings.extend(found.into_iter().flatten().map(|finding| finding.in_node(id)));
     }
+    findings.iter_mut().take(MAX_SUGGESTIONS).for_each(|finding| finding.suggest(flow));
     findings.extend(graph.findings());
     findings.extend(filled::findings(flow, &graph, &uses));
     let mut problems: Vec<_> = findings.into_iter().map(|it| it.located(flow, language)).collect();
@@ -115,10 +119,7 @@ fn outputs(node: &Node, flow: &Flow) -> Vec<Finding> {
                     "the output `{output}` leads to `{id}`, which is not a node",
                     "la salida `{output}` lleva a `{id}`, que no es un nodo"
                 );
-                Some(
-                    Finding::new(Code::UnknownNode, &field, message)
-                        .or_one_of(id, flow.nodes.keys()),
-                )
+                Some(Finding::new(Code::UnknownNode, &field, message).about(id))
             }
             None => {
                 let message = phrase!(
@@ -172,7 +173,7 @@ fn names(uses: &Uses, flow: &Flow) -> Vec<Finding> {
             ),
         };
         let finding = Finding::new(Code::UndeclaredVariable, field, message);
-        reported.insert(name.to_owned()).then(|| finding.or_one_of(name, flow.variables.keys()))
+        reported.insert(name.to_owned()).then(|| finding.about(name))
     };
     let syntax = |code, field: &str, error: &SyntaxError| {
         Finding::new(code, field, error.message.clone())

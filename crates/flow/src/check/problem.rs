@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cauce_json::{Kind, Location, View};
+use cauce_json::{Kind, Location, View, nearest};
 use cauce_locale::{Language, Phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -131,6 +131,18 @@ impl Finding {
     #[must_use]
     pub fn at(self, part: Range<usize>) -> Self {
         Self { part, ..self }
+    }
+
+    /// Offers the nearest of the flow's own names for an unknown one.
+    pub(super) fn suggest(&mut self, flow: &Flow) {
+        let meant = match (self.code, &self.name) {
+            (Code::UnknownNode, Some(id)) => nearest(id, flow.nodes.keys().map(String::as_str)),
+            (Code::UndeclaredVariable, Some(name)) => {
+                nearest(name, flow.variables.keys().map(String::as_str))
+            }
+            _ => return,
+        };
+        self.help = meant.map(Phrase::did_you_mean);
     }
 
     pub fn located(self, flow: &Flow, language: Language) -> Problem {

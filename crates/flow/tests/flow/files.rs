@@ -7,7 +7,7 @@ use crate::cases::text;
 /// The message, the suggestion and the text that is pointed at.
 fn refusal(text: &str) -> (String, String, &str) {
     let error = Flow::read(text).unwrap_err();
-    (error.message, error.help.unwrap_or_default(), &text[error.location.span])
+    (error.message, error.help.unwrap_or_default(), text.get(error.location.span).unwrap())
 }
 
 fn with_node(node: &str) -> String {

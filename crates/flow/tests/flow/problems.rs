@@ -22,7 +22,7 @@ fn a_problem_points_inside_its_template() {
         crate::cases::text("no-internet.flow.json").replace("{{customer.pay", "{{custmer.pay");
     let flow = Flow::read(&text).unwrap();
     let [problem] = &check(&flow, None, Language::Spanish)[..] else { panic!() };
-    assert_eq!(&text[problem.location.span.clone()], "custmer.pay_link");
+    assert_eq!(text.get(problem.location.span.clone()), Some("custmer.pay_link"));
     assert_eq!(problem.message, "la variable `custmer` no está declarada");
     assert_eq!(problem.help.as_deref(), Some("¿quisiste decir `customer`?"));
     assert_eq!((problem.node.as_deref(), &*problem.field), (Some("pay"), "template"));
@@ -67,4 +67,14 @@ fn a_test_or_a_default_provides_for_an_empty_value() {
 fn a_ring_with_a_way_out_is_no_endless_loop() {
     let retry = json!({"type": "action", "tool": "get", "ok": "end", "error": "a"});
     assert_eq!(codes(json!({"a": retry}), None), []);
+}
+
+#[test]
+fn every_broken_link_is_listed_and_the_first_get_a_suggestion() {
+    let link = |n| (format!("n{n}"), json!({"type": "set", "next": "emd"}));
+    let found = problems(Value::Object((0..300).map(link).collect()), None);
+    let links: Vec<_> = found.iter().filter(|it| it.name.as_deref() == Some("emd")).collect();
+    assert_eq!(links.len(), 300);
+    assert_eq!(links[0].help.as_deref(), Some("did you mean `end`?"));
+    assert_eq!(links[299].help, None);
 }
