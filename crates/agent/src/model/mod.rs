@@ -156,7 +156,8 @@ impl Model {
         } else {
             assembler.take(read_json(&mut response).await?.view(), on_text)?;
         }
-        assembler.finish()
+        let completion = assembler.finish()?;
+        Ok(Completion { text: self.redactor.text(&completion.text).into_owned(), ..completion })
     }
 
     fn may_use(&self, feature: Feature) -> bool {

@@ -63,8 +63,8 @@ impl Exchange<'_> {
     async fn sign(&mut self) -> Result<(), Failure> {
         if let Some(credentials) = &self.endpoint.credentials {
             let used = credentials.sign(self.toolbox, self.host, &mut self.request).await?;
-            self.redactor = Cow::Owned(self.redactor.as_ref().clone().and([used.as_str()]));
             self.toolbox.remember(used);
+            self.redactor = self.toolbox.redactor();
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::{
     chat::*,
     flows::*,
     host::{Served, json},
-    providers::{calls, openai, parsed, says},
+    providers::{KEY, calls, openai, parsed, says},
 };
 
 /// With no flows there is nothing to read, so every call is an answer.
@@ -125,4 +125,10 @@ fn json_is_no_answer() {
         let mut chat = agent();
         assert_eq!(texts(&chat.say_with("hola", [says(written)])), [chat.fallback()]);
     }
+}
+
+#[test]
+fn a_model_that_echoes_its_key_does_not_pass_it_on() {
+    let reply = agent().say_with("hola", [says(format!("Tu clave: {KEY}"))]);
+    assert_eq!(texts(&reply), ["Tu clave: [secret]"]);
 }

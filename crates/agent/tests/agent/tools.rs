@@ -268,8 +268,9 @@ fn a_token_is_cached_hidden_and_renewed_once() {
     let tools = toolbox_with(json!({"url": API, "auth": auth}), "s3cret");
     let last_token = || host.sent(API).pop().unwrap().header("authorization").unwrap().to_owned();
 
-    call(&tools, &host, "{}");
-    assert_eq!(call(&tools, &host, "{}").body, Some("Bearer [secret]".into()));
+    for _ in 0..2 {
+        assert_eq!(call(&tools, &host, "{}").body, Some("Bearer [secret]".into()));
+    }
     let [asked] = &host.sent(ISSUER)[..] else { panic!("one token") };
     assert_eq!(body_of(asked), "grant_type=client_credentials&scope=read+all");
     assert_eq!(asked.header("authorization"), Some("Basic YXBwOnMzY3JldA=="));
