@@ -41,6 +41,18 @@ describe("turns", { concurrency: true }, () => {
     assert.equal(provider.calls("30111222")[0].headers.authorization, `Bearer ${SECRET}`);
   });
 
+  test("null stands for a field left out, and half an emoji is no obstacle", async () => {
+    const text = "no tengo internet \ud83d";
+    const { body } = await post({
+      customer: "cut",
+      id: "1",
+      text,
+      identity: null,
+      attachments: null,
+    });
+    assert.deepEqual(texts(body), [ASK]);
+  });
+
   test("a request with no key, or a wrong one, is refused and runs nothing", async () => {
     for (const key of [null, "wrong"]) {
       const { status } = await post({ customer: "keyless", id: "1", text: "hola" }, { key });

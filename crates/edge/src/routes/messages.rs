@@ -6,7 +6,7 @@ use cauce_agent::{Incoming, Input, MAX_MESSAGE_CHARS, Message, Release, Start, S
 use cauce_api::{Context, Encoded, Operation, Page, Permission, Problem, Result};
 use cauce_json::Values;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::BODY_WITH_FILES;
 use crate::address::{API_CHANNEL, CustomerId, TEST_CHANNEL, check_id};
@@ -56,14 +56,14 @@ struct Said {
     customer: String,
     /// Your own id for the message.
     id: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     text: String,
     /// The option that was tapped, from 0, among those on offer.
     choice: Option<usize>,
     /// What you vouch for, such as `phone`. It is kept for later turns.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     identity: Values,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     attachments: Vec<Upload>,
     /// Uses the test chat, which sees every change at once and appears in no list.
     #[serde(default)]
@@ -78,9 +78,9 @@ struct Launch {
     /// Your own id for this start. The same one again does nothing.
     id: String,
     flow: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     variables: Values,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     identity: Values,
     #[serde(default)]
     test: bool,
@@ -181,6 +181,13 @@ impl Errand<Customer> for To<Launch> {
         };
         take_turn(customer, &agent, &id, identity, input).await
     }
+}
+
+/// Many clients write null for a field that they leave out.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> std::result::Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 pub fn require_flow(release: &Release, flow: &str) -> Result<()> {
