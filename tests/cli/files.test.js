@@ -29,7 +29,7 @@ test("an error shows the file, the line, the span and a suggestion, with no colo
   edit(FLOW, '"saveAs"', '"saveAt"');
   const { status, stderr } = cauce("check", FLOW);
   assert.equal(status, 1);
-  assert.match(stderr, /^error: unknown field `saveAt`\n.*no-internet\.json:24:7\n/);
+  assert.match(stderr, /^error: unknown field `saveAt`\n.*no-internet\.json:25:7\n/);
   assert.match(stderr, /\| +\^{8}\n[^]*help: did you mean `saveAs`\?/);
 });
 
@@ -72,14 +72,22 @@ test("files read the same with a mark, Windows line ends or UTF-16", (t) => {
   assert.match(cauce("test").stderr, /no-internet\.json is not UTF-8 text/);
 });
 
+test("the files that Windows leaves in a folder are not knowledge", (t) => {
+  const { cauce, write } = workspace(t);
+  write("knowledge/Thumbs.db", Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0, 0, 1]));
+  assert.equal(cauce("chat").status, 0);
+});
+
 test("it exits with 1 for a file at fault, and 2 for wrong usage", (t) => {
-  const { cauce } = workspace(t);
+  const { cauce, write } = workspace(t);
+  write("list.json", "[1]");
   const statuses = [
+    ["render", "--data", "list.json", "{{a}}"],
     ["check", "nowhere.json"],
     ["render", "{{a | mony}}"],
     ["render", "--locale", "xx", "a"],
     ["simulate", FLOW],
   ].map((args) => cauce(...args).status);
-  assert.deepEqual(statuses, [1, 1, 2, 2]);
+  assert.deepEqual(statuses, [1, 1, 1, 2, 2]);
   assert.match(cauce("completions", "bash").stdout, /simulate/);
 });

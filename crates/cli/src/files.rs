@@ -44,7 +44,10 @@ pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries =
         fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    let is_hidden = |name: &std::ffi::OsStr| name.to_string_lossy().starts_with(['.', '~']);
+    let is_hidden = |name: &std::ffi::OsStr| {
+        let is_from_windows = ["Thumbs.db", "desktop.ini"].map(|it| name.eq_ignore_ascii_case(it));
+        name.to_string_lossy().starts_with(['.', '~']) || is_from_windows.contains(&true)
+    };
     paths.retain(|path| path.is_file() && !path.file_name().is_some_and(is_hidden));
     paths.sort();
     Ok(paths)

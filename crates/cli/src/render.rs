@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cauce_json::{FileError, Json, Location};
+use cauce_json::{FileError, Location, Values};
 use cauce_locale::{Locale, Zone};
 use cauce_template::{Scope, Setting, Template};
 use clap::Args;
@@ -37,9 +37,9 @@ impl Render {
                 FileError { message, help, location: Location::of(error.span, &self.template) };
             return Err(Diagnostic::new(Path::new("template"), &self.template, error).into());
         }
-        let data: Json = self.data.as_deref().map(files::json).transpose()?.unwrap_or_default();
+        let data: Values = self.data.as_deref().map(files::json).transpose()?.unwrap_or_default();
         let now = self.now.unwrap_or_else(Timestamp::now);
         let setting = Setting { locale: self.locale, zone: self.time_zone, now, open: true };
-        output::verbatim(&Scope::new(&data.view(), &setting).render(&template)?)
+        output::verbatim(&Scope::new(&data, &setting).render(&template)?)
     }
 }
