@@ -18,6 +18,7 @@ const FORMAT: u32 = 1;
 pub const MAX_FLOW_BYTES: usize = 1_500_000;
 pub const MAX_NODES: usize = 5_000;
 pub const MAX_VARIABLES: usize = 1_000;
+pub(crate) const MAX_OPTIONS: usize = 1_000;
 
 /// A compiled flow. It serializes as the file it was read from.
 #[derive(Clone, Debug)]
@@ -183,6 +184,10 @@ fn check_outline(source: &Source) -> Result<(), FileError> {
             let message = format!("a flow has at most {limit} {field}");
             return Err(source.error(extra, message).with_help(SPLIT));
         }
+    }
+    let mut options = entries(root, "nodes").filter_map(|(_, node)| node.get("options"));
+    if let Some(extra) = options.find_map(|listed| listed.items().nth(MAX_OPTIONS)) {
+        return Err(source.error(extra, format!("a question has at most {MAX_OPTIONS} options")));
     }
     for (name, variable) in entries(root, "variables") {
         if RESERVED.contains(&&*name) || !Path::is_name(&name) {

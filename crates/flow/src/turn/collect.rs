@@ -6,12 +6,11 @@ use cauce_template::{Error, Scope, Structure, Template};
 use super::{Done, Fault, Turn};
 use crate::{
     Act, Choice, Context, Flow, Message, Wording,
+    flow::MAX_OPTIONS,
     frame::Held,
     node::{Collect, Options},
     run::Waiting,
 };
-
-const MAX_OPTIONS: usize = 1_000;
 
 impl Turn {
     pub(super) fn collect(&mut self, collect: &Collect, flow: &Flow, context: &Context) -> Done {
