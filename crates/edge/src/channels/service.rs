@@ -61,8 +61,8 @@ pub async fn send(
     let request =
         Outgoing { method: method.to_owned(), url, headers, body, timeout_ms, max_bytes: limit };
     let response = fetch::streamed(&js_sys::global(), request).await;
-    let Streamed { status, headers, body } = response.map_err(Setback::passing)?;
-    let body = fetch::collect(body, limit).await.map_err(Setback::passing)?;
+    let Streamed { status, headers, mut body } = response.map_err(Setback::passing)?;
+    let body = fetch::collect(&mut body, limit).await.map_err(Setback::passing)?;
     let body = body.ok_or_else(|| Setback::lasting(format!("it is over {} MB", limit >> 20)))?;
     Ok(Response { status, headers, body })
 }

@@ -64,8 +64,9 @@ pub async fn streamed(fetcher: &JsValue, request: Outgoing) -> Result<Streamed, 
 pub async fn whole(fetcher: &JsValue, request: Outgoing) -> Result<Response> {
     let failed = |cause| Problem::new(502, "unreachable", cause);
     let limit = request.max_bytes;
-    let Streamed { status, headers, body } = streamed(fetcher, request).await.map_err(failed)?;
-    let body = collect(body, limit).await.map_err(failed)?;
+    let Streamed { status, headers, mut body } =
+        streamed(fetcher, request).await.map_err(failed)?;
+    let body = collect(&mut body, limit).await.map_err(failed)?;
     let body = body.ok_or_else(|| failed(format!("the response is over {limit} bytes")))?;
     Ok(Response { status, headers, body })
 }
@@ -104,7 +105,7 @@ pub fn chunks(body: Option<web_sys::ReadableStream>) -> Body {
 }
 
 /// The whole body, or `None` once it is over `limit` bytes.
-pub async fn collect(mut body: Body, limit: usize) -> Result<Option<Vec<u8>>, String> {
+pub async fn collect(body: &mut Body, limit: usize) -> Result<Option<Vec<u8>>, String> {
     let mut bytes = Vec::new();
     while let Some(chunk) = body.next().await {
         bytes.append(&mut chunk?);

@@ -1,12 +1,15 @@
 //! Requests that arrive and the responses to them, buffered: streaming costs more than a turn.
 
 use cauce_api::{Api, Headers, Problem, Request, Response, Result};
+use futures_util::StreamExt;
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Array, Uint8Array};
 use worker::wasm_bindgen_futures::JsFuture;
 use worker::web_sys;
 
 use super::{Platform, describe, fetch};
+
+const MAX_DISCARDED_BYTES: usize = 64 << 20;
 
 #[wasm_bindgen(raw_module = "cauce-shim")]
 extern "C" {
@@ -37,12 +40,29 @@ pub async fn read(api: &Api, platform: &Platform, incoming: &web_sys::Request) -
     let length = request.header("content-length").and_then(|length| length.parse::<u64>().ok());
     let body = match length {
         Some(length) if length <= limit as u64 => buffer(incoming).await.map(Some),
-        _ => fetch::collect(fetch::chunks(incoming.body()), limit).await,
+        _ => collect_or_discard(fetch::chunks(incoming.body()), limit).await,
     };
     let body = body.map_err(|cause| Problem::invalid(format!("the body was cut off: {cause}")))?;
     request.body =
         body.ok_or_else(|| Problem::too_large(format!("the body is over {limit} bytes")))?;
     Ok(request)
+}
+
+/// The whole body, or `None` past `limit`. A client that is cut off while it is still sending sees
+/// a broken pipe and not the refusal, so the rest is read and dropped, within reason.
+async fn collect_or_discard(
+    mut body: fetch::Body,
+    limit: usize,
+) -> Result<Option<Vec<u8>>, String> {
+    let whole = fetch::collect(&mut body, limit).await?;
+    let mut discarded = 0;
+    while whole.is_none()
+        && discarded < MAX_DISCARDED_BYTES
+        && let Some(Ok(chunk)) = body.next().await
+    {
+        discarded += chunk.len();
+    }
+    Ok(whole)
 }
 
 async fn buffer(request: &web_sys::Request) -> Result<Vec<u8>, String> {
