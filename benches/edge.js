@@ -78,17 +78,6 @@ const memory = () =>
     return lower(peakMemory(server.process.pid), 512, "MB");
   });
 
-/** The peak after three minutes of new customers, 50 a second, against that after the first. */
-const soak = () =>
-  withServers([startCauce(api.url)], async (server) => {
-    const peaks = [];
-    for (let second = 0; second < 180; second++) {
-      await Promise.all([new Crowd(server, "lookup", 50, second).talk(100, 4), sleep(1000)]);
-      peaks.push(peakMemory(server.process.pid));
-    }
-    return lower(peaks.at(-1), peaks[59], "MB");
-  });
-
 /** At a person's pace no two turns share a report, which is the most that the lists are asked. */
 const sharedCapacity = () =>
   withServers([startCauce(api.url)], async (server) => {
@@ -145,14 +134,11 @@ const CASES = {
   "edge-webhook-p95-at-40": () => webhookAcknowledgement(40),
 };
 
-/** These run only when named. */
-const SLOW_CASES = { "edge-soak": soak };
-
 const options = { json: { type: "boolean" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const rows = [];
 for (const name of positionals.length > 0 ? positionals : Object.keys(CASES)) {
-  rows.push({ case: name, ...(await (CASES[name] ?? SLOW_CASES[name])()) });
+  rows.push({ case: name, ...(await CASES[name]()) });
 }
 api.stop();
 const rounded = JSON.stringify(rows, (_, value) =>

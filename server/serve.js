@@ -57,7 +57,7 @@ export async function serve(options) {
  * @param {string} host
  * @param {number} port
  */
-export async function checkPort(host, port) {
+async function checkPort(host, port) {
   const probe = createServer().listen(port, host);
   await once(probe, "listening").catch((error) => {
     throw new Error(

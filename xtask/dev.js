@@ -2,20 +2,20 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { relative } from "node:path";
 import { readOptions } from "../server/options.js";
-import { checkPort, serve } from "../server/serve.js";
+import { serve } from "../server/serve.js";
 import { chat } from "./chat.js";
 import { client, EXAMPLE, install } from "./example.js";
 import { startVoice } from "./voice.js";
 
 const AGENT = "isp";
-/** Where the example's tool looks for the provider. */
-const PROVIDER_PORT = 8790;
+const PROVIDER = /^http:\/\/127\.0\.0\.1:\d+/;
 
 try {
   const options = readOptions(["--allow-net", "127.0.0.1", ...process.argv.slice(2)]);
-  await startProvider();
+  const provider = await startProvider();
   const { url, apiKey, stop, stopped } = await serve(options);
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
 
@@ -23,8 +23,7 @@ try {
   // Only once, so that what is changed in the editor stays.
   const { items } = await call("GET", "/v1/agents");
   if (items.length === 0) await install(call, EXAMPLE);
-  const voice = process.env.CAUCE_VOICE_BINARY;
-  const calls = voice && (await startVoice(voice, { url, apiKey, data: options.data }));
+  await pointTools(call, provider);
 
   console.log(`
 Cauce is serving examples/isp. To start afresh, delete ${relative(".", options.data)}/.
@@ -44,11 +43,22 @@ Or chat here: write "no tengo internet", then "36647595". /new is a new customer
   process.exit(1);
 }
 
+/** Starts the example's API on a free port, and gives its address. */
 async function startProvider() {
-  await checkPort("127.0.0.1", PROVIDER_PORT).catch(() => {
-    throw new Error(`port ${PROVIDER_PORT}, which the example's API needs, is in use`);
-  });
-  const provider = spawn(process.execPath, [`${EXAMPLE}/api.js`, String(PROVIDER_PORT)]);
+  const provider = spawn(process.execPath, [`${EXAMPLE}/api.js`, "0"]);
   process.on("exit", () => provider.kill());
-  await once(provider.stdout, "data");
+  return String(await once(provider.stdout, "data")).trim();
+}
+
+/**
+ * @param {import("./example.js").Call} call
+ * @param {string} provider
+ */
+async function pointTools(call, provider) {
+  const own = readdirSync(`${EXAMPLE}/tools`);
+  for (const { id, url } of (await call("GET", "/v1/tools")).items) {
+    if (!own.includes(`${id}.json`) || !PROVIDER.test(url)) continue;
+    const tool = await call("GET", `/v1/tools/${id}`);
+    await call("PUT", `/v1/tools/${id}`, { ...tool, url: url.replace(PROVIDER, provider) });
+  }
 }
