@@ -22,7 +22,7 @@ function customerJson(count) {
 }
 
 /** Copies of the example, one after another, up to about `size` nodes. */
-function chain(size) {
+function chain(size, maxTurns) {
   const [nodes, variables] = [{ start: { type: "start", next: "ask0" } }, {}];
   const own = structuredClone(flow.nodes);
   delete own.start;
@@ -37,7 +37,12 @@ function chain(size) {
     });
     variables[`documento${n}`] = flow.variables.documento;
   }
-  return JSON.stringify({ ...flow, variables: { ...flow.variables, ...variables }, nodes });
+  return JSON.stringify({
+    ...flow,
+    maxTurns,
+    variables: { ...flow.variables, ...variables },
+    nodes,
+  });
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -124,14 +129,12 @@ const jobs = {
     return repeat(() => String(check(text).problems.length));
   },
   async explore(size) {
-    const [{ explore }, text] = [await import("cauce"), chain(size)];
-    const times = Array.from({ length: 3 }, () => {
-      const start = process.cpuUsage();
-      assert.deepEqual(explore(text).unreached, []);
-      const { user, system } = process.cpuUsage(start);
-      return user + system;
-    });
-    return { time: times[0] };
+    const [{ explore }, text] = [await import("cauce"), chain(size, size)];
+    // The first time, as a person would meet it.
+    const start = process.cpuUsage();
+    assert.deepEqual(explore(text).unreached, []);
+    const { user, system } = process.cpuUsage(start);
+    return { time: user + system };
   },
   /** Runs of two turns and one call, of which every tenth would change. */
   async replay(size) {

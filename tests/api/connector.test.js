@@ -123,7 +123,10 @@ for (const [id, mode] of Object.entries({
 
     const patch = { nodes: { lookup: { error: "help" } } };
     const { etag, problems } = await use("edit_flow", { flow: id, etag: saved.etag, patch });
-    assert.deepEqual(problems, []);
+    assert.deepEqual(
+      problems.map(({ code }) => code),
+      ["unverified_customer"],
+    );
     const scenario = {
       mocks: { get_customer: [{ status: 200, body: { debt: 0 } }] },
       turns: [{ say: "cuánto debo" }, { say: "30111222" }],

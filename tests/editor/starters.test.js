@@ -58,5 +58,9 @@ for (const [language, { locale, words, talks }] of Object.entries(LANGUAGES)) {
       for (const message of messages) reply = await suite.server.say(language, starter, message);
       assert.match(reply.messages[0]?.text ?? "", answer, starter);
     }
+    for (const { id } of (await suite.server.call("GET", "/v1/flows")).items) {
+      const { unreached } = await suite.server.call("POST", "/v1/explore", { flow: id });
+      assert.deepEqual(unreached, [], id);
+    }
   });
 }

@@ -77,7 +77,7 @@ test("coverage shows on the canvas, and generated tests complete it", async () =
   await page.getByText("Pasan por 5 de 11 salidas").waitFor();
   await page.getByText("sin prueba").nth(5).waitFor();
   await inspect(page, "paths");
-  await button(page, "Guardarlas como pruebas").click();
+  await button(page, "Guardar las generadas como pruebas").click();
   await page.getByText("Pasan por 11 de 11 salidas").waitFor();
   await page.getByText("sin prueba").first().waitFor({ state: "detached" });
 });

@@ -41,7 +41,8 @@ before(async () => {
   for (const [customer, messages] of Object.entries(talks)) {
     conversations[customer] = (await talk(server, customer, ...messages)).conversation;
   }
-  await server.say("isp", "trial", "no tengo internet", { test: true });
+  const trial = await server.say("isp", "trial", "quiero pagar", { test: true });
+  conversations.trial = trial.conversation;
   await eventually(async () => {
     assert.equal((await replay({ flow: "account" })).report.runs, ACCOUNTS);
     assert.equal((await replay({ flow: "pin" })).report.runs, 1);
@@ -93,6 +94,15 @@ test("no sensitive value leaves in a replay or a test", async () => {
   assert.equal(report.groups[0].example.after.messages[0].text, "Anotá •••.");
   assert.doesNotMatch(JSON.stringify([report, kept]), /9041/);
   assert.deepEqual(kept.scenario.turns[1].expect.path, ["ask:obtained", "reply:next", "end"]);
+});
+
+test("a run that is waiting can be kept, from the test chat too", async () => {
+  const keep = (who) => server.request("POST", `/v1/conversations/${conversations[who]}/tests`);
+  assert.partialDeepStrictEqual((await keep("trial")).body.scenario, {
+    flow: "pay",
+    turns: [{ say: "quiero pagar", expect: { status: "waiting" } }],
+  });
+  assert.match((await keep("lost1")).body.detail, /no flow has run/);
 });
 
 test("a conversation becomes a test, which then guards publishing", async () => {

@@ -5,6 +5,7 @@ import { ArrowLeft, Lock, MessageCircle, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { useLocation, useParams } from "wouter";
 import { api, type Schemas } from "../api/client";
+import { KeepAsTest } from "../flows/insight/KeepAsTest";
 import { useAgents } from "../flows/list/summaries";
 import { Composer } from "../inbox/Composer";
 import { tracedEntry, useConversation } from "../inbox/conversation";
@@ -101,6 +102,9 @@ function Chat({ agent }: { agent: Agent }) {
         </div>
         <div className={classes.panel} tabIndex={0}>
           <Trace conversation={conversation} trace={traced?.trace} />
+          {conversation && !!traced?.trace?.runs.length && (
+            <KeepAsTest conversation={conversation} entry={traced.number} />
+          )}
         </div>
       </aside>
     </div>

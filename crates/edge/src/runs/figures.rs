@@ -30,7 +30,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/flows/{flow}/figures.csv", "export_figures", READ)
             .about("Gives the same counts for a spreadsheet, by day and version.")
             .run(async |context, period: Period| {
-                let sum = Sum { is_by_day: true, ..period.sum(&context)? };
+                let sum = Sum { is_by_day: true, ..of_flow(&context, period).await? };
                 let cells = |((day, version, metric, node, name), count): (Key, i64)| {
                     [day, version.to_string(), tag(metric), node, name, count.to_string()]
                 };
@@ -74,16 +74,22 @@ struct Period {
 }
 
 impl Period {
-    fn sum(self, context: &Context) -> Result<Sum> {
+    fn sum(self, context: &Context, flow: &str) -> Result<Sum> {
         self.agent.iter().try_for_each(|agent| context.actor.require(READ, agent))?;
         Ok(Sum {
-            flow: context.param("flow").to_owned(),
+            flow: flow.to_owned(),
             days: (self.from, self.to),
             version: self.version,
             agents: self.agent.map(|agent| vec![agent]).or_else(|| context.actor.agents()),
             is_by_day: false,
         })
     }
+}
+
+/// For the flow in the path, which must exist.
+async fn of_flow(context: &Context, period: Period) -> Result<Sum> {
+    let study = context.study(Some(context.param("flow").to_owned()), None).await?;
+    period.sum(context, &study.flow.id)
 }
 
 type Key = (String, u32, Metric, String, String);
@@ -97,8 +103,7 @@ async fn add_up(context: &Context, sum: &Sum) -> Result<BTreeMap<Key, i64>> {
 }
 
 pub async fn count_runs(context: &Context, flow: &str, version: Option<u32>) -> Result<i64> {
-    let sum =
-        Sum { flow: flow.to_owned(), ..Period { version, ..Period::default() }.sum(context)? };
+    let sum = Period { version, ..Period::default() }.sum(context, flow)?;
     let counts = add_up(context, &sum).await?.into_iter();
     Ok(counts.filter(|(key, _)| key.2 == Metric::Runs).map(|(_, count)| count).sum())
 }
@@ -121,7 +126,9 @@ struct Figure {
 
 async fn figures(context: Context, period: Period) -> Result<Figures> {
     let (mut totals, mut days) = (BTreeMap::<_, i64>::new(), BTreeMap::new());
-    for ((day, _, metric, node, name), count) in add_up(&context, &period.sum(&context)?).await? {
+    for ((day, _, metric, node, name), count) in
+        add_up(&context, &of_flow(&context, period).await?).await?
+    {
         if metric == Metric::Runs {
             *days.entry(day).or_default() += count;
         }

@@ -33,11 +33,11 @@ pub fn operations() -> Vec<Operation> {
         Operation::post(
             "/v1/conversations/{conversation}/tests",
             "keep_as_test",
-            Permission::ReadConversations,
+            Permission::Write,
         )
         .about(
             "Saves a conversation's last run of a flow as a test of that flow, with made-up \
-                 values for the sensitive ones. It also takes leave to write definitions.",
+                 values for the sensitive ones. It also takes leave to read conversations.",
         )
         .tool()
         .run(keep),
@@ -75,7 +75,7 @@ struct Replayed {
 
 async fn replay(context: Context, request: ReplayRequest) -> Result<Replayed> {
     let ReplayRequest { flow, file, all_versions, limit, after, mut report } = request;
-    require(&context, Permission::Read)?;
+    context.actor.check(Permission::Read, None)?;
     let workspace = context.workspace();
     let study = context.study(flow, file).await?;
     let (draft, library, version) =
@@ -135,7 +135,6 @@ async fn keep(
 ) -> Result<Created<KeptTest>> {
     let ConversationId { customer, agent } = context.param("conversation").parse()?;
     context.actor.require(Permission::ReadConversations, &agent)?;
-    require(&context, Permission::Write)?;
     let read = ReadRun { agent, entries: (0, entry.unwrap_or(u32::MAX)), run: None };
     let traced = customer.ask(&context, &read).await?.read()?.map(|traced| traced.masked());
     let Some((traced, first)) = traced.as_ref().and_then(|it| it.first().map(|first| (it, first)))
@@ -157,9 +156,4 @@ async fn keep(
     let scenario = Scenario { name, ..scenario };
     workspace.add_test(context.call, &id, &scenario).await?;
     Ok(Created(KeptTest { id, scenario }))
-}
-
-/// Besides the permission of the route.
-fn require(context: &Context, permission: Permission) -> Result<()> {
-    context.actor.check(permission, None)
 }

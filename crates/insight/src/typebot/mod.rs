@@ -21,6 +21,7 @@ use serde_json::{Map, Value, json};
 use names::{Names, Variables};
 
 pub const MAX_EXPORT_BYTES: usize = 4 << 20;
+const BUBBLES: [&str; 5] = ["text", "image", "video", "audio", "embed"];
 const END: &str = "end";
 const NO_ANSWER: &str = "no_answer";
 
@@ -161,9 +162,9 @@ impl<'a> Converter<'a> {
         for mut blocks in groups {
             let mut following = END.to_owned();
             for block in blocks.iter_mut().rev() {
-                // Typebot only leaves a group by the edge of its last block.
-                block.next =
-                    self.follow(block.view).filter(|_| following == END).unwrap_or(following);
+                // A bubble's edge only counts at the end of its group.
+                let may_leave = following == END || !BUBBLES.contains(&&*block.kind);
+                block.next = self.follow(block.view).filter(|_| may_leave).unwrap_or(following);
                 following = block.node.clone();
             }
             blocks.iter().for_each(|block| self.block(block));

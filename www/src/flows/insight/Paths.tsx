@@ -5,6 +5,7 @@ import { useMemo } from "react";
 import { api, send } from "../../api/client";
 import { prettyJson } from "../../json";
 import { useSession } from "../../session/session";
+import { confirm } from "../../ui/confirm";
 import { download } from "../../ui/download";
 import { slug } from "../../ui/ids";
 import { notify } from "../../ui/notify";
@@ -32,13 +33,11 @@ function SavedTests({ flow, scenarios }: { flow: FlowFile; scenarios: Scenario[]
   const words = useWords();
   const tests = useTests(flow);
   const untaken = tests.data?.tests.length ? tests.data.coverage.untaken : undefined;
-  const mark = (node: string, output: string) =>
-    [`${node}:${output}`, { label: words.untested, alert: true }] as const;
   useOverlay(
-    useMemo(
-      () => untaken && { outputs: new Map(untaken.map(({ node, output }) => mark(node, output))) },
-      [untaken, words],
-    ),
+    useMemo(() => {
+      const mark = { label: words.untested, alert: true };
+      return { outputs: new Map(untaken?.map(({ node, output }) => [`${node}:${output}`, mark])) };
+    }, [untaken, words]),
   );
   const save = useMutation({
     mutationFn: () =>
@@ -46,6 +45,18 @@ function SavedTests({ flow, scenarios }: { flow: FlowFile; scenarios: Scenario[]
         notify(words.savedAll),
       ),
   });
+  function saveAll() {
+    const onConfirm = () => save.mutate();
+    const replaces = tests.data?.tests.some(({ id }) => id === generatedTests(flow));
+    if (replaces)
+      confirm({
+        title: words.saveAll,
+        message: words.replaceAll,
+        action: words.saveAll,
+        onConfirm,
+      });
+    else onConfirm();
+  }
   return (
     <Part title={words.coverage}>
       <Loaded query={tests}>
@@ -59,7 +70,7 @@ function SavedTests({ flow, scenarios }: { flow: FlowFile; scenarios: Scenario[]
         )}
       </Loaded>
       {useSession().can("write") && (
-        <Button variant="light" loading={save.isPending} onClick={() => save.mutate()}>
+        <Button variant="light" loading={save.isPending} onClick={saveAll}>
           {words.saveAll}
         </Button>
       )}

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect } from "react";
 import { useLanguage } from "../../i18n";
 import { type Overlay, useEditor } from "../store";
 import classes from "./Insight.module.css";
+import { useWords } from "./words";
 
 /** Draws over the canvas for as long as the caller is shown. */
 export function useOverlay(overlay: Overlay | undefined) {
@@ -50,6 +51,7 @@ export function Bars({ bars, ...part }: { title: string; action?: ReactNode; bar
 }
 
 export function Columns({ bars }: { bars: Bar[] }) {
+  const { highest } = useWords();
   const most = Math.max(1, ...bars.map(([, count]) => count));
   return (
     <div>
@@ -64,9 +66,9 @@ export function Columns({ bars }: { bars: Bar[] }) {
         ))}
       </div>
       <Group justify="space-between">
-        {[bars.at(0), bars.at(-1)].map((bar, index) => (
+        {[bars.at(0)?.[0], highest(most), bars.at(-1)?.[0]].map((text, index) => (
           <Text key={index} size="xs" c="dimmed">
-            {bar?.[0]}
+            {text}
           </Text>
         ))}
       </Group>

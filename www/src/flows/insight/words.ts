@@ -10,7 +10,10 @@ export const useWords = dictionary({
       `Hay conversaciones para ${taken} de ${count(total, "salida", "salidas")}`,
     generated: (scenarios: number) =>
       count(scenarios, "conversación generada", "conversaciones generadas"),
-    saveAll: "Guardarlas como pruebas",
+    saveAll: "Guardar las generadas como pruebas",
+    replaceAll:
+      "Reemplazan a las generadas antes: lo que el flujo hace ahora pasa a ser lo esperado.",
+    highest: (count: number) => `máximo: ${count}`,
     downloadAll: "Descargarlas",
     savedAll: "Se guardaron las pruebas.",
     unreached: "Salidas que nadie toma",
@@ -83,7 +86,10 @@ export const useWords = dictionary({
     reachable: (taken, total) =>
       `There are conversations for ${taken} of ${count(total, "output", "outputs")}`,
     generated: (scenarios) => count(scenarios, "generated conversation", "generated conversations"),
-    saveAll: "Save them as tests",
+    saveAll: "Save the generated ones as tests",
+    replaceAll:
+      "They replace those generated before: what the flow does now becomes what is expected.",
+    highest: (count) => `highest: ${count}`,
     downloadAll: "Download them",
     savedAll: "The tests were saved.",
     unreached: "Outputs that nobody takes",
