@@ -98,6 +98,7 @@ test("a saved test notices a change, which is published, compared and rolled bac
   await inspect(page, "failed-test");
 
   await button(page, "Publicar").click();
+  await page.getByRole("checkbox", { name: "Publicar aunque fallen" }).check();
   await field(page, "Nota para el historial (opcional)").fill("Más corto");
   await page.keyboard.press("Enter");
   await page.getByText("Publicado · v2").waitFor();
