@@ -24,6 +24,8 @@ try {
   const { items } = await call("GET", "/v1/agents");
   if (items.length === 0) await install(call, EXAMPLE);
   await pointTools(call, provider);
+  const voice = process.env.CAUCE_VOICE_BINARY;
+  const calls = voice && (await startVoice(voice, { url, apiKey, data: options.data }));
 
   console.log(`
 Cauce is serving examples/isp. To start afresh, delete ${relative(".", options.data)}/.
