@@ -2,7 +2,7 @@
 
 use cauce_json::{Json, View};
 use cauce_locale::Locale;
-use cauce_pattern::Pattern;
+use cauce_pattern::{Pattern, Work};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -56,19 +56,20 @@ impl Slot<'_> {
             _ => false,
         };
         if is_stored {
-            return self.store(&self.fit(text.to_owned())?);
+            return self.store(&self.fit(text.to_owned(), &mut Work::default())?);
         }
         let found = self.candidates(&Message::new(text, context));
         self.store(sole(found.iter().map(|found| &found.value))?)
     }
 
     fn accept_literal(&self, value: View) -> Option<Json> {
+        let fit = |text| self.fit(text, &mut Work::default());
         match self.kind {
-            Kind::Number => self.fit(value.as_number()?.into()).map(|_| value.to_json()),
-            Kind::Boolean => self.fit(value.as_bool()?.to_string()).map(|_| value.to_json()),
+            Kind::Number => fit(value.as_number()?.into()).map(|_| value.to_json()),
+            Kind::Boolean => fit(value.as_bool()?.to_string()).map(|_| value.to_json()),
             Kind::Document => {
                 let id = value.as_number().filter(|id| !id.contains('.') && document::is_id(id))?;
-                self.store(&self.fit(id.into())?)
+                self.store(&fit(id.into())?)
             }
             _ => None,
         }
@@ -79,14 +80,16 @@ impl Slot<'_> {
         if let (Kind::Text, Some(pattern)) = (self.kind, self.pattern) {
             return values::matches(message, pattern);
         }
-        let found = values::find(self.kind, message).into_iter();
-        found.filter_map(|found| Some(Found { value: self.fit(found.value)?, ..found })).collect()
+        // Shared, or a message could multiply a slow pattern's cost by its number of values.
+        let mut work = Work::default();
+        let fit = |found: Found| Some(Found { value: self.fit(found.value, &mut work)?, ..found });
+        values::find(self.kind, message).into_iter().filter_map(fit).collect()
     }
 
     /// The form of the value that matches the pattern.
-    fn fit(&self, value: String) -> Option<String> {
+    fn fit(&self, value: String, work: &mut Work) -> Option<String> {
         let Some(pattern) = self.pattern else { return Some(value) };
-        let matches = |form: &String| pattern.is_match(form).unwrap_or(false);
+        let mut matches = |form: &String| pattern.is_match_within(form, work).unwrap_or(false);
         if matches(&value) {
             return Some(value);
         }

@@ -1,7 +1,7 @@
 //! Texts that a pattern matches.
 
 use crate::{
-    Pattern, parse,
+    Pattern, Work, parse,
     tree::{Node, Set},
     units,
 };
@@ -20,7 +20,9 @@ impl Pattern {
             writer.write(tree.as_ref()?);
             Some(String::from_utf16_lossy(&writer.units))
         };
-        (0..ATTEMPTS).filter_map(write).filter(|text| self.is_match(text) == Ok(true))
+        let matches =
+            |text: &String| self.is_match_within(text, &mut Work::one_of(ATTEMPTS)) == Ok(true);
+        (0..ATTEMPTS).filter_map(write).filter(matches)
     }
 }
 

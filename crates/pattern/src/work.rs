@@ -19,6 +19,12 @@ impl Default for Work {
 }
 
 impl Work {
+    /// One of that many equal parts of an operation's work.
+    pub(crate) fn one_of(parts: usize) -> Self {
+        let Self { reserve, steps } = Self::default();
+        Self { reserve: reserve / parts as u64, steps: steps / parts }
+    }
+
     pub(crate) fn reserve(&mut self, worst_case: u64) -> bool {
         let left = self.reserve.checked_sub(worst_case);
         self.reserve = left.unwrap_or(self.reserve);

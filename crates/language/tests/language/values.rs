@@ -424,3 +424,12 @@ fn a_value_from_elsewhere_passes_the_same_check() {
     accepts(Kind::Boolean, "false => false \n \"sí\" => true \n 1 =>");
     accepts(Kind::Text, "\" Ana \" => \"Ana\" \n \" \" => \n 12 =>");
 }
+
+#[test]
+fn the_values_of_one_message_share_a_pattern_s_work() {
+    let slow = Pattern::new(r"^(?:(\d+)+\1x|7)$").unwrap();
+    let slot = Slot { pattern: Some(&slow), ..slot("x", Kind::Number) };
+    assert_eq!(answer(slot, "es-AR", "11 o 7"), "7");
+    let long = format!("{} o ", "1".repeat(26));
+    assert_eq!(answer(slot, "es-AR", &format!("{}7", long.repeat(200))), "");
+}

@@ -59,3 +59,10 @@ fn length_and_nesting_are_capped() {
     let too_deep = PatternError::Syntax { cause: Syntax::TooDeep, position: MAX_NESTING + 1 };
     assert_eq!(Pattern::new(&nested(MAX_NESTING + 1)), Err(too_deep));
 }
+
+#[test]
+fn all_the_attempts_at_an_example_take_the_work_of_one_operation() {
+    let costly = Pattern::new(r"^(?!(a+)+\1b)a{17}$").unwrap();
+    assert_eq!(costly.is_match(&"a".repeat(17)), Ok(true));
+    assert_eq!(costly.examples().next(), None);
+}
