@@ -3,7 +3,7 @@
 
 use std::{
     fs::{self, DirBuilder, File},
-    io::{BufRead, BufReader, Write},
+    io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use cauce_channel::standard_webhooks::Key;
 use cauce_json::Json;
-use cauce_signal::{CallRecord, Entry, Header, Recording, Webhook};
+use cauce_signal::{CallRecord, Header, Recording, Webhook};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use tokio::{
@@ -26,6 +26,7 @@ use crate::{host::Host, server::Server, workspace::Source};
 const JOURNAL_FORMAT: u32 = 1;
 const RECORDING_PART: u64 = 1 << 20;
 const FIRST_RETRY: Duration = Duration::from_millis(500);
+const FULL_DISK_RETRY: Duration = Duration::from_secs(1);
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(250);
 const SLOWEST_RETRY: Duration = Duration::from_secs(30);
 
@@ -44,6 +45,8 @@ struct Opening {
 
 pub struct Journal {
     file: File,
+    /// What the disk has had no room for yet.
+    unwritten: Vec<u8>,
     pub recording: PathBuf,
 }
 
@@ -61,8 +64,9 @@ impl Spool {
         let path = self.journals.join(id).with_extension("jsonl");
         let file = File::create_new(&path).with_context(|| format!("cannot create {path:?}"))?;
         file.lock()?;
-        let mut journal = Journal { file, recording: path.with_extension("wav") };
-        journal.append(&Opening { format: JOURNAL_FORMAT, header: header.clone() })?;
+        let mut journal =
+            Journal { file, unwritten: Vec::new(), recording: path.with_extension("wav") };
+        journal.note(&Opening { format: JOURNAL_FORMAT, header: header.clone() });
         Ok(journal)
     }
 
@@ -72,15 +76,27 @@ impl Spool {
 }
 
 impl Journal {
-    /// A full disk is no reason to drop a caller.
-    pub fn note(&mut self, entry: &Entry) {
-        if let Err(error) = self.append(entry) {
-            tracing::error!("an entry of the record was lost: {error:#}");
+    /// A full disk is no reason to drop a caller, so the line may wait in memory.
+    pub fn note(&mut self, line: &impl Serialize) {
+        self.unwritten.extend(format!("{}\n", Json::of(line)).as_bytes());
+        if let Err(error) = self.flush() {
+            tracing::error!("a call's record is waiting in memory: {error}");
         }
     }
 
-    fn append(&mut self, line: &impl Serialize) -> Result<()> {
-        Ok(self.file.write_all(format!("{}\n", Json::of(line)).as_bytes())?)
+    /// Hands the record to the spool, once all of it has been written.
+    pub async fn close(mut self) {
+        while self.flush().is_err() {
+            sleep(FULL_DISK_RETRY).await;
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        while !self.unwritten.is_empty() {
+            let written = self.file.write(&self.unwritten)?;
+            self.unwritten.drain(..written);
+        }
+        Ok(())
     }
 }
 

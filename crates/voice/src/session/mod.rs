@@ -95,8 +95,9 @@ pub async fn run(host: Arc<Host>, line: impl Line, mut start: Start) -> Result<(
     let agent = start.header.agent.clone();
     let watcher = tokio::spawn(watch(host.clone(), host.phase.subscribe(), inbox, agent));
     let span = tracing::info_span!("call", id = start.header.id);
-    session.serve(start, news).instrument(span).await;
+    let journal = session.serve(start, news).instrument(span).await;
     watcher.abort();
+    journal.close().await;
     host.spool.wake();
     Ok(())
 }
@@ -120,8 +121,8 @@ async fn watch(host: Arc<Host>, mut phase: Receiver<Phase>, inbox: Inbox, agent:
 }
 
 impl<L: Line> Session<L> {
-    async fn serve(mut self, start: Start, news: mpsc::UnboundedReceiver<News>) {
-        let Err(error) = self.converse(start, news).await else { return };
+    async fn serve(mut self, start: Start, news: mpsc::UnboundedReceiver<News>) -> Journal {
+        let Err(error) = self.converse(start, news).await else { return self.journal };
         self.complain(format!("the engine stopped: {}", error.root_cause())).await;
         self.host.metrics.traps.inc();
         self.send(Output::Clear).await;
@@ -132,6 +133,7 @@ impl<L: Line> Session<L> {
             let (at_ms, ending) = (self.elapsed(), Ending::Failed);
             self.note(&Entry::Ended { at_ms, ending, transferred_to }).await;
         }
+        self.journal
     }
 
     async fn converse(

@@ -116,7 +116,9 @@ async fn status(State(host): State<Arc<Host>>, webhook: Webhook) -> Result<Statu
     if let Some(header) = webhook.header(&host).filter(|_| unanswered) {
         let header = Header { started_at: jiff::Timestamp::now().to_string(), ..header };
         let ended = Entry::Ended { at_ms: 0, ending: Ending::Unanswered, transferred_to: None };
-        host.spool.open(&header)?.note(&ended);
+        let mut journal = host.spool.open(&header)?;
+        journal.note(&ended);
+        journal.close().await;
         host.spool.wake();
     }
     Ok(StatusCode::NO_CONTENT)
