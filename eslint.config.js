@@ -5,7 +5,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "target", ".cauce", ".wrangler"]),
+  globalIgnores(["dist", "**/target", ".cauce", ".wrangler"]),
   js.configs.recommended,
   { files: ["**/*.{ts,tsx}"], extends: [typescript.configs.strict] },
   { files: ["www/src/**"], extends: [reactHooks.configs.flat.recommended] },

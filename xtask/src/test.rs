@@ -15,6 +15,7 @@ pub fn run() -> Result<()> {
     setup::toolchain()?;
     setup::browser()?;
     shell::run(cargo().args(["fmt", "--all", "--check"]))?;
+    shell::run(cargo().args(["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]))?;
     shell::run(command("prettier").args(["--check", "--log-level", "warn", "."]))?;
     shell::run(command("eslint").args(["--max-warnings", "0", "."]))?;
     shell::run(cargo().args(["clippy", "--all-targets", "--", "-D", "warnings"]))?;
