@@ -12,6 +12,8 @@ import { parseArgs } from "node:util";
 import { SEEDS } from "./seeds.js";
 
 const OUTPUT = join(import.meta.dirname, "../dist/.build/fuzz");
+// Quick inputs are favoured, or those that use up a limit on work would take all the time.
+const FLAGS = ["-entropic_scale_per_exec_time=1", "-timeout=60", "-rss_limit_mb=1024"];
 
 const options = { seconds: { type: "string", default: "45" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -30,8 +32,8 @@ for (const target of positionals.length ? positionals : Object.keys(SEEDS)) {
     const text = typeof seed === "string" ? seed : JSON.stringify(seed ?? null);
     writeFileSync(join(corpus, `seed-${index}`), text);
   }
-  const limits = [`-max_total_time=${values.seconds}`, "-timeout=60", "-rss_limit_mb=1024"];
-  const { status } = spawnSync(executable, [corpus, `-artifact_prefix=${corpus}-`, ...limits], {
+  const limits = [`-max_total_time=${values.seconds}`, `-artifact_prefix=${corpus}-`];
+  const { status } = spawnSync(executable, [corpus, ...limits, ...FLAGS], {
     env: { ...process.env, FUZZ_TARGET: target },
     stdio: "inherit",
   });
