@@ -128,6 +128,35 @@ const jobs = {
     assert.deepEqual([...codes], ["too_many_turns", "unverified_customer"]);
     return repeat(() => String(check(text).problems.length));
   },
+  /** An agent's whole first turn, in the plugin module, among flows of five examples each. */
+  async route(size) {
+    const { instantiate } = await import("cauce/plugin");
+    const bytes = readFileSync(join(root, "dist/plugin/cauce.wasm"));
+    const call = await instantiate(await WebAssembly.compile(bytes));
+    const verbs = "cambiar cancelar revisar activar pagar renovar mover ampliar pausar reclamar";
+    const things = `factura tarjeta clave antena cuenta reserva entrega póliza cuota línea
+      dirección garantía promoción visita portabilidad licencia sucursal tarifa encuesta deuda`;
+    const topics = things
+      .split(/\s+/)
+      .flatMap((it) => verbs.split(" ").map((to) => `${to} la ${it}`));
+    const openings = ["quiero", "necesito", "¿cómo hago para", "hola, no puedo", "me ayudan a"];
+    const flows = topics.slice(0, size).map((when, n) => {
+      return { ...flow, id: `f${n}`, when, examples: openings.map((it) => `${it} ${when}`) };
+    });
+    const agent = { format: 1, id: "a", name: "a", locale: "es-AR", timeZone: "UTC" };
+    const files = Object.fromEntries([
+      ["agents/a.json", JSON.stringify({ ...agent, flows: flows.map(({ id }) => id) })],
+      ...flows.map((it) => [`flows/${it.id}.json`, JSON.stringify(it)]),
+    ]);
+    const turn = { ...call("loadAgent", { files }), now: 0, customer: { id: "c" } };
+    let n = 0;
+    return repeat(() => {
+      const message = { text: `buenas tardes, quisiera ${topics[++n % size]} por favor` };
+      const [{ reply }] = call("startTurn", { ...turn, input: { message } }).finished;
+      assert.equal(reply.trace.runs[0].flow, `f${n % size}`);
+      return reply.status;
+    });
+  },
   async explore(size) {
     const [{ explore }, text] = [await import("cauce"), chain(size, size)];
     // The first time, as a person would meet it.
@@ -189,6 +218,7 @@ function all() {
     natives.toSorted((a, b) => a.ratio - b.ratio)[0],
     // These have a limit in place of a peer.
     row("check-500", apart("check", 500).time / 1e3, 10, "ms"),
+    row("route-200", apart("route", 200).time, 1000, "µs"),
     row("explore-200", apart("explore", 200).time / 1e3, 1000, "ms"),
     row("replay-run", apart("replay", 3).time, 50, "µs"),
     row("module-size", module.length / 1e3, 900, "kB"),

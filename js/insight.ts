@@ -1,7 +1,8 @@
 /** What a flow will do. Nothing real is called. */
 
 import type { Exploration, Flow, ReplayReport, Scenario, TestReport, WorstCase } from "#types";
-import { call, type Input } from "./engine.js";
+import { call } from "./engine.js";
+import type { Input } from "./exchange.js";
 
 const RUNS_PER_BATCH = 500;
 

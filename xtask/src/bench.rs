@@ -26,7 +26,7 @@ enum Group {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let (script, parts): (_, &[Part]) = match self.group {
-            Group::Engine => ("benches/engine.js", &[Part::Web]),
+            Group::Engine => ("benches/engine.js", &[Part::Web, Part::Plugin]),
             Group::Editor => ("benches/editor.js", &[Part::Edge, Part::Www]),
             Group::Voice => ("benches/voice.js", &[Part::Voice]),
             Group::Edge => ("benches/edge.js", &[Part::Edge]),

@@ -1,6 +1,7 @@
 //! What goes into a turn, and what comes out.
 
 use cauce_json::Values;
+use cauce_locale::list_options;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -133,8 +134,7 @@ impl Message {
 
     /// The text, followed by the options as a numbered list.
     pub fn numbered(&self) -> String {
-        let lines = self.options.iter().zip(1..).map(|(label, n)| format!("\n{n}. {label}"));
-        lines.fold(self.text.clone(), |text, line| text + &line)
+        list_options(&self.options).iter().fold(self.text.clone(), |text, line| text + "\n" + line)
     }
 }
 

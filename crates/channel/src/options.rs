@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cauce_locale::{Language, fold};
+use cauce_locale::{Language, fold, list_options};
 
 use crate::{Button, Message, Part, Tap, text};
 
@@ -36,7 +36,7 @@ impl Message {
         if self.options.is_empty() {
             return self.text.clone();
         }
-        let list = self.numbered().collect::<Vec<_>>().join("\n");
+        let list = list_options(&self.labels().collect::<Vec<_>>()).join("\n");
         format!("{}\n\n{list}", self.text.trim_end()).trim_start().to_owned()
     }
 

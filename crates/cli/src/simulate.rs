@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use cauce_flow::{Failure, Outcome, Scenario, ScenarioTurn, Status, Step, simulate};
 use cauce_json::Json;
+use cauce_locale::list_options;
 use clap::Args;
 use jiff::Timestamp;
 
@@ -62,9 +63,8 @@ pub fn show_outcome(outcome: &Outcome) -> Result<()> {
     }
     for message in &outcome.messages {
         output::line(&message.text)?;
-        for (position, option) in message.options.iter().enumerate() {
-            output::line(format!("  {}. {}", position + 1, option.label))?;
-        }
+        let labels: Vec<_> = message.options.iter().map(|option| &option.label).collect();
+        list_options(&labels).iter().try_for_each(|line| output::line(format!("  {line}")))?;
     }
     if outcome.status != Status::Waiting {
         let status = format!("{:?}", outcome.status).to_lowercase();

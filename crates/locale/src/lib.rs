@@ -2,12 +2,14 @@
 
 mod fold;
 mod language;
+mod list;
 mod locale;
 mod phrase;
 mod zone;
 
 pub use fold::{fold, same_text};
 pub use language::Language;
+pub use list::list_options;
 pub use locale::{Locale, UnknownLocale};
 pub use phrase::Phrase;
 pub use unicode_normalization::char::is_combining_mark;
