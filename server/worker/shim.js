@@ -50,7 +50,8 @@ export function writeSql(storage, query, params) {
  * @param {number} time
  */
 export function setAlarm(storage, time) {
-  storage.setAlarm(time);
+  // A past time becomes now, and an alarm set for the instant of the one that is ringing is lost.
+  storage.setAlarm(Math.max(time, Date.now() + 1));
 }
 
 /** @param {DurableObjectStorage} storage */

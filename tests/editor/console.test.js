@@ -39,7 +39,8 @@ test("an agent is created and given hours, a flow, a document, a skill and a cha
   await page.getByRole("switch").check();
   await page.getByRole("group", { name: "Viernes" }).getByLabel("Hasta").fill("13:30");
   await tab(page, "Flujos").click();
-  await page.getByRole("checkbox", { name: noInternet.name }).check();
+  await page.getByRole("checkbox", { name: noInternet.name }).click();
+  await page.getByRole("checkbox", { name: noInternet.name, checked: true }).waitFor();
   await tab(page, "Conocimiento").click();
   await upload(page, "Planes [2027].md", "# Planes\n\nEl plan de 300 megas cuesta $20.000.");
   await page.getByRole("checkbox", { name: "Planes", checked: true }).waitFor();

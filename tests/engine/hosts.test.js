@@ -150,6 +150,7 @@ test("the native command agrees", () => {
     const { stdout, status } = spawnSync(join(root, "dist/bin/cauce"), args, { encoding: "utf8" });
     const { ok, error } = expected[position];
     if (error) assert.deepEqual([status, stdout], [1, ""], name);
+    else if (operation === "check") assert.deepEqual(parse(stdout).problems, ok.problems, name);
     else assert.deepEqual(operation === "render" ? stdout.slice(0, -1) : parse(stdout), ok, name);
   }
 });

@@ -22,7 +22,7 @@ export function inThePast(milliseconds) {
     Date.now = () => trueNow() - ${milliseconds};
     const trueSetAlarm = setAlarm;
     setAlarm = (storage, time) =>
-      trueSetAlarm(storage, time - Date.now() < 60_000 ? time + ${milliseconds} : time);
+      trueSetAlarm(storage, Math.max(trueNow() + 1, time + (time - Date.now() < 60_000 ? ${milliseconds} : 0)));
   `);
 }
 
