@@ -28,8 +28,10 @@ test("work that is already due when an alarm ends gets another alarm", async (co
   mkdirSync(join(folder, "objects"));
   writeFileSync(join(folder, "main.js"), WORKER);
   copyFileSync(new URL("../../server/worker/shim.js", import.meta.url), join(folder, "shim.js"));
+  writeFileSync(join(folder, "recovery.js"), "export let abortIsolate, countTraps, setSuspect;");
+  const module = (name) => `(name = "${name}", esModule = embed "/${name}")`;
   const worker = `
-    modules = [(name = "main.js", esModule = embed "/main.js"), (name = "shim.js", esModule = embed "/shim.js")],
+    modules = [${["main.js", "shim.js", "recovery.js"].map(module)}],
     bindings = [(name = "BELLS", durableObjectNamespace = "Bell")],
     durableObjectNamespaces = [(className = "Bell", uniqueKey = "Bell", enableSql = true)],
     durableObjectStorage = (localDisk = "objects")`;
