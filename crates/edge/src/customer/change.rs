@@ -13,6 +13,8 @@ use crate::platform;
 const STATE: &str = "state";
 /// A larger state is read afresh each time, since a sleeping object's memory is freed late.
 const KEPT_BYTES: usize = 32 << 10;
+/// An alarm this late is taken for lost, and set again.
+const OVERDUE: SignedDuration = SignedDuration::from_secs(30);
 
 pub struct Change<'a> {
     pub customer: &'a Customer,
@@ -45,7 +47,8 @@ impl Customer {
             let value = work(&mut Change { customer: self, state: &mut state, now })?;
             // An alarm that rings early costs less than moving it on every turn.
             let due = chores::next(self, &state, now);
-            let sooner = due.filter(|due| state.alarm.is_none_or(|alarm| *due < alarm));
+            let coming = state.alarm.filter(|alarm| now < platform::after(*alarm, OVERDUE));
+            let sooner = due.filter(|due| coming.is_none_or(|alarm| *due < alarm));
             state.alarm = sooner.or(state.alarm);
             state.format = FORMAT;
             let bytes = serde_json::to_vec(&state)?;
