@@ -166,3 +166,14 @@ test("the server explores, and its warnings know the whole workspace", async () 
   ]);
   assert.deepEqual(worstCase, { turns: 4, messages: 4, modelCalls: 4 });
 });
+
+test("the command gives figures, and keeps a conversation", async (t) => {
+  const env = { CAUCE_URL: server.url, CAUCE_API_KEY: server.key };
+  const cauce = async (...args) => (await workspace(t).pipe("", args, env)).stdout;
+  assert.match(await cauce("figures", "account", "--version", "1"), /"1","runs","","","9"\r\n/);
+  const early = await cauce("figures", "account", "--to", "2020-01-01", "--json");
+  assert.deepEqual(JSON.parse(early).totals, []);
+  assert.match(await cauce("figures"), /empanadas/);
+  assert.match(await cauce("keep", conversations[2], "--id", "kept"), /Saved the test "kept"/);
+  assert.equal((await server.call("GET", "/v1/tests/kept")).turns[1].say, "30111222");
+});

@@ -14,6 +14,7 @@ mod import;
 mod init;
 mod junit;
 mod output;
+mod production;
 mod render;
 mod replay;
 mod route;
@@ -47,6 +48,10 @@ enum Command {
     Explore(explore::Explore),
     /// Rerun a server's stored runs against a draft, and show those that would change
     Replay(replay::Replay),
+    /// Print what a flow did on a server, as CSV
+    Figures(production::Figures),
+    /// Save a server's conversation as a test, with its sensitive values replaced
+    Keep(production::Keep),
     /// Convert a Typebot export into a flow and its tools
     Import(import::Import),
     /// Talk to a workspace's agent, with real tools
@@ -72,6 +77,8 @@ fn main() -> ExitCode {
         Command::Test(command) => command.run(),
         Command::Explore(command) => command.run(),
         Command::Replay(command) => command.run(),
+        Command::Figures(command) => command.run(),
+        Command::Keep(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Chat(command) => command.run(),
         Command::Route(command) => command.run(),

@@ -1,4 +1,4 @@
-//! The few calls of the HTTP API that syncing needs.
+//! The few calls of the HTTP API that the commands need.
 
 use std::time::Duration;
 
@@ -75,13 +75,21 @@ impl Server {
         }
         let (mut items, mut next) = (Vec::new(), Some(String::new()));
         while let Some(after) = next {
-            let mut url = self.address(&[route])?;
-            url.query_pairs_mut().append_pair("after", &after);
-            let page: Page = serde_json::from_slice(&self.exchange("GET", &url, None, &[])?)?;
+            let page: Page = serde_json::from_slice(&self.query(&[route], [("after", after)])?)?;
             items.extend(page.items);
             next = page.next;
         }
         Ok(items)
+    }
+
+    pub fn query<'a>(
+        &self,
+        path: &[&str],
+        query: impl IntoIterator<Item = (&'a str, String)>,
+    ) -> Result<Vec<u8>> {
+        let mut url = self.address(path)?;
+        url.query_pairs_mut().extend_pairs(query);
+        self.exchange("GET", &url, None, &[])
     }
 
     /// Saves a file over the one tagged `over`, or where there is none.
