@@ -4,6 +4,7 @@ import * as edge from "cauce-edge";
 import { DurableObject } from "cloudflare:workers";
 import { servePage } from "./pages.js";
 import { generation, guarded, Trap } from "./recovery.js";
+import { rang } from "./shim.js";
 
 const API_PATH = /^https?:\/\/[^/]*\/(v1|channels|oauth|mcp|health|\.well-known)($|[/?])/;
 const ALARM_RETRY_MS = 3000;
@@ -50,8 +51,12 @@ function durable(Rust) {
       return new Response(await guarded(() => this.#object.call(message)));
     }
 
-    // The platform gives up on an alarm that keeps failing; this never does.
-    async alarm() {
+    /**
+     * The platform gives up on an alarm that keeps failing; this never does.
+     * @param {AlarmInvocationInfo} alarm
+     */
+    async alarm({ scheduledTime }) {
+      rang.set(this.ctx.storage, scheduledTime);
       await guarded(() => this.#object.alarm()).catch(() =>
         this.ctx.storage.setAlarm(Date.now() + ALARM_RETRY_MS * (1 + Math.random())),
       );

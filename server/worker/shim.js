@@ -50,9 +50,16 @@ export function writeSql(storage, query, params) {
  * @param {number} time
  */
 export function setAlarm(storage, time) {
-  // A past time becomes now, and an alarm set for the instant of the one that is ringing is lost.
-  storage.setAlarm(Math.max(time, Date.now() + 1));
+  // workerd loses an alarm set for the instant of the one that is ringing, which the clock may not
+  // have reached. It also moves a past time up to now.
+  storage.setAlarm(Math.max(time, Date.now() + 1, (rang.get(storage) ?? 0) + 1));
 }
+
+/**
+ * When each object's latest alarm was set for.
+ * @type {WeakMap<DurableObjectStorage, number>}
+ */
+export const rang = new WeakMap();
 
 /** @param {DurableObjectStorage} storage */
 export function eraseStorage(storage) {

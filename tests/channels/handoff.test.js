@@ -129,6 +129,7 @@ describe("handoff", { concurrency: true }, () => {
     await eventually(async () =>
       assert.equal((await workspace.heard("worded", "1", "worded")).length, 1),
     );
+    await eventually(() => assert.equal(mock.statuses.get(1), "open"));
     await mock.post(mock.status(1, "resolved"));
     await exchange(mock, 1, "no tengo internet");
     assert.deepEqual(mock.texts(1), [ASK_DOCUMENT]);

@@ -10,15 +10,17 @@ const RINGS = 100;
 
 const WORKER = `
   import { DurableObject } from "cloudflare:workers";
-  import { setAlarm } from "shim.js";
+  import { rang, setAlarm } from "shim.js";
   export class Bell extends DurableObject {
     rings = 0;
     fetch(request) {
       if (request.method === "POST") setAlarm(this.ctx.storage, 1);
       return Response.json(this.rings);
     }
-    alarm() {
-      if (++this.rings < ${RINGS}) setAlarm(this.ctx.storage, 1);
+    alarm({ scheduledTime }) {
+      rang.set(this.ctx.storage, scheduledTime);
+      if (!scheduledTime) throw new Error("workerd no longer says when the alarm was set for");
+      if (++this.rings < ${RINGS}) setAlarm(this.ctx.storage, scheduledTime);
     }
   }
   export default { fetch: (request, env) => env.BELLS.getByName("").fetch(request) };`;

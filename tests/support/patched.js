@@ -15,14 +15,14 @@ export function patched(script) {
   return { CAUCE_DIST: dist };
 }
 
-/** That of a server whose clock is behind. Its alarms keep their distance from its own time. */
+/** That of a server whose clock is behind. Near alarms keep their distance; far ones are overdue. */
 export function inThePast(milliseconds) {
   return patched(`
     const trueNow = Date.now;
     Date.now = () => trueNow() - ${milliseconds};
     const trueSetAlarm = setAlarm;
     setAlarm = (storage, time) =>
-      trueSetAlarm(storage, Math.max(trueNow() + 1, time + (time - Date.now() < 60_000 ? ${milliseconds} : 0)));
+      trueSetAlarm(storage, time - Date.now() < 60_000 ? time + ${milliseconds} : Math.max(time, trueNow() + 2000));
   `);
 }
 
