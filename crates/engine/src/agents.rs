@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, mem, rc::Rc};
 
 use cauce_agent::{
-    Bytes, Conversation, Customer, Input, Release, Reply, Secrets, Workspace,
+    Conversation, Customer, Input, Release, Reply, Secrets, Workspace,
     effects::{Effect, Event, Executor},
 };
 use jiff::Timestamp;
@@ -47,14 +47,19 @@ pub struct AgentHandle {
 }
 
 pub fn load(engine: &mut Engine, input: LoadAgent) -> Result<AgentHandle, Error> {
-    let mut workspace = Workspace::default();
-    for (path, text) in &input.files {
-        workspace.add_file(path, text).map_err(Error::new)?;
-    }
+    let workspace = read_workspace(&input.files)?;
     let bundle = workspace.bundle(input.agent.as_deref()).map_err(Error::new)?;
     let network = input.allow_net.parse().map_err(Error::new)?;
     let release = Release::new(bundle, Secrets::from_iter(input.secrets), network);
     Ok(AgentHandle { agent: engine.agents.releases.insert(release.map_err(Error::new)?.into()) })
+}
+
+pub fn read_workspace(files: &BTreeMap<String, String>) -> Result<Workspace, Error> {
+    let mut workspace = Workspace::default();
+    for (path, text) in files {
+        workspace.add_file(path, text).map_err(Error::new)?;
+    }
+    Ok(workspace)
 }
 
 /// Its turns under way still finish.
@@ -117,10 +122,14 @@ pub fn start_turn(engine: &mut Engine, turn: StartTurn) -> Result<Activity, Erro
 }
 
 pub fn deliver(engine: &mut Engine, Delivery { now, event }: Delivery) -> Result<Activity, Error> {
-    let payload = Some(mem::take(&mut engine.payload)).filter(|bytes| !bytes.is_empty());
     engine.agents.set_time(now)?;
-    engine.agents.executor.deliver(Event { body: payload.map(Bytes).or(event.body), ..event });
+    engine.agents.executor.deliver(with_payload(event, &mut engine.payload));
     Ok(engine.agents.run())
+}
+
+/// The request's payload, if it has one, is the event's body.
+pub fn with_payload(event: Event, payload: &mut Vec<u8>) -> Event {
+    if payload.is_empty() { event } else { event.with_body(mem::take(payload)) }
 }
 
 impl Agents {

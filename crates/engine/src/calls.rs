@@ -3,14 +3,17 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use cauce_agent::{Bundle, Bytes, Network, Release, Secrets, Workspace, effects::Event};
+use cauce_agent::{Bundle, Network, Release, Secrets, effects::Event};
 use cauce_call::{Call, CallScenario, CallSimulation, Plan, Settings, Step};
 use cauce_signal::{Listing, Signal, Start};
 use futures_util::FutureExt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Engine, Error};
+use crate::{
+    Engine, Error,
+    agents::{read_workspace, with_payload},
+};
 
 #[derive(Default)]
 pub struct Calls {
@@ -32,10 +35,7 @@ pub struct LoadCalls {
 pub fn load(engine: &mut Engine, input: LoadCalls) -> Result<Vec<Listing>, Error> {
     let secrets = Secrets::from_iter(input.secrets);
     let network: Network = input.allow_net.parse().map_err(Error::new)?;
-    let mut workspace = Workspace::default();
-    for (path, text) in &input.files {
-        workspace.add_file(path, text).map_err(Error::new)?;
-    }
+    let workspace = read_workspace(&input.files)?;
     let local = workspace.agents.iter().map(|(id, agent)| {
         Settings::read(agent).map_err(|error| error.within(&format!("agent `{id}`")))?;
         Release::new(workspace.bundle(Some(id))?, secrets.clone(), network.clone())
@@ -78,13 +78,10 @@ pub fn step(
     StepCall { at_ms, signal, event }: StepCall,
 ) -> Result<Step, Error> {
     let call = engine.calls.call.as_mut().ok_or_else(|| Error::new("no call has started"))?;
-    let payload = Some(std::mem::take(&mut engine.payload)).filter(|bytes| !bytes.is_empty());
     match (signal, event) {
         (Some(_), Some(_)) => Err(Error::new("a step takes a `signal` or an `event`, not both")),
         (Some(signal), None) => Ok(call.signal(at_ms, signal)),
-        (None, Some(event)) => {
-            Ok(call.deliver(at_ms, Event { body: payload.map(Bytes).or(event.body), ..event }))
-        }
+        (None, Some(event)) => Ok(call.deliver(at_ms, with_payload(event, &mut engine.payload))),
         (None, None) => Ok(call.wake(at_ms)),
     }
 }
