@@ -9,6 +9,14 @@ const JOBS = /** @type {const} */ ({
   document: "text/plain; charset=utf-8",
   table: "application/jsonl",
 });
+const TOO_MUCH_WORK = {
+  en: "the file takes too much work to read",
+  es: "leer el archivo cuesta demasiado trabajo",
+};
+const TRAPPED = {
+  en: "the file is damaged, or takes too much memory to read",
+  es: "el archivo está dañado, o leerlo pide demasiada memoria",
+};
 
 /**
  * See crates/media/src/module.rs.
@@ -23,7 +31,8 @@ export default {
     if (request.method !== "POST" || !isJob(job)) return new Response(null, { status: 404 });
     const file = new Uint8Array(await request.arrayBuffer());
     if (file.length > MAX_FILE_MB * 2 ** 20) {
-      return new Response(`the file is larger than ${MAX_FILE_MB} MB`, { status: 413 });
+      const en = `the file is larger than ${MAX_FILE_MB} MB`;
+      return Response.json({ en, es: `el archivo ocupa más de ${MAX_FILE_MB} MB` }, { status: 413 });
     }
     return read(job, file);
   },
@@ -54,10 +63,6 @@ function read(job, file) {
       worked ? { headers: { "content-type": JOBS[job] } } : { status: 422 },
     );
   } catch {
-    const cause =
-      reader.fuel.value === 0n
-        ? "the file takes too much work to read"
-        : "the file is damaged, or takes too much memory to read";
-    return new Response(cause, { status: 422 });
+    return Response.json(reader.fuel.value === 0n ? TOO_MUCH_WORK : TRAPPED, { status: 422 });
   }
 }

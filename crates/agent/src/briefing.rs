@@ -2,6 +2,7 @@
 
 use cauce_json::Json;
 use cauce_language::{Context, Passage, unsupported};
+use cauce_locale::Phrase;
 
 use crate::{
     Skill, ToolAnswer,
@@ -21,7 +22,7 @@ impl Skill {
 
 impl ToolAnswer {
     /// The status and the body, or why there was no answer.
-    pub fn for_model(&self) -> Result<String, String> {
+    pub fn for_model(&self) -> Result<String, Phrase> {
         let status = self.status.ok_or_else(|| self.error.clone().unwrap_or_default())?;
         let body = self.body.as_ref().map(Json::to_string).unwrap_or_default();
         Ok(format!("HTTP {status}\n{}", clip(&body, MAX_RESULT_CHARS)))

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use async_trait::async_trait;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::Json;
+use cauce_locale::{Phrase, phrase};
 use futures_util::{StreamExt, stream, stream::LocalBoxStream};
 use jiff::Timestamp;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -25,27 +26,27 @@ pub trait Host {
     /// Stores `entry` in this conversation's journal of writes, durably, unless `key` is already
     /// there: then it changes nothing and gives the entry it has.
     async fn record(&self, _key: &str, _entry: &str) -> Result<Option<String>, Failure> {
-        Err(Failure::unsupported("record writes"))
+        Err(Failure::unsupported(phrase!("record writes", "registrar escrituras")))
     }
 
     /// Replaces an entry of the journal.
     async fn amend(&self, _key: &str, _entry: &str) -> Result<(), Failure> {
-        Err(Failure::unsupported("record writes"))
+        Err(Failure::unsupported(phrase!("record writes", "registrar escrituras")))
     }
 
     /// The list of rows whose columns equal `params`.
     async fn look_up(&self, _dataset: &str, _params: &Json) -> Result<Json, Failure> {
-        Err(Failure::unsupported("look up datasets"))
+        Err(Failure::unsupported(phrase!("look up datasets", "consultar tablas")))
     }
 
     /// A PDF's text, and the barcodes of an image or PDF.
     async fn decode(&self, _file: &File) -> Result<Decoded, Failure> {
-        Err(Failure::unsupported("decode files"))
+        Err(Failure::unsupported(phrase!("decode files", "leer archivos")))
     }
 
     /// The bytes of one of this customer's files.
     async fn load_file(&self, _file: &File) -> Result<Vec<u8>, Failure> {
-        Err(Failure::unsupported("keep files"))
+        Err(Failure::unsupported(phrase!("keep files", "guardar archivos")))
     }
 
     async fn save_file(
@@ -54,42 +55,45 @@ pub trait Host {
         _name: Option<&str>,
         _bytes: Vec<u8>,
     ) -> Result<File, Failure> {
-        Err(Failure::unsupported("keep files"))
+        Err(Failure::unsupported(phrase!("keep files", "guardar archivos")))
     }
 
     /// The file of a version that a waiting run keeps, and that the release no longer has.
     async fn flow(&self, _id: &str, _version: u32) -> Result<String, Failure> {
-        Err(Failure::unsupported("fetch older versions"))
+        Err(Failure::unsupported(phrase!("fetch older versions", "traer versiones anteriores")))
     }
 
     /// Runs a model on the Worker's own Workers AI binding.
     async fn run_ai(&self, _model: &str, _input: &Json) -> Result<Response, Failure> {
-        Err(Failure("Workers AI needs a `baseUrl` and an `apiKey` outside Cloudflare".into()))
+        Err(Failure(phrase!(
+            "Workers AI needs a `baseUrl` and an `apiKey` outside Cloudflare",
+            "fuera de Cloudflare, Workers AI necesita `baseUrl` y `apiKey`"
+        )))
     }
 
     /// Has the server call a tool, for a release whose tools are remote.
     async fn call_tool(&self, _call: &ToolCall) -> Result<ToolAnswer, Failure> {
-        Err(Failure::unsupported("call remote tools"))
+        Err(Failure::unsupported(phrase!("call remote tools", "llamar a herramientas remotas")))
     }
 }
 
 /// Why the host could not do something.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Failure(pub String);
+pub struct Failure(pub Phrase);
 
 impl Failure {
-    pub fn new(cause: impl std::fmt::Display) -> Self {
-        Self(cause.to_string())
+    pub fn new(cause: impl std::error::Error) -> Self {
+        Self(Phrase::of(cause))
     }
 
-    fn unsupported(what: &str) -> Self {
-        Self(format!("this host cannot {what}"))
+    fn unsupported(what: Phrase) -> Self {
+        Self(phrase!("this host cannot {what}", "este entorno no puede {what}"))
     }
 }
 
-impl From<String> for Failure {
-    fn from(cause: String) -> Self {
+impl From<Phrase> for Failure {
+    fn from(cause: Phrase) -> Self {
         Self(cause)
     }
 }
@@ -144,7 +148,11 @@ impl Response {
         while let Some(chunk) = self.body.next().await {
             bytes.append(&mut chunk?);
             if bytes.len() > limit {
-                return Err(Failure(format!("the response is over {} kB", limit >> 10)));
+                return Err(Failure(phrase!(
+                    "the response is over {} kB",
+                    "la respuesta ocupa más de {} kB",
+                    limit >> 10
+                )));
             }
         }
         Ok(bytes)

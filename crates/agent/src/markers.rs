@@ -1,5 +1,7 @@
 use std::{collections::BTreeMap, fmt};
 
+use cauce_locale::{Phrase, phrase};
+
 use crate::{SecretUse, SetupError};
 
 /// A workspace's secrets, by name.
@@ -17,8 +19,10 @@ impl Secrets {
         Marked::secrets_only(setting)?.with_secrets(self).map_err(SetupError)
     }
 
-    pub(crate) fn require(&self, name: &str) -> Result<&str, String> {
-        self.get(name).ok_or_else(|| format!("the secret `{name}` is not set"))
+    pub(crate) fn require(&self, name: &str) -> Result<&str, Phrase> {
+        self.get(name).ok_or_else(|| {
+            phrase!("the secret `{name}` is not set", "falta guardar el secreto `{name}`")
+        })
     }
 
     pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
@@ -53,8 +57,9 @@ impl Marked {
     pub fn new(mut text: &str) -> Result<Self, SetupError> {
         let mut pieces = Vec::new();
         while let Some((before, rest)) = text.split_once("{{") {
-            let (marker, after) =
-                rest.split_once("}}").ok_or_else(|| SetupError::new("a `{{` is never closed"))?;
+            let (marker, after) = rest.split_once("}}").ok_or_else(|| {
+                SetupError(phrase!("a `{{{{` is never closed", "falta cerrar un `{{{{`"))
+            })?;
             pieces.extend([Piece::Text(before.to_owned()), Piece::marker(marker.trim())?]);
             text = after;
         }
@@ -65,7 +70,10 @@ impl Marked {
     pub fn secrets_only(text: &str) -> Result<Self, SetupError> {
         let marked = Self::new(text)?;
         if let Some(name) = marked.params().next() {
-            return Err(SetupError(format!("write `{{{{secrets.{name}}}}}` to use a secret")));
+            return Err(SetupError(phrase!(
+                "write `{{{{secrets.{name}}}}}` to use a secret",
+                "escribe `{{{{secrets.{name}}}}}` para usar un secreto"
+            )));
         }
         Ok(marked)
     }
@@ -83,17 +91,21 @@ impl Marked {
         })
     }
 
-    pub fn with_secrets(&self, secrets: &Secrets) -> Result<String, String> {
-        self.fill(secrets, |name| Err(format!("`{name}` is not a secret")), str::to_owned)
+    pub fn with_secrets(&self, secrets: &Secrets) -> Result<String, Phrase> {
+        self.fill(
+            secrets,
+            |name| Err(phrase!("`{name}` is not a secret", "`{name}` no es un secreto")),
+            str::to_owned,
+        )
     }
 
     /// Whatever a marker gives passes through `escape`.
     pub fn fill(
         &self,
         secrets: &Secrets,
-        param: impl Fn(&str) -> Result<String, String>,
+        param: impl Fn(&str) -> Result<String, Phrase>,
         escape: impl Fn(&str) -> String,
-    ) -> Result<String, String> {
+    ) -> Result<String, Phrase> {
         let filled = self.0.iter().map(|piece| match piece {
             Piece::Text(text) => Ok(text.clone()),
             Piece::Param(name) => Ok(escape(&param(name)?)),
@@ -109,9 +121,12 @@ impl Piece {
         let name = secret.unwrap_or(marker);
         let plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
         if name.is_empty() || !name.chars().all(plain) {
-            return Err(SetupError(format!(
+            return Err(SetupError(phrase!(
                 "`{{{{{marker}}}}}` must be a param's name or `secrets.NAME`; \
-                 paths and filters go in the action's `params`"
+                 paths and filters go in the action's `params`",
+                "`{{{{{marker}}}}}` debe ser el nombre de un parámetro o \
+                         `secrets.NOMBRE`; las rutas y los filtros van en los parámetros de la \
+                         acción"
             )));
         }
         Ok(secret.map_or_else(|| Self::Param(name.into()), |name| Self::Secret(name.into())))

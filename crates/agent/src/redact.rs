@@ -4,6 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use cauce_json::{Json, Kind, Values, View};
+use cauce_locale::Phrase;
 use memchr::memmem::Finder;
 
 use crate::text::{hex, plain};
@@ -57,6 +58,10 @@ impl Redactor {
         }
         clean.extend(text.get(done..));
         clean.into()
+    }
+
+    pub fn phrase(&self, phrase: &Phrase) -> Phrase {
+        Phrase::each(|| self.text(phrase).into_owned())
     }
 
     /// Works on each key and value, so that the result is still JSON.

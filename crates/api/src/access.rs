@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use cauce_locale::{Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -216,24 +217,42 @@ impl Actor {
             return Ok(());
         }
         let (scope, role, access) = permission.needs();
-        let refuse = |detail: String| Err(Problem::forbidden(detail));
+        let refuse = |detail: Phrase| Err(Problem::forbidden(detail));
         if let Some(scope) = scope.filter(|scope| !self.scopes.contains(scope)) {
-            return refuse(format!("this takes a key with the `{}` scope", name_of(scope)));
+            return refuse(phrase!(
+                "this takes a key with the `{}` scope",
+                "hace falta una clave con el permiso `{}`",
+                name_of(scope)
+            ));
         }
         if self.role < role {
-            return refuse(format!("this takes the `{}` role", name_of(role)));
+            return refuse(phrase!(
+                "this takes the `{}` role",
+                "hace falta el rol `{}`",
+                name_of(role)
+            ));
         }
         if permission == Permission::Server && self.workspace != FIRST_WORKSPACE {
-            return refuse("this takes an owner of the server's first workspace".to_owned());
+            return refuse(phrase!(
+                "this takes an owner of the server's first workspace",
+                "hace falta ser propietario del primer espacio de trabajo del servidor"
+            ));
         }
         let (Some(needed), Some(shares)) = (access, &self.shares) else { return Ok(()) };
         match agent.map(|agent| (agent, shares.get(agent))) {
-            Some((agent, None)) => refuse(format!("the agent `{agent}` is not shared with you")),
-            Some((agent, Some(access))) if *access < needed => {
-                refuse(format!("the agent `{agent}` is shared with you read-only"))
-            }
+            Some((agent, None)) => refuse(phrase!(
+                "the agent `{agent}` is not shared with you",
+                "el agente `{agent}` no está compartido contigo"
+            )),
+            Some((agent, Some(access))) if *access < needed => refuse(phrase!(
+                "the agent `{agent}` is shared with you read-only",
+                "el agente `{agent}` está compartido contigo solo para lectura"
+            )),
             None if needed == Access::Write && !shares.values().any(|access| *access == needed) => {
-                refuse("no agent is shared with you for writing".to_owned())
+                refuse(phrase!(
+                    "no agent is shared with you for writing",
+                    "ningún agente está compartido contigo para edición"
+                ))
             }
             _ => Ok(()),
         }

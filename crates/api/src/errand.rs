@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::mem;
 use std::rc::Rc;
 
+use cauce_locale::phrase;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -50,10 +51,7 @@ pub(crate) async fn ask<E: Errand>(
     errand: &E,
 ) -> Result<E::Answer> {
     let answer = send(host, object, type_name::<E>(), None, serde_json::to_vec(errand)?).await?;
-    match answer.status {
-        200 => Ok(serde_json::from_slice(&answer.body)?),
-        _ => Err(serde_json::from_slice(&answer.body)?),
-    }
+    Ok(serde_json::from_slice(&answer.body)?)
 }
 
 /// Runs an operation in its caller's workspace.
@@ -77,8 +75,8 @@ async fn send(
     };
     let extracted = call.as_ref().map_or(0, |call| call.extracted.len());
     let message = pack(&Head { workspace, name: name.to_owned(), call, extracted }, body);
-    let (head, body) = unpack::<Response>(&host.call(object, message).await?)?;
-    Ok(Response { body, ..head })
+    let (head, body) = unpack::<Result<Response>>(&host.call(object, message).await?)?;
+    Ok(Response { body, ..head? })
 }
 
 fn pack(head: &impl Serialize, body: Vec<u8>) -> Vec<u8> {
@@ -99,8 +97,8 @@ impl Api {
         sql: Rc<dyn Sql>,
         message: &[u8],
     ) -> Vec<u8> {
-        let mut answer = self.transact(host, sql, message).unwrap_or_else(Response::from);
-        let body = mem::take(&mut answer.body);
+        let mut answer = self.transact(host, sql, message);
+        let body = answer.as_mut().map(|it| mem::take(&mut it.body)).unwrap_or_default();
         pack(&answer, body)
     }
 
@@ -139,7 +137,12 @@ impl Api {
         let is_directory = store.workspace.is_empty();
         store.migrate(if is_directory { DIRECTORY_MIGRATIONS } else { WORKSPACE_MIGRATIONS })?;
         // Old and new code run side by side for a moment during a deploy.
-        let unknown = || Problem::unavailable(format!("this version of the server has no {name}"));
+        let unknown = || {
+            Problem::unavailable(phrase!(
+                "this version of the server has no {name}",
+                "esta versión del servidor no tiene {name}"
+            ))
+        };
         let Some(mut call) = call else {
             let runner = crate::errands().into_iter().find(|(errand, _)| *errand == name);
             return runner.ok_or_else(unknown)?.1(store, &body);

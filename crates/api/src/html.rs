@@ -1,8 +1,6 @@
 //! The few pages that the server writes itself. They run no script.
 
-use cauce_locale::Language;
-
-use crate::{Request, Response};
+use crate::Response;
 
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
@@ -22,13 +20,4 @@ pub fn page(status: u16, language: &str, title: &str, class: &str, body: &str) -
     Response::new(status, "text/html; charset=utf-8", html)
         .with("content-security-policy", POLICY)
         .with("referrer-policy", "same-origin")
-}
-
-/// The caller's preferred language, or English.
-pub fn language(request: &Request) -> Language {
-    match request.header("accept-language").and_then(|tags| tags.get(..2)) {
-        Some("es") => Language::Spanish,
-        Some("pt") => Language::Portuguese,
-        _ => Language::English,
-    }
 }

@@ -1,5 +1,6 @@
 //! Requests and responses, already buffered.
 
+use cauce_locale::{Language, phrase};
 use serde::{Deserialize, Serialize};
 
 use crate::{Problem, Result};
@@ -42,6 +43,11 @@ impl Request {
 
     pub fn text(&self) -> Result<&str> {
         text(&self.body)
+    }
+
+    /// Spanish if the caller prefers it to English.
+    pub fn language(&self) -> Language {
+        preferred(self.header("accept-language").unwrap_or_default())
     }
 
     /// Whether the method only reads.
@@ -91,6 +97,21 @@ fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
     headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
 }
 
+fn preferred(accepted: &str) -> Language {
+    let weigh = |range: &str| {
+        let (tag, weight) = range.split_once(';').unwrap_or((range, "q=1"));
+        let weight: f32 = weight.trim().strip_prefix("q=")?.parse().ok()?;
+        match tag.trim().split(['-', '_']).next()?.to_ascii_lowercase().as_str() {
+            "es" => Some((weight, Language::Spanish)),
+            "en" => Some((weight, Language::English)),
+            _ => None,
+        }
+    };
+    let heavier =
+        |best: (f32, Language), next: (f32, Language)| if next.0 > best.0 { next } else { best };
+    accepted.split(',').filter_map(weigh).fold((0.0, Language::English), heavier).1
+}
+
 /// Some Windows programs save text as UTF-16, and say so with a mark.
 pub(crate) fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
     let unit = match bytes.first_chunk() {
@@ -103,6 +124,26 @@ pub(crate) fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes)
-        .map_err(|error| Problem::invalid(format!("the text must be saved as UTF-8: {error}")))
+    str::from_utf8(bytes).map_err(|error| {
+        Problem::invalid(phrase!(
+            "the text must be saved as UTF-8, and is not from byte {}",
+            "el texto debe guardarse en UTF-8, y no lo está desde el byte {}",
+            error.valid_up_to()
+        ))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_heaviest_known_language_is_preferred_and_the_first_among_equals() {
+        for spanish in ["es", "ES-ar", "pt-BR, es;q=0.8, en;q=0.5", "en;q=0.2,es-419", "es, en"] {
+            assert_eq!(preferred(spanish), Language::Spanish, "{spanish}");
+        }
+        for english in ["", "*", "en, es", "es;q=0", "est", "fr, en;q=0.9, es;q=0.8", "es;q=x"] {
+            assert_eq!(preferred(english), Language::English, "{english}");
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use cauce_locale::phrase;
 use jiff::Timestamp;
 
 use crate::{Problem, Result};
@@ -29,7 +30,13 @@ impl Limiter {
         let count = minute.counts.entry(key.to_owned()).or_default();
         if *count >= per_minute {
             let wait = u32::try_from(60 - now.as_second().rem_euclid(60)).unwrap_or(60);
-            return Err(Problem::too_many(format!("over {per_minute} requests a minute"), wait));
+            return Err(Problem::too_many(
+                phrase!(
+                    "over {per_minute} requests a minute",
+                    "más de {per_minute} solicitudes por minuto"
+                ),
+                wait,
+            ));
         }
         *count += 1;
         Ok(())

@@ -1,9 +1,11 @@
 //! Errors, as RFC 9457 problem details.
 
+use std::error::Error;
 use std::fmt;
 use std::ops::Range;
 
 use cauce_json::FileError;
+use cauce_locale::{Language, Phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +24,9 @@ pub struct Problem {
     pub status: u16,
     /// A stable name for the cause, such as `not_found` or `stale`.
     pub code: String,
-    /// The cause, for a person to read.
-    pub detail: String,
+    /// The cause, for a person to read: in English, or in Spanish if `Accept-Language` prefers it.
+    #[schemars(with = "String")]
+    pub detail: Phrase,
     #[serde(flatten)]
     pub more: Box<Particulars>,
 }
@@ -40,7 +43,8 @@ pub struct Particulars {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Range<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub suggestion: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub suggestion: Option<Phrase>,
     /// Everything that `check` found, when that is what blocks publishing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problems: Option<Vec<cauce_flow::Problem>>,
@@ -50,47 +54,68 @@ pub struct Particulars {
 }
 
 impl Problem {
-    pub fn new(status: u16, code: &str, detail: impl fmt::Display) -> Self {
-        let (title, code) = (title(status).to_owned(), code.to_owned());
-        Self { title, status, code, detail: detail.to_string(), more: Box::default() }
+    /// `detail` is a phrase, or an error that displays one: a bare text would have no Spanish.
+    pub fn new(status: u16, code: &str, detail: impl Error) -> Self {
+        Self::of(status, code, &detail)
     }
 
-    pub fn invalid(detail: impl fmt::Display) -> Self {
+    fn of(status: u16, code: &str, detail: &dyn fmt::Display) -> Self {
+        let (title, code) = (title(status).to_owned(), code.to_owned());
+        Self { title, status, code, detail: Phrase::of(detail), more: Box::default() }
+    }
+
+    pub fn invalid(detail: impl Error) -> Self {
         Self::new(400, "invalid", detail)
     }
 
-    pub fn unauthorized(detail: impl fmt::Display) -> Self {
+    pub fn unauthorized(detail: impl Error) -> Self {
         Self::new(401, "unauthorized", detail)
     }
 
-    pub fn forbidden(detail: impl fmt::Display) -> Self {
+    pub fn forbidden(detail: impl Error) -> Self {
         Self::new(403, "forbidden", detail)
     }
 
-    pub fn not_found(detail: impl fmt::Display) -> Self {
+    pub fn not_found(detail: impl Error) -> Self {
         Self::new(404, "not_found", detail)
     }
 
-    pub fn conflict(detail: impl fmt::Display) -> Self {
+    pub fn conflict(detail: impl Error) -> Self {
         Self::new(409, "conflict", detail)
     }
 
-    pub fn too_large(detail: impl fmt::Display) -> Self {
+    pub fn too_large(detail: impl Error) -> Self {
         Self::new(413, "too_large", detail)
     }
 
-    pub fn too_many(detail: impl fmt::Display, retry_after: u32) -> Self {
+    pub fn too_many(detail: impl Error, retry_after: u32) -> Self {
         let mut problem = Self::new(429, "too_many", detail);
         problem.more.retry_after = Some(retry_after);
         problem
     }
 
+    /// A fault of ours, in whatever words it came with.
     pub fn internal(detail: impl fmt::Display) -> Self {
-        Self::new(500, "internal", detail)
+        Self::of(500, "internal", &detail)
     }
 
-    pub fn unavailable(detail: impl fmt::Display) -> Self {
+    pub fn unavailable(detail: impl Error) -> Self {
         Self::new(503, "unavailable", detail)
+    }
+
+    /// Between objects a problem keeps both languages. Its reader gets one.
+    pub fn respond(self, language: Language) -> Response {
+        let mut body = serde_json::to_value(&self).unwrap_or_default();
+        let suggestion = self.more.suggestion.iter().map(|phrase| ("suggestion", phrase));
+        for (name, phrase) in suggestion.chain([("detail", &self.detail)]) {
+            body.get_mut(name).into_iter().for_each(|field| *field = phrase.get(language).into());
+        }
+        let response = Response::new(self.status, PROBLEM_JSON, body.to_string());
+        match (self.status, self.more.retry_after) {
+            (401, _) => response.with("www-authenticate", "Bearer"),
+            (_, Some(seconds)) => response.with("retry-after", seconds.to_string()),
+            _ => response,
+        }
     }
 }
 
@@ -122,7 +147,7 @@ impl fmt::Display for Problem {
     }
 }
 
-impl std::error::Error for Problem {}
+impl Error for Problem {}
 
 impl From<FileError> for Problem {
     fn from(error: FileError) -> Self {
@@ -142,14 +167,9 @@ impl From<serde_json::Error> for Problem {
     }
 }
 
+/// For readers that are programs or models.
 impl From<Problem> for Response {
     fn from(problem: Problem) -> Self {
-        let body = serde_json::to_vec(&problem).unwrap_or_default();
-        let response = Self::new(problem.status, PROBLEM_JSON, body);
-        match (problem.status, problem.more.retry_after) {
-            (401, _) => response.with("www-authenticate", "Bearer"),
-            (_, Some(seconds)) => response.with("retry-after", seconds.to_string()),
-            _ => response,
-        }
+        problem.respond(Language::English)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use cauce_locale::phrase;
+
 use crate::limiter::Limiter;
 use crate::table::Handler;
 use crate::workspace::Caches;
@@ -40,9 +42,10 @@ impl Api {
     }
 
     pub async fn handle(self: &Rc<Self>, host: Rc<dyn Host>, request: Request) -> Response {
+        let language = request.language();
         let mut response = match self.find(&request.method, request.path()) {
             Some(operation) => {
-                self.admit(host, operation, request).await.unwrap_or_else(Response::from)
+                self.admit(host, operation, request).await.unwrap_or_else(|it| it.respond(language))
             }
             None => self.unrouted(&request),
         };
@@ -64,11 +67,19 @@ impl Api {
         let methods: Vec<_> =
             routes.filter(|route| route.matches(path)).map(|route| route.method).collect();
         if methods.is_empty() {
-            return Problem::not_found(format!("nothing is at {path}; see /v1/reference")).into();
+            return Problem::not_found(phrase!(
+                "nothing is at {path}; see /v1/reference",
+                "no hay nada en {path}; consulta /v1/reference"
+            ))
+            .respond(request.language());
         }
         let allowed = methods.join(", ");
-        let problem = Problem::new(405, "wrong_method", format!("{path} takes {allowed}"));
-        Response::from(problem).with("allow", allowed)
+        let problem = Problem::new(
+            405,
+            "wrong_method",
+            phrase!("{path} takes {allowed}", "{path} admite {allowed}"),
+        );
+        problem.respond(request.language()).with("allow", allowed)
     }
 
     async fn admit(
@@ -101,7 +112,11 @@ impl Api {
         let agent = Some(call.param("agent")).filter(|agent| !agent.is_empty());
         call.actor.check(route.permission, agent)?;
         if call.request.body.len() > route.body_limit {
-            return Err(Problem::too_large(format!("the body is over {} bytes", route.body_limit)));
+            return Err(Problem::too_large(phrase!(
+                "the body is over {} bytes",
+                "el contenido ocupa más de {} bytes",
+                route.body_limit
+            )));
         }
         if let Some(job) = route.media {
             call.extracted = host.media(job, call.request.body.clone()).await?;

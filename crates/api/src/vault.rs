@@ -1,5 +1,6 @@
 //! Encryption at rest.
 
+use cauce_locale::phrase;
 use chacha20poly1305::aead::{Aead, KeyInit};
 use chacha20poly1305::{XChaCha20Poly1305, XNonce};
 use sha2::{Digest, Sha256};
@@ -35,14 +36,18 @@ impl Vault {
         let plain =
             parts.and_then(|(nonce, rest)| cipher.decrypt(&XNonce::from(*nonce), rest).ok());
         plain.ok_or_else(|| {
-            Problem::unavailable("CAUCE_SECRET_KEY is not the one this data was saved with")
+            Problem::unavailable(phrase!(
+                "CAUCE_SECRET_KEY is not the one this data was saved with",
+                "CAUCE_SECRET_KEY no es la clave con la que se guardaron estos datos"
+            ))
         })
     }
 
     fn cipher(&self) -> Result<&XChaCha20Poly1305> {
         self.0.as_ref().ok_or_else(|| {
-            Problem::unavailable(format!(
-                "set CAUCE_SECRET_KEY to at least {SHORTEST_KEY} random characters"
+            Problem::unavailable(phrase!(
+                "set CAUCE_SECRET_KEY to at least {SHORTEST_KEY} random characters",
+                "define CAUCE_SECRET_KEY con al menos {SHORTEST_KEY} caracteres al azar"
             ))
         })
     }

@@ -11,6 +11,7 @@ use cauce_agent::{
 };
 use cauce_flow::Mock;
 use cauce_json::{Json, Values};
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::{CallRecord, Entry, Header, Order, Signal, Start};
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -58,7 +59,7 @@ pub struct ModelReply {
     pub calls: Vec<ModelCall>,
     /// Why the model failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    pub error: Option<Phrase>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -89,7 +90,10 @@ pub async fn simulate(
     mut model: impl AsyncFnMut(&str, &Prompt) -> Option<Result<Completion, ModelError>>,
 ) -> Result<CallSimulation, SetupError> {
     if scenario.turns.len() > MAX_TURNS {
-        return Err(SetupError(format!("a simulated call has {MAX_TURNS} turns at most")));
+        return Err(SetupError(phrase!(
+            "a simulated call has {MAX_TURNS} turns at most",
+            "una llamada simulada admite hasta {MAX_TURNS} turnos"
+        )));
     }
     // Flows then use the built-in reader, and nothing in the call itself can reach the network.
     bundle.agent.model = None;
@@ -236,8 +240,14 @@ impl TextLine<'_> {
             Some(Mock { timeout: false, refused: false, status, body }) => {
                 ToolAnswer { status: status.or(Some(200)), body, ..ToolAnswer::default() }
             }
-            Some(_) => ToolAnswer::failed("its mock gives no answer"),
-            None => ToolAnswer::failed("it has no mock and no `sample`"),
+            Some(_) => ToolAnswer::failed(phrase!(
+                "its mock gives no answer",
+                "su respuesta simulada es no responder"
+            )),
+            None => ToolAnswer::failed(phrase!(
+                "it has no mock and no `sample`",
+                "no tiene respuesta simulada ni de ejemplo"
+            )),
         };
         *used += 1;
         let event = Event { value: Some(Json::of(&answer)), ..Event::done(id) };

@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use cauce_json::{Json, Values};
+use cauce_locale::Phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,7 +27,7 @@ pub enum Happening {
     /// A part that the service had accepted did not arrive.
     Undelivered {
         part: u64,
-        cause: String,
+        cause: Phrase,
     },
     /// Staff wrote to the customer in the service's own app.
     StaffWrote {
@@ -145,7 +146,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub(crate) fn undelivered(self, at: Timestamp, cause: String) -> Event {
+    pub(crate) fn undelivered(self, at: Timestamp, cause: Phrase) -> Event {
         Event {
             id: format!("undelivered:{}", self.part),
             at,

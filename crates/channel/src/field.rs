@@ -1,13 +1,18 @@
 //! Lenient reading of a service's JSON, where any field may be missing or of a new type.
 
 use cauce_json::{Json, View};
+use cauce_locale::phrase;
 use jiff::Timestamp;
 
 use crate::Error;
 
 pub fn parse(body: &[u8]) -> Result<Json, Error> {
-    Json::parse(String::from_utf8_lossy(body))
-        .map_err(|error| Error::Malformed(format!("the body is not JSON: {error}")))
+    Json::parse(String::from_utf8_lossy(body)).map_err(|error| {
+        Error::Malformed(phrase!(
+            "the body is not JSON: {error}",
+            "el contenido no es JSON: {error}"
+        ))
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cauce_locale::Language;
+use cauce_locale::{Language, Phrase, phrase};
 
 use crate::{
     Address, Answer, Contact, Event, File, Message, Owner, Part, Request, Secrets, Sending,
@@ -15,12 +15,12 @@ pub trait Protocol {
 
     /// The request that finds where an attachment known only by its id can be downloaded.
     fn locate(&self, _secrets: Secrets, _id: &str) -> Result<Request, Error> {
-        Err(Error::Unsupported("attachments by id"))
+        Err(Error::Unsupported(phrase!("attachments by id", "adjuntos por id")))
     }
 
     /// The address in the answer to [`Protocol::locate`].
     fn located(&self, _secrets: Secrets, _answer: &Answer) -> Result<String, Error> {
-        Err(Error::Unsupported("attachments by id"))
+        Err(Error::Unsupported(phrase!("attachments by id", "adjuntos por id")))
     }
 
     /// The request for an attachment's bytes. Its headers must not follow a redirect.
@@ -75,13 +75,16 @@ impl Receipt {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    #[error("the channel names the secret `{0}`, which is not set")]
+    #[error("{}", phrase!(
+        "the channel names the secret `{_0}`, which is not set",
+        "el canal nombra el secreto `{_0}`, que no está guardado"
+    ))]
     NoSecret(String),
     /// The sender did not prove who it is.
     #[error("{0}")]
-    Unverified(&'static str),
+    Unverified(Phrase),
     #[error("{0}")]
-    Malformed(String),
-    #[error("this channel does not support {0}")]
-    Unsupported(&'static str),
+    Malformed(Phrase),
+    #[error("{}", phrase!("this channel does not support {_0}", "este canal no admite {_0}"))]
+    Unsupported(Phrase),
 }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, str::FromStr, time::Duration};
 
+use cauce_locale::{Phrase, phrase};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
@@ -102,7 +103,10 @@ impl Service {
 fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
         FORMAT => Ok(FORMAT),
-        other => Err(D::Error::custom(format!("format {other} is unknown; use {FORMAT}"))),
+        other => Err(D::Error::custom(phrase!(
+            "format {other} is unknown; use {FORMAT}",
+            "no se conoce el formato {other}; usa {FORMAT}"
+        ))),
     }
 }
 
@@ -113,7 +117,10 @@ fn default_burst() -> u32 {
 fn bounded_burst<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
         milliseconds @ ..=MAX_BURST_MS => Ok(milliseconds),
-        _ => Err(D::Error::custom(format!("`burstMs` is at most {MAX_BURST_MS}"))),
+        _ => Err(D::Error::custom(phrase!(
+            "`burstMs` is at most {MAX_BURST_MS}",
+            "`burstMs` llega hasta {MAX_BURST_MS}"
+        ))),
     }
 }
 
@@ -129,7 +136,12 @@ where
     };
     let digits = given.trim();
     let is_id = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let complaint = || D::Error::custom(format!("`{given}` is not an id, which has only digits"));
+    let complaint = || {
+        D::Error::custom(phrase!(
+            "`{given}` is not an id, which has only digits",
+            "`{given}` no es un id, que solo lleva dígitos"
+        ))
+    };
     digits.parse().ok().filter(|_| is_id).ok_or_else(complaint)
 }
 
@@ -154,7 +166,7 @@ impl Secret {
 }
 
 impl TryFrom<String> for Secret {
-    type Error = &'static str;
+    type Error = Phrase;
 
     fn try_from(marker: String) -> Result<Self, Self::Error> {
         let inside = marker.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
@@ -163,9 +175,13 @@ impl TryFrom<String> for Secret {
             !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
         };
         // The text is left out of the error: it is most likely the secret itself.
-        name.filter(is_name)
-            .map(|name| Self(name.to_owned()))
-            .ok_or("save tokens as secrets and name them here, as in \"{{secrets.NAME}}\"")
+        name.filter(is_name).map(|name| Self(name.to_owned())).ok_or_else(|| {
+            phrase!(
+                "save tokens as secrets and name them here, as in \"{{{{secrets.NAME}}}}\"",
+                "guarda los tokens como secretos y nómbralos aquí, como en \
+                     \"{{{{secrets.NOMBRE}}}}\""
+            )
+        })
     }
 }
 
@@ -206,9 +222,9 @@ impl BaseUrl {
 }
 
 impl TryFrom<String> for BaseUrl {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Phrase> {
         let is_base = |url: Url| {
             matches!(url.scheme(), "http" | "https")
                 && url.query().is_none()
@@ -217,7 +233,10 @@ impl TryFrom<String> for BaseUrl {
         if Url::parse(&text).is_ok_and(is_base) {
             Ok(Self(text.trim().to_owned()))
         } else {
-            Err(format!("`{text}` is not an http or https address without a query"))
+            Err(phrase!(
+                "`{text}` is not an http or https address without a query",
+                "`{text}` no es una dirección http o https sin consulta"
+            ))
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Keyed hashes, compared in constant time.
 
+use cauce_locale::Phrase;
 use hmac::{EagerHash, Hmac, KeyInit, Mac};
 use subtle::ConstantTimeEq;
 
@@ -17,7 +18,7 @@ pub fn prefixed_sha256(key: &str, pieces: &[&[u8]]) -> String {
     format!("sha256={}", hex::encode(hmac::<sha2::Sha256>(key.as_bytes(), pieces)))
 }
 
-pub fn verify(given: &str, expected: &str, complaint: &'static str) -> Result<(), Error> {
+pub fn verify(given: &str, expected: &str, complaint: Phrase) -> Result<(), Error> {
     let is_equal = bool::from(given.as_bytes().ct_eq(expected.as_bytes()));
     if is_equal && !given.is_empty() { Ok(()) } else { Err(Error::Unverified(complaint)) }
 }

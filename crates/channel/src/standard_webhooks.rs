@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use cauce_locale::phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -52,7 +53,12 @@ fn every_topic() -> Vec<Topic> {
 fn web_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let text = String::deserialize(deserializer)?;
     let url = Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let complaint = || D::Error::custom(format!("`{text}` is not an http or https address"));
+    let complaint = || {
+        D::Error::custom(phrase!(
+            "`{text}` is not an http or https address",
+            "`{text}` no es una dirección http o https"
+        ))
+    };
     url.map(String::from).ok_or_else(complaint)
 }
 
@@ -60,7 +66,10 @@ fn web_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::
 pub struct Key(Vec<u8>);
 
 #[derive(Debug, thiserror::Error)]
-#[error("a webhook's secret is `whsec_` followed by 24 to 64 bytes in base64")]
+#[error("{}", phrase!(
+        "a webhook's secret is `whsec_` followed by 24 to 64 bytes in base64",
+        "el secreto de un webhook es `whsec_` seguido de 24 a 64 bytes en base64"
+    ))]
 pub struct BadKey;
 
 impl Key {

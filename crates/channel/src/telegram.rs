@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cauce_locale::Language;
+use cauce_locale::{Language, Phrase, phrase};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,10 @@ impl Telegram {
 impl Protocol for Telegram {
     fn receive(&self, secrets: Secrets, webhook: &Webhook) -> Result<Receipt, Error> {
         let given = webhook.header("x-telegram-bot-api-secret-token");
-        let complaint = "X-Telegram-Bot-Api-Secret-Token is not the channel's webhook secret";
+        let complaint = phrase!(
+            "X-Telegram-Bot-Api-Secret-Token is not the channel's webhook secret",
+            "X-Telegram-Bot-Api-Secret-Token no es el secreto del webhook del canal"
+        );
         verify(given, &self.webhook_secret.value(secrets)?, complaint)?;
         let body = field::parse(webhook.body)?;
         let update = Field::of(&body);
@@ -75,7 +78,9 @@ impl Protocol for Telegram {
 
     fn located(&self, secrets: Secrets, answer: &Answer) -> Result<String, Error> {
         let path = Field::of(&field::parse(answer.body)?).text("result.file_path");
-        let path = path.ok_or_else(|| Error::Malformed("Telegram gave no path".to_owned()))?;
+        let path = path.ok_or_else(|| {
+            Error::Malformed(phrase!("Telegram gave no path", "Telegram no dio la ruta"))
+        })?;
         let bot = self.bot(secrets)?;
         let segments: Vec<_> = ["file", &bot].into_iter().chain(path.split('/')).collect();
         Ok(self.base_url.join(&segments))
@@ -83,7 +88,10 @@ impl Protocol for Telegram {
 
     fn contact(&self, customer: &str) -> Result<Contact, Error> {
         if customer.is_empty() || !customer.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(Error::Malformed(format!("`{customer}` is not a Telegram chat id")));
+            return Err(Error::Malformed(phrase!(
+                "`{customer}` is not a Telegram chat id",
+                "`{customer}` no es el id de un chat de Telegram"
+            )));
         }
         Ok(Contact::new(customer).at(customer))
     }
@@ -130,14 +138,14 @@ impl Protocol for Telegram {
                     }
                 }
             }
-            _ => Err(Error::Unsupported("this kind of message")),
+            _ => Err(Error::Unsupported(phrase!("this kind of message", "este tipo de mensaje"))),
         }
     }
 
     fn verdict(&self, answer: &Answer) -> Verdict {
         let body = field::parse(answer.body).unwrap_or_default();
         let body = Field::of(&body);
-        match Verdict::by_status(answer, body.text("description")) {
+        match Verdict::by_status(answer, body.text("description").map(Phrase::of)) {
             Verdict::Retry { after, cause } => {
                 let asked = body.whole("parameters.retry_after").map(Duration::from_secs);
                 Verdict::Retry { after: asked.or(after), cause }

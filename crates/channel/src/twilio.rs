@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cauce_locale::Language;
+use cauce_locale::{Language, phrase};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,17 +66,23 @@ impl Twilio {
     }
 
     fn verify(&self, token: &str, webhook: &Webhook, form: &Form) -> Result<(), Error> {
-        let complaint = "X-Twilio-Signature was not made with the auth token over `webhookUrl`";
+        let complaint = phrase!(
+            "X-Twilio-Signature was not made with the auth token over `webhookUrl`",
+            "X-Twilio-Signature no se hizo con el token de la cuenta sobre `webhookUrl`"
+        );
         let fields: String = form.0.iter().flat_map(|(name, value)| [&**name, value]).collect();
         let query =
             if webhook.query.is_empty() { String::new() } else { format!("?{}", webhook.query) };
         let check = |url: &String| {
             let signed = [url.as_bytes(), query.as_bytes(), fields.as_bytes()];
             let expected = STANDARD.encode(hmac::<sha1::Sha1>(token.as_bytes(), &signed));
-            verify(webhook.header("x-twilio-signature"), &expected, complaint)
+            verify(webhook.header("x-twilio-signature"), &expected, complaint.clone())
         };
         let urls = with_and_without_port(&self.webhook_url.0);
-        urls.iter().map(check).find(Result::is_ok).unwrap_or(Err(Error::Unverified(complaint)))
+        urls.iter()
+            .map(check)
+            .find(Result::is_ok)
+            .unwrap_or_else(|| Err(Error::Unverified(complaint.clone())))
     }
 
     fn authorized(&self, secrets: Secrets, request: Request) -> Result<Request, Error> {
@@ -102,7 +108,12 @@ impl Twilio {
                 let variables = Value::from(variables).to_string();
                 vec![("ContentSid", template.name.clone()), ("ContentVariables", variables)]
             }
-            _ => return Err(Error::Unsupported("this kind of message")),
+            _ => {
+                return Err(Error::Unsupported(phrase!(
+                    "this kind of message",
+                    "este tipo de mensaje"
+                )));
+            }
         })
     }
 }
@@ -164,7 +175,9 @@ impl Protocol for Twilio {
         let detail = error.text("code").zip(error.text("message"));
         Verdict::by_status(
             answer,
-            detail.map(|(code, words)| format!("Twilio error {code}: {words}")),
+            detail.map(|(code, words)| {
+                phrase!("Twilio error {code}: {words}", "error {code} de Twilio: {words}")
+            }),
         )
     }
 }
@@ -209,8 +222,10 @@ fn message(form: &Form, now: Timestamp) -> Option<Event> {
 fn failure(form: &Form, reference: &str, now: Timestamp) -> Option<Event> {
     let status = form.get("MessageStatus").filter(|it| it == "failed" || it == "undelivered")?;
     let cause = match form.get("ErrorCode") {
-        Some(code) => format!("Twilio error {code}: {status}"),
-        None => format!("Twilio reported the message {status}"),
+        Some(code) => phrase!("Twilio error {code}: {status}", "error {code} de Twilio: {status}"),
+        None => {
+            phrase!("Twilio reported the message {status}", "Twilio marcó el mensaje como {status}")
+        }
     };
     Some(reference.parse::<Reference>().ok()?.undelivered(now, cause))
 }

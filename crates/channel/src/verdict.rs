@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use cauce_locale::Phrase;
+
 use crate::{Answer, text};
 
 const MAX_ATTEMPTS: u32 = 15;
@@ -15,22 +17,22 @@ pub enum Verdict {
     /// Worth another attempt, no sooner than `after`.
     Retry {
         after: Option<Duration>,
-        cause: String,
+        cause: Phrase,
     },
     Refused {
-        cause: String,
+        cause: Phrase,
     },
 }
 
 impl Verdict {
     /// By the status alone. `detail` is the service's own account of the error.
-    pub fn by_status(answer: &Answer, detail: Option<String>) -> Self {
-        let cause = match detail {
+    pub fn by_status(answer: &Answer, detail: Option<Phrase>) -> Self {
+        let cause = Phrase::each(|| match &detail {
             Some(detail) => {
-                format!("HTTP {}: {}", answer.status, text::shorten(&detail, MAX_CAUSE))
+                format!("HTTP {}: {}", answer.status, text::shorten(detail, MAX_CAUSE))
             }
             None => format!("HTTP {}", answer.status),
-        };
+        });
         match answer.status {
             200..=299 => Self::Accepted,
             408 | 429 | 500.. => Self::Retry { after: answer.retry_after(), cause },

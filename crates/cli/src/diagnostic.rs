@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::eprintln;
 use cauce_flow::Problem;
 use cauce_json::{FileError, Json, Location};
+use cauce_locale::Phrase;
 
 use crate::output::BAD;
 
@@ -30,7 +31,7 @@ impl Diagnostic {
     }
 
     pub fn of_problem(path: &Path, text: &str, problem: &Problem) -> Self {
-        let (message, help) = (problem.message.clone(), problem.help.clone());
+        let (message, help) = (Phrase::of(&problem.message), problem.help.as_ref().map(Phrase::of));
         let error = FileError { message, help, location: problem.location.clone() };
         Self {
             level: if problem.is_error() { Level::ERROR } else { Level::WARNING },
@@ -43,13 +44,13 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let FileError { message, help, location: Location { span, .. } } = &self.error;
-        let mut title = self.level.clone().primary_title(message);
+        let mut title = self.level.clone().primary_title(&**message);
         if let Some(code) = &self.code {
             title = title.id(code);
         }
         let marked = AnnotationKind::Primary.span(span.clone());
         let snippet = Snippet::source(&self.text).path(&self.path).annotation(marked);
-        let help = help.iter().map(|help| Level::HELP.message(help));
+        let help = help.iter().map(|help| Level::HELP.message(&**help));
         let group = Group::with_title(title).element(snippet).elements(help);
         out.write_str(&Renderer::styled().render(&[group]))
     }

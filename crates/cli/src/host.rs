@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, Result};
 use cauce_agent::{Decoded, Failure, File, Host, Network, Request, Response, async_trait};
 use cauce_json::Json;
+use cauce_locale::{Phrase, phrase};
 use cauce_media::Dataset;
 use jiff::{SignedDuration, Timestamp};
 use ureq::{
@@ -98,7 +99,7 @@ impl Machine {
 }
 
 fn failure(error: anyhow::Error) -> Failure {
-    Failure(format!("{error:#}"))
+    Failure(Phrase::of(format_args!("{error:#}")))
 }
 
 #[async_trait(?Send)]
@@ -142,7 +143,9 @@ impl Host for Machine {
 
     async fn load_file(&self, file: &File) -> Result<Vec<u8>, Failure> {
         let bytes = self.files.borrow().get(&file.id).cloned();
-        bytes.ok_or_else(|| Failure(format!("there is no file `{}`", file.id)))
+        bytes.ok_or_else(|| {
+            Failure(phrase!("there is no file `{}`", "no existe el archivo `{}`", file.id))
+        })
     }
 
     async fn save_file(

@@ -32,7 +32,7 @@ impl Render {
     pub fn run(self) -> Result<()> {
         let template = Template::new(&self.template);
         if let Some(error) = template.error().cloned() {
-            let (message, help) = (error.message.english, error.help.map(|help| help.english));
+            let (message, help) = (error.message, error.help);
             let error =
                 FileError { message, help, location: Location::of(error.span, &self.template) };
             return Err(Diagnostic::new(Path::new("template"), &self.template, error).into());

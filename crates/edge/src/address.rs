@@ -6,6 +6,7 @@ use std::str::FromStr;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cauce_api::{Problem, Result};
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 /// The channel of the customers who write through the HTTP API.
@@ -27,7 +28,10 @@ impl CustomerId {
         check_id("customer", customer)?;
         check_id("channel", channel)?;
         if channel.contains('/') {
-            return Err(Problem::not_found(format!("there is no channel `{channel}`")));
+            return Err(Problem::not_found(phrase!(
+                "there is no channel `{channel}`",
+                "no existe el canal `{channel}`"
+            )));
         }
         Ok(Self { channel: channel.to_owned(), customer: customer.to_owned() })
     }
@@ -55,7 +59,10 @@ impl CustomerId {
 /// Refuses an id that the caller chose, unless it is one short line.
 pub fn check_id(field: &str, id: &str) -> Result<()> {
     if id.trim().is_empty() || id.len() > LONGEST_ID || id.contains(char::is_control) {
-        let detail = format!("`{field}` must be one line of 1 to {LONGEST_ID} bytes");
+        let detail = phrase!(
+            "`{field}` must be one line of 1 to {LONGEST_ID} bytes",
+            "`{field}` debe ser una línea de 1 a {LONGEST_ID} bytes"
+        );
         return Err(Problem::invalid(detail));
     }
     Ok(())
@@ -74,7 +81,7 @@ impl ConversationId {
     }
 
     pub fn not_found() -> Problem {
-        Problem::not_found("there is no such conversation")
+        Problem::not_found(phrase!("there is no such conversation", "no existe esa conversación"))
     }
 }
 
@@ -107,7 +114,7 @@ pub struct TicketId {
 
 impl TicketId {
     pub fn not_found() -> Problem {
-        Problem::not_found("there is no such ticket")
+        Problem::not_found(phrase!("there is no such ticket", "no existe ese ticket"))
     }
 }
 

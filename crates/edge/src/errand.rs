@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use cauce_api::{Encoded, Pending, Problem, Result};
+use cauce_locale::phrase;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -81,7 +82,10 @@ pub async fn receive<O: Object>(object: Rc<O>, message: Vec<u8>) -> Vec<u8> {
     let outcome = match runners.find(|runner| (runner.name)().as_bytes() == name) {
         Some(runner) => (runner.run)(object, json).await,
         // Old and new code run side by side for a moment during a deploy.
-        None => Err(Problem::unavailable("the server is being upgraded; try again")),
+        None => Err(Problem::unavailable(phrase!(
+            "the server is being upgraded; try again",
+            "el servidor se está actualizando; inténtalo de nuevo"
+        ))),
     };
     let (mut answer, verdict) = match outcome {
         Ok(json) => (json, ANSWERED),

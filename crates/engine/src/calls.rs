@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use cauce_agent::{Bundle, Network, Release, Secrets, effects::Event};
 use cauce_call::{Call, CallScenario, CallSimulation, Plan, Settings, Step};
+use cauce_locale::phrase;
 use cauce_signal::{Listing, Signal, Start};
 use futures_util::FutureExt;
 use schemars::JsonSchema;
@@ -37,7 +38,8 @@ pub fn load(engine: &mut Engine, input: LoadCalls) -> Result<Vec<Listing>, Error
     let network: Network = input.allow_net.parse().map_err(Error::new)?;
     let workspace = read_workspace(&input.files)?;
     let local = workspace.agents.iter().map(|(id, agent)| {
-        Settings::read(agent).map_err(|error| error.within(&format!("agent `{id}`")))?;
+        Settings::read(agent)
+            .map_err(|error| error.within(phrase!("agent `{id}`", "agente `{id}`")))?;
         Release::new(workspace.bundle(Some(id))?, secrets.clone(), network.clone())
     });
     let remote = |bundle| Release::remote(bundle, secrets.clone(), network.clone());

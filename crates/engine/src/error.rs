@@ -1,4 +1,5 @@
 use cauce_json::{FileError, Location, without_position};
+use cauce_locale::{Language, Phrase};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,20 +11,44 @@ pub struct Error {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
+    /// The same in Spanish, for what a flow's author can get wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub es: Option<Box<InSpanish>>,
     /// Which of the inputs is at fault, such as `flow`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     #[serde(flatten)]
-    pub location: Option<Location>,
+    pub location: Option<Box<Location>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "EngineErrorInSpanish")]
+pub struct InSpanish {
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
 }
 
 impl Error {
     pub fn new(message: impl std::fmt::Display) -> Self {
-        Self { message: message.to_string(), ..Self::default() }
+        Self::worded(&Phrase::of(message), None)
+    }
+
+    fn worded(message: &Phrase, help: Option<Phrase>) -> Self {
+        let word = |language| {
+            (message.get(language).to_owned(), help.as_ref().map(|it| it.get(language).to_owned()))
+        };
+        let (english, spanish) = (word(Language::English), word(Language::Spanish));
+        let es = (spanish != english).then(|| InSpanish { message: spanish.0, help: spanish.1 });
+        Self { message: english.0, help: english.1, es: es.map(Box::new), ..Self::default() }
     }
 
     pub fn in_file(file: &str, FileError { message, help, location }: FileError) -> Self {
-        Self { message, help, file: Some(file.to_owned()), location: Some(location) }
+        Self {
+            file: Some(file.to_owned()),
+            location: Some(Box::new(location)),
+            ..Self::worded(&message, help)
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cauce_flow::{Catalog, Flow, Problem, Scenario, Simulation};
 use cauce_insight::Effort;
-use cauce_json::{Json, Location};
+use cauce_json::{FileError, Json, Location};
 use cauce_locale::{Language, Locale, Zone};
 use cauce_template::{FILTERS, Scope, Setting, Template};
 use jiff::Timestamp;
@@ -91,19 +91,13 @@ pub struct RenderInput {
     #[schemars(with = "Option<String>")]
     now: Option<Timestamp>,
     open: Option<bool>,
-    #[serde(default)]
-    language: Tongue,
 }
 
 pub fn render(_: &mut Engine, input: RenderInput) -> Result<String, Error> {
     if let Some(error) = input.template.error() {
-        let language = input.language.into();
-        return Err(Error {
-            message: error.message.get(language).to_owned(),
-            help: error.help.as_ref().map(|help| help.get(language).to_owned()),
-            file: Some("template".to_owned()),
-            location: Some(Location::of(error.span.clone(), input.template.source())),
-        });
+        let (message, help) = (error.message.clone(), error.help.clone());
+        let location = Location::of(error.span.clone(), input.template.source());
+        return Err(Error::in_file("template", FileError { message, help, location }));
     }
     let data = input.data.map(|data| data.read("data")).transpose()?.unwrap_or_default();
     let setting = Setting {

@@ -4,6 +4,7 @@
 use std::{borrow::Cow, collections::HashSet};
 
 use cauce_json::{FileError, Json, Kind, Location, Source, View};
+use cauce_locale::{Phrase, phrase};
 use cauce_template::{Path, RESERVED};
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -75,9 +76,12 @@ struct File {
 impl Flow {
     pub fn read(text: &str) -> Result<Self, FileError> {
         if text.len() > MAX_FLOW_BYTES {
-            let message = format!("the flow is larger than {MAX_FLOW_BYTES} bytes");
+            let message = phrase!(
+                "the flow is larger than {MAX_FLOW_BYTES} bytes",
+                "el flujo ocupa más de {MAX_FLOW_BYTES} bytes"
+            );
             let location = Location { line: 1, column: 1, span: 0..0 };
-            return Err(FileError { message, help: Some(SPLIT.into()), location });
+            return Err(FileError { message, help: Some(split()), location });
         }
         let source = Source::parse(text)?;
         check_outline(&source)?;
@@ -160,7 +164,9 @@ impl Flow {
     }
 }
 
-const SPLIT: &str = "move part of it to a subflow";
+fn split() -> Phrase {
+    phrase!("move part of it to a subflow", "pasa una parte a un subflujo")
+}
 
 fn entries<'a>(object: View<'a>, field: &str) -> impl Iterator<Item = (Cow<'a, str>, View<'a>)> {
     object.get(field).unwrap_or(View::NULL).entries()
@@ -170,31 +176,58 @@ fn entries<'a>(object: View<'a>, field: &str) -> impl Iterator<Item = (Cow<'a, s
 fn check_outline(source: &Source) -> Result<(), FileError> {
     let root = source.root();
     if root.kind() != Kind::Object {
-        return Err(source.error(root, "a flow is an object with `format`, `id` and `nodes`"));
+        return Err(source.error(
+            root,
+            phrase!(
+                "a flow is an object with `format`, `id` and `nodes`",
+                "un flujo es un objeto con `format`, `id` y `nodes`"
+            ),
+        ));
     }
     if let Some(format) = root.get("format").filter(|it| *it != Json::of(&FORMAT).view()) {
-        let error = source.error(format, format!("unknown format {format}"));
-        return Err(error.with_help(format!("this version of Cauce reads format {FORMAT}")));
+        let error = source
+            .error(format, phrase!("unknown format {format}", "no se conoce el formato {format}"));
+        return Err(error.with_help(phrase!(
+            "this version of Cauce reads format {FORMAT}",
+            "esta versión de Cauce lee el formato {FORMAT}"
+        )));
     }
     if let Some(id) = root.get("id").filter(|id| id.is_empty()) {
-        return Err(source.error(id, "the id is empty"));
+        return Err(source.error(id, phrase!("the id is empty", "el id está vacío")));
     }
     for (field, limit) in [("nodes", MAX_NODES), ("variables", MAX_VARIABLES)] {
         if let Some((_, extra)) = entries(root, field).nth(limit) {
-            let message = format!("a flow has at most {limit} {field}");
-            return Err(source.error(extra, message).with_help(SPLIT));
+            let message = phrase!(
+                "a flow has at most {limit} {field}",
+                "un flujo admite hasta {limit} elementos en `{field}`"
+            );
+            return Err(source.error(extra, message).with_help(split()));
         }
     }
     let mut options = entries(root, "nodes").filter_map(|(_, node)| node.get("options"));
     if let Some(extra) = options.find_map(|listed| listed.items().nth(MAX_OPTIONS)) {
-        return Err(source.error(extra, format!("a question has at most {MAX_OPTIONS} options")));
+        return Err(source.error(
+            extra,
+            phrase!(
+                "a question has at most {MAX_OPTIONS} options",
+                "una pregunta admite hasta {MAX_OPTIONS} opciones"
+            ),
+        ));
     }
     for (name, variable) in entries(root, "variables") {
         if RESERVED.contains(&&*name) || !Path::is_name(&name) {
-            let error = source.error(variable, format!("`{name}` cannot name a variable"));
+            let error = source.error(
+                variable,
+                phrase!(
+                    "`{name}` cannot name a variable",
+                    "`{name}` no sirve como nombre de variable"
+                ),
+            );
             let reserved = RESERVED.join("`, `");
-            return Err(error
-                .with_help(format!("use letters, digits, `_` and `-`, and none of `{reserved}`")));
+            return Err(error.with_help(phrase!(
+                "use letters, digits, `_` and `-`, and none of `{reserved}`",
+                "usa letras, dígitos, `_` y `-`, y ninguno de `{reserved}`"
+            )));
         }
     }
     Ok(())
@@ -217,7 +250,12 @@ fn read_node(source: &Source, node: View) -> Result<Node, FileError> {
         Subflow,
     }
     const TAG: &str = "type";
-    let untyped = || source.error(node, "a node is an object with a `type`");
+    let untyped = || {
+        source.error(
+            node,
+            phrase!("a node is an object with a `type`", "un nodo es un objeto con `type`"),
+        )
+    };
     Ok(match source.read(node.get(TAG).ok_or_else(untyped)?)? {
         Type::Start => Node::Start(source.read_tagged(node, TAG)?),
         Type::Collect => Node::Collect(source.read_tagged(node, TAG)?),
@@ -242,8 +280,14 @@ fn check_branch_ids(source: &Source, node: View) -> Result<(), FileError> {
     let branches = node.get("branches").unwrap_or(View::NULL).items();
     match branches.filter_map(|branch| branch.get("id")).find(|id| !taken.insert(id.as_text())) {
         Some(id) => Err(source
-            .error(id, format!("this node already has an output named {id}"))
-            .with_help("give the branch another id")),
+            .error(
+                id,
+                phrase!(
+                    "this node already has an output named {id}",
+                    "este nodo ya tiene una salida llamada {id}"
+                ),
+            )
+            .with_help(phrase!("give the branch another id", "dale otro id a la rama"))),
         None => Ok(()),
     }
 }

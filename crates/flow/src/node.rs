@@ -1,6 +1,7 @@
 //! The nodes of a flow, as its file writes them.
 
 use cauce_json::{Json, Kind};
+use cauce_locale::{Phrase, phrase};
 use cauce_template::{Structure, Template};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -217,7 +218,7 @@ pub struct Subflow {
 pub struct Outputs(pub IndexMap<String, Marker>);
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a list of variables, or an object of them")]
+#[serde(untagged, expecting = "expected a list or an object")]
 #[schemars(rename = "SubflowOutputs")]
 enum WrittenOutputs {
     Same(Vec<String>),
@@ -319,9 +320,13 @@ impl From<String> for Marker {
 }
 
 impl TryFrom<f64> for Positive {
-    type Error = &'static str;
+    type Error = Phrase;
 
     fn try_from(number: f64) -> Result<Self, Self::Error> {
-        if number > 0.0 { Ok(Self(number)) } else { Err("expected a number above zero") }
+        if number > 0.0 {
+            Ok(Self(number))
+        } else {
+            Err(phrase!("expected a number above zero", "se esperaba un número mayor que cero"))
+        }
     }
 }

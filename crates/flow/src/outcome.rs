@@ -2,6 +2,7 @@
 
 use cauce_json::{Json, Values};
 use cauce_language::Choice;
+use cauce_locale::Phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -107,7 +108,7 @@ pub enum Source {
 pub struct Note {
     /// Its position in `steps`.
     pub step: usize,
-    pub text: String,
+    pub text: Phrase,
 }
 
 impl Outcome {

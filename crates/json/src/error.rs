@@ -1,15 +1,16 @@
 use std::{fmt, ops::Range};
 
+use cauce_locale::{Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Why a user's file or request could not be read, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 pub struct FileError {
-    pub message: String,
+    pub message: Phrase,
     /// A suggestion, such as the nearest valid name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub help: Option<String>,
+    pub help: Option<Phrase>,
     #[serde(flatten)]
     pub location: Location,
 }
@@ -24,15 +25,20 @@ pub struct Location {
 
 impl FileError {
     #[must_use]
-    pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+    pub fn with_help(self, help: Phrase) -> Self {
+        Self { help: Some(help), ..self }
     }
 }
 
 impl fmt::Display for FileError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Location { line, column, .. } = self.location;
-        write!(out, "{} at line {line}, column {column}", self.message)?;
+        phrase!(
+            "{} at line {line}, column {column}",
+            "{}, en la línea {line}, columna {column}",
+            self.message
+        )
+        .fmt(out)?;
         self.help.iter().try_for_each(|help| write!(out, ": {help}"))
     }
 }

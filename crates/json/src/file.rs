@@ -2,10 +2,14 @@
 
 use std::{cell::Cell, ops::Range, sync::OnceLock};
 
+use cauce_locale::{Phrase, phrase};
 use serde::de::{DeserializeOwned, value::MapDeserializer};
 use serde_json::value::RawValue;
 
-use crate::{FileError, Json, Kind, Location, View, error::split, escape::mended, nearest};
+use crate::{
+    FileError, Json, Kind, Location, View, error::split, escape::mended, nearest, without_position,
+    wording::reword,
+};
 
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -36,8 +40,12 @@ impl Source {
             }
         };
         if let Some(key) = source.root().descendants().find_map(repeated_key) {
-            let error = source.error(key, format!("the key {key} is repeated"));
-            return Err(error.with_help("remove or rename one of them"));
+            let error = source
+                .error(key, phrase!("the key {key} is repeated", "la clave {key} está repetida"));
+            return Err(error.with_help(phrase!(
+                "remove or rename one of them",
+                "quita una de las dos o cámbiale el nombre"
+            )));
         }
         Ok(source)
     }
@@ -54,13 +62,14 @@ impl Source {
         self.lines.locate(span)
     }
 
-    pub fn error(&self, at: View, message: impl Into<String>) -> FileError {
-        FileError { message: message.into(), help: None, location: self.locate(at.span()) }
+    pub fn error(&self, at: View, message: Phrase) -> FileError {
+        FileError { message, help: None, location: self.locate(at.span()) }
     }
 
     /// Reads one value of this file.
     pub fn read<T: DeserializeOwned>(&self, value: View) -> Result<T, FileError> {
-        serde_json::from_str(&mended(value.source())).map_err(|error| self.explain(&error, value))
+        let read = || serde_json::from_str(&mended(value.source()));
+        read().map_err(|error| self.explain(&error, value, &|| read().err()))
     }
 
     /// Reads an object but for its `tag` field. serde's own tagged enums lose positions and
@@ -71,35 +80,55 @@ impl Source {
         tag: &str,
     ) -> Result<T, FileError> {
         let current = Cell::new(object);
-        let fields = object.entries().filter(|(key, _)| key != tag).filter_map(|(key, value)| {
-            current.set(value);
-            Some((key.into_owned(), serde_json::from_str::<&RawValue>(value.source()).ok()?))
-        });
-        T::deserialize(MapDeserializer::new(fields)).map_err(|error: serde_json::Error| {
+        let read = || {
+            let fields =
+                object.entries().filter(|(key, _)| key != tag).filter_map(|(key, value)| {
+                    current.set(value);
+                    Some((
+                        key.into_owned(),
+                        serde_json::from_str::<&RawValue>(value.source()).ok()?,
+                    ))
+                });
+            T::deserialize(MapDeserializer::new(fields))
+        };
+        read().map_err(|error: serde_json::Error| {
             let about_keys = ["unknown field", "missing field"];
             let is_of_object =
                 error.line() == 0 && about_keys.iter().any(|it| error.to_string().starts_with(it));
-            self.explain(&error, if is_of_object { object } else { current.get() })
+            self.explain(&error, if is_of_object { object } else { current.get() }, &|| {
+                read().err()
+            })
         })
     }
 
-    fn explain(&self, error: &serde_json::Error, within: View) -> FileError {
+    /// serde keeps only the text of a type's own error, so `again` fails once in each language.
+    fn explain(
+        &self,
+        error: &serde_json::Error,
+        within: View,
+        again: &dyn Fn() -> Option<serde_json::Error>,
+    ) -> FileError {
         let (message, stopped) = split(error, within.source());
         let span = within.span();
         let stopped = if stopped == 0 { span.end } else { span.start + stopped };
         let mut read_so_far = within.descendants().filter(|view| view.span().start <= stopped);
         let Some((wrong, valid)) = unknown_name(&message) else {
             let culprit = read_so_far.rfind(|view| view.span().end >= stopped);
-            return self.error(culprit.unwrap_or(within), in_plain_words(&message));
+            let message = || without_position(again().as_ref().unwrap_or(error));
+            let message = Phrase::each(|| reword(&message()).to_string());
+            return self.error(culprit.unwrap_or(within), message);
         };
         let own_key = within.members().map(|(key, _)| key).filter(|_| error.line() == 0);
         let culprit = own_key.chain(read_so_far.rev()).find(|view| view.is_text(wrong));
-        let noun = if message.starts_with("unknown field") { "field" } else { "value" };
-        let error = self.error(culprit.unwrap_or(within), format!("unknown {noun} `{wrong}`"));
+        let message = match message.starts_with("unknown field") {
+            true => phrase!("unknown field `{wrong}`", "no se conoce el campo `{wrong}`"),
+            false => phrase!("unknown value `{wrong}`", "no se conoce el valor `{wrong}`"),
+        };
+        let error = self.error(culprit.unwrap_or(within), message);
         error.with_help(match nearest(wrong, valid.iter().copied()) {
-            Some(name) => format!("did you mean `{name}`?"),
-            None if valid.is_empty() => "remove it".to_owned(),
-            None => format!("use one of `{}`", valid.join("`, `")),
+            Some(name) => Phrase::did_you_mean(name),
+            None if valid.is_empty() => phrase!("remove it", "quítalo"),
+            None => phrase!("use one of `{}`", "usa uno de `{}`", valid.join("`, `")),
         })
     }
 }
@@ -110,24 +139,6 @@ fn unknown_name(message: &str) -> Option<(&str, Vec<&str>)> {
         message.strip_prefix("unknown field `").or(message.strip_prefix("unknown variant `"));
     let (wrong, valid) = names?.split_once("`, ")?;
     Some((wrong, valid.split('`').skip(1).step_by(2).collect()))
-}
-
-/// serde names what it expected in Rust's terms.
-fn in_plain_words(message: &str) -> String {
-    let Some((found, expected)) = message.rsplit_once(", expected ") else {
-        return message.to_owned();
-    };
-    let expected = match expected {
-        "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number that is not negative or huge",
-        "i32" | "i64" => "a whole number",
-        "f32" | "f64" => "a number",
-        "a sequence" => "a list",
-        "a map" => "an object",
-        other if other.starts_with("struct ") => "an object",
-        other => other,
-    };
-    let found = found.replace("type: sequence", "type: list").replace("type: map", "type: object");
-    format!("{found}, expected {expected}")
 }
 
 fn repeated_key(object: View<'_>) -> Option<View<'_>> {

@@ -1,5 +1,6 @@
 //! Validates JSON text and notes where each value is, in one pass.
 
+use cauce_locale::{Phrase, phrase};
 use serde::de::IgnoredAny;
 
 /// How deep lists and objects may nest.
@@ -33,13 +34,16 @@ pub(crate) struct Token {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct SyntaxError {
-    pub message: String,
+    pub message: Phrase,
     pub offset: usize,
 }
 
 pub(crate) fn index(text: &str) -> Result<Vec<Token>, SyntaxError> {
     if text.len() > MAX_BYTES {
-        return Err(SyntaxError { message: "the JSON is larger than 256 MB".into(), offset: 0 });
+        return Err(SyntaxError {
+            message: phrase!("the JSON is larger than 256 MB", "el JSON ocupa más de 256 MB"),
+            offset: 0,
+        });
     }
     let tokens = Vec::with_capacity(1 + text.len() / 7);
     let mut indexer = Indexer { bytes: text.as_bytes(), tokens, limit: None };
@@ -53,7 +57,11 @@ pub(crate) fn index(text: &str) -> Result<Vec<Token>, SyntaxError> {
 fn explain(text: &str) -> SyntaxError {
     let error = serde_json::from_str::<IgnoredAny>(text).err();
     let (message, end) = error.map(|error| crate::error::split(&error, text)).unwrap_or_default();
-    SyntaxError { message: format!("not valid JSON: {message}"), offset: end.saturating_sub(1) }
+    let message = crate::wording::reword(&message);
+    SyntaxError {
+        message: phrase!("not valid JSON: {message}", "no es JSON válido: {message}"),
+        offset: end.saturating_sub(1),
+    }
 }
 
 /// Each method takes where to start and gives where it ended, or nothing if the text is broken.
@@ -81,7 +89,13 @@ impl Indexer<'_> {
     #[inline(never)]
     fn container(&mut self, start: usize, depth: usize, kind: Kind) -> Option<usize> {
         if depth == MAX_DEPTH {
-            return self.refuse(start, format!("the JSON nests more than {MAX_DEPTH} levels deep"));
+            return self.refuse(
+                start,
+                phrase!(
+                    "the JSON nests more than {MAX_DEPTH} levels deep",
+                    "el JSON anida más de {MAX_DEPTH} niveles"
+                ),
+            );
         }
         let close = if kind == Kind::Object { b'}' } else { b']' };
         let own = self.tokens.len();
@@ -170,7 +184,13 @@ impl Indexer<'_> {
         if digits.parse().is_ok_and(|exponent: u32| exponent <= MAX_EXPONENT) {
             return Some(end);
         }
-        self.refuse(start, format!("a number's exponent is beyond {MAX_EXPONENT}"))
+        self.refuse(
+            start,
+            phrase!(
+                "a number's exponent is beyond {MAX_EXPONENT}",
+                "el exponente de un número pasa de {MAX_EXPONENT}"
+            ),
+        )
     }
 
     #[inline(always)]
@@ -217,7 +237,7 @@ impl Indexer<'_> {
     }
 
     #[cold]
-    fn refuse(&mut self, offset: usize, message: String) -> Option<usize> {
+    fn refuse(&mut self, offset: usize, message: Phrase) -> Option<usize> {
         self.limit = Some(SyntaxError { message, offset });
         None
     }

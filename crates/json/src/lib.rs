@@ -10,6 +10,7 @@ mod index;
 mod json;
 mod number;
 mod view;
+mod wording;
 
 pub use error::{FileError, Location, nearest, without_position};
 pub use file::{Source, read_file};

@@ -4,6 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 use crate::Language::{self, English, Portuguese, Spanish};
+use crate::{Phrase, phrase};
 
 /// A language with a region's way of writing numbers and dates, as CLDR has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,14 +103,6 @@ impl Locale {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("unknown locale `{0}`; use one of {known}", known = known_tags().join(", "))]
-pub struct UnknownLocale(String);
-
-fn known_tags() -> Vec<&'static str> {
-    Locale::all().map(Locale::tag).collect()
-}
-
 impl Default for Locale {
     fn default() -> Self {
         Self(&DEFAULT)
@@ -117,19 +110,25 @@ impl Default for Locale {
 }
 
 impl FromStr for Locale {
-    type Err = UnknownLocale;
+    type Err = Phrase;
 
-    fn from_str(tag: &str) -> Result<Self, UnknownLocale> {
+    fn from_str(tag: &str) -> Result<Self, Phrase> {
         let hyphenated = tag.replace('_', "-");
         let found = Self::all().find(|locale| locale.tag().eq_ignore_ascii_case(&hyphenated));
-        found.ok_or_else(|| UnknownLocale(tag.to_owned()))
+        found.ok_or_else(|| {
+            let known = Vec::from_iter(Self::all().map(Self::tag)).join(", ");
+            phrase!(
+                "unknown locale `{tag}`; use one of {known}",
+                "no se conoce la región `{tag}`; usa una de {known}"
+            )
+        })
     }
 }
 
 impl TryFrom<String> for Locale {
-    type Error = UnknownLocale;
+    type Error = Phrase;
 
-    fn try_from(tag: String) -> Result<Self, UnknownLocale> {
+    fn try_from(tag: String) -> Result<Self, Phrase> {
         tag.parse()
     }
 }
@@ -152,6 +151,6 @@ impl JsonSchema for Locale {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "enum": known_tags()})
+        json_schema!({"type": "string", "enum": Vec::from_iter(Locale::all().map(Locale::tag))})
     }
 }

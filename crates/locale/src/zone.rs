@@ -4,14 +4,12 @@ use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
+use crate::{Phrase, phrase};
+
 /// An IANA time zone, from the database built into the engine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Zone(TimeZone);
-
-#[derive(Debug, thiserror::Error)]
-#[error("unknown time zone `{0}`; use an IANA name, such as America/Argentina/Buenos_Aires")]
-pub struct UnknownZone(String);
 
 impl Zone {
     /// What clocks and calendars here show at that instant.
@@ -31,17 +29,17 @@ impl Default for Zone {
 }
 
 impl FromStr for Zone {
-    type Err = UnknownZone;
+    type Err = Phrase;
 
-    fn from_str(name: &str) -> Result<Self, UnknownZone> {
-        TimeZone::get(name).map(Self).map_err(|_| UnknownZone(name.to_owned()))
+    fn from_str(name: &str) -> Result<Self, Phrase> {
+        TimeZone::get(name).map(Self).map_err(|_| phrase!("unknown time zone `{name}`; use an IANA name, such as America/Argentina/Buenos_Aires", "no se conoce la zona horaria `{name}`; usa un nombre de IANA, como America/Lima"))
     }
 }
 
 impl TryFrom<String> for Zone {
-    type Error = UnknownZone;
+    type Error = Phrase;
 
-    fn try_from(name: String) -> Result<Self, UnknownZone> {
+    fn try_from(name: String) -> Result<Self, Phrase> {
         name.parse()
     }
 }

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
 use cauce_json::{Json, Kind, View, nearest, plain_decimal};
-use cauce_locale::{fold, same_text};
+use cauce_locale::{Phrase, fold, phrase, same_text};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -20,14 +20,23 @@ const MAX_INDEXES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LookupError {
-    #[error("the dataset has no column `{name}`; {help}")]
-    UnknownColumn { name: String, help: String },
-    #[error("more than {MAX_MATCHES} rows match; search by more columns")]
+    #[error("{}", phrase!(
+        "the dataset has no column `{name}`; {help}",
+        "la tabla no tiene la columna `{name}`; {help}"
+    ))]
+    UnknownColumn { name: String, help: Phrase },
+    #[error("{}", phrase!(
+        "more than {MAX_MATCHES} rows match; search by more columns",
+        "coinciden más de {MAX_MATCHES} filas; busca por más columnas"
+    ))]
     TooManyMatches,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the stored dataset is damaged or from a newer Cauce; upload it again")]
+#[error("{}", phrase!(
+        "the stored dataset is damaged or from a newer Cauce; upload it again",
+        "la tabla guardada está dañada o es de un Cauce más nuevo; súbela de nuevo"
+    ))]
 pub struct OpenError;
 
 /// A table, and an index for each set of columns that it has been searched by.
@@ -126,8 +135,8 @@ impl Dataset {
         let (columns, wanted) = (&self.columns, column_name(name));
         columns.iter().position(|column| same_text(column, &wanted)).ok_or_else(|| {
             let help = match nearest(name, columns.iter().map(String::as_str)) {
-                Some(column) => format!("did you mean `{column}`?"),
-                None => format!("it has {}", columns.join(", ")),
+                Some(column) => Phrase::did_you_mean(column),
+                None => phrase!("it has {}", "tiene {}", columns.join(", ")),
             };
             LookupError::UnknownColumn { name: name.to_owned(), help }
         })

@@ -1,13 +1,14 @@
 //! The WebAssembly module's exports. An instance reads one file and is thrown away.
 //!
 //! The host writes the file at `reserve(length)` and calls a job, which says whether it worked. The
-//! result, or the error's message, is then the `length()` bytes at `start()`.
+//! result, or the error's phrase as JSON, is then the `length()` bytes at `start()`.
 
 #![allow(unsafe_code, reason = "exports need unmangled names")]
 
 use std::cell::RefCell;
 
 use cauce_json::Json;
+use cauce_locale::Phrase;
 
 use crate::{Dataset, MediaError};
 
@@ -49,6 +50,7 @@ extern "C" fn table() -> bool {
 fn run(job: fn(&[u8]) -> Result<String, MediaError>) -> bool {
     let result = job(&BUFFER.take());
     let worked = result.is_ok();
-    BUFFER.set(result.unwrap_or_else(|error| error.to_string()).into_bytes());
+    BUFFER
+        .set(result.unwrap_or_else(|error| Json::of(&Phrase::of(error)).to_string()).into_bytes());
     worked
 }

@@ -6,6 +6,7 @@ use std::{
     sync::LazyLock,
 };
 
+use cauce_locale::{Phrase, phrase};
 use ipnet::IpNet;
 use url::{Host, Url};
 
@@ -39,7 +40,7 @@ impl Network {
     }
 
     /// Refuses a URL that names a forbidden address outright.
-    pub fn check(&self, url: &Url) -> Result<(), String> {
+    pub fn check(&self, url: &Url) -> Result<(), Phrase> {
         let address = match url.host() {
             Some(Host::Ipv4(address)) => address.into(),
             Some(Host::Ipv6(address)) => address.into(),
@@ -49,8 +50,11 @@ impl Network {
         if self.allows(address) { Ok(()) } else { Err(Self::refusal(address)) }
     }
 
-    pub fn refusal(address: IpAddr) -> String {
-        format!("{address} is a private address; allow it with --allow-net {address}")
+    pub fn refusal(address: IpAddr) -> Phrase {
+        phrase!(
+            "{address} is a private address; allow it with --allow-net {address}",
+            "{address} es una dirección privada; permítela con --allow-net {address}"
+        )
     }
 
     fn lists(&self, address: IpAddr) -> bool {
@@ -74,12 +78,17 @@ fn embedded_v4(address: Ipv6Addr) -> Option<Ipv4Addr> {
 
 /// Reads addresses and CIDR ranges, separated by commas or spaces.
 impl FromStr for Network {
-    type Err = String;
+    type Err = Phrase;
 
-    fn from_str(list: &str) -> Result<Self, String> {
+    fn from_str(list: &str) -> Result<Self, Phrase> {
         let range = |text: &str| {
             let range = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-            range.map_err(|_| format!("`{text}` is not a range like 10.0.0.0/8"))
+            range.map_err(|_| {
+                phrase!(
+                    "`{text}` is not a range like 10.0.0.0/8",
+                    "`{text}` no es un rango como 10.0.0.0/8"
+                )
+            })
         };
         let ranges = list.split([',', ' ']).filter(|text| !text.is_empty());
         ranges.map(range).collect::<Result<_, _>>().map(Self)

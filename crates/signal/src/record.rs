@@ -2,6 +2,7 @@
 //! come has the record whatever happens to the engine.
 
 use cauce_json::{Json, Values};
+use cauce_locale::Phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -180,7 +181,7 @@ pub struct ToolRun {
 #[schemars(rename = "CallProblem")]
 pub struct Problem {
     pub at_ms: u64,
-    pub message: String,
+    pub message: Phrase,
 }
 
 /// Why the caller needed a person.

@@ -185,7 +185,8 @@ impl Scope<'_> {
                 value if value.is_empty() || subject.is_empty() => Ok(false),
                 value => {
                     let day = date::read_day(&value.text(), self.setting);
-                    let day = day.ok_or_else(|| Error::expected("a date", &value))?;
+                    let day =
+                        day.ok_or_else(|| Error::expected(phrase!("a date", "una fecha"), &value))?;
                     Ok(date::day(&subject, &self.setting.zone)?.cmp(&day) == *wanted)
                 }
             },

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cauce_json::Kind;
-use cauce_locale::{Language, Locale, Zone};
+use cauce_locale::{Language, Locale, Zone, phrase};
 use jiff::{
     Span, Timestamp,
     civil::{Date, DateTime},
@@ -98,7 +98,7 @@ pub(crate) fn moment(value: &Value, zone: &Zone) -> Option<DateTime> {
 
 pub(crate) fn day(value: &Value, zone: &Zone) -> Result<Date, Error> {
     let time = read(&value.text(), zone).filter(|_| value.kind() == Kind::Text);
-    time.map(DateTime::date).ok_or_else(|| Error::expected("a date", value))
+    time.map(DateTime::date).ok_or_else(|| Error::expected(phrase!("a date", "una fecha"), value))
 }
 
 /// The day that a condition's value names: a date, `today`, `today+3d` or `today-30d`.

@@ -1,13 +1,13 @@
 use std::ops::Range;
 
-use cauce_locale::Phrase;
+use cauce_locale::{Phrase, phrase};
 use cauce_pattern::PatternError;
 
 use crate::{MAX_RENDERED_BYTES, value::Value};
 
 /// What is wrong with a template as written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", message.english)]
+#[error("{message}")]
 pub struct SyntaxError {
     pub message: Phrase,
     pub help: Option<Phrase>,
@@ -33,21 +33,40 @@ pub(crate) type Parsed<T> = Result<T, Box<SyntaxError>>;
 pub enum Error {
     #[error(transparent)]
     Syntax(#[from] Box<SyntaxError>),
-    #[error("expected {expected}, found {found}")]
-    WrongKind { expected: &'static str, found: &'static str },
-    #[error("no item of the list has the field `{0}`")]
+    #[error("{}", phrase!(
+        "expected {expected}, found {found}",
+        "se esperaba {expected}, y hay {found}"
+    ))]
+    WrongKind { expected: Phrase, found: Phrase },
+    #[error("{}", phrase!(
+        "no item of the list has the field `{_0}`",
+        "ningún elemento de la lista tiene el campo `{_0}`"
+    ))]
     NoSuchField(String),
-    #[error("exact arithmetic is limited to 28 digits")]
+    #[error("{}", phrase!(
+        "exact arithmetic is limited to 28 digits",
+        "el cálculo exacto llega hasta 28 dígitos"
+    ))]
     TooManyDigits,
-    #[error("the date is out of range")]
+    #[error("{}", phrase!("the date is out of range", "la fecha está fuera de rango"))]
     DateOutOfRange,
     #[error("{0}")]
-    Pattern(String),
-    #[error("the text is longer than {MAX_RENDERED_BYTES} bytes")]
+    Pattern(#[from] PatternError),
+    #[error("{}", phrase!(
+        "the text is longer than {MAX_RENDERED_BYTES} bytes",
+        "el texto ocupa más de {MAX_RENDERED_BYTES} bytes"
+    ))]
     TooLong,
-    #[error("the value nests more than {} levels deep", cauce_json::MAX_DEPTH)]
+    #[error("{}", phrase!(
+        "the value nests more than {} levels deep",
+        "el valor anida más de {} niveles",
+        cauce_json::MAX_DEPTH
+    ))]
     TooDeep,
-    #[error("it takes too much work; look for a list read inside another")]
+    #[error("{}", phrase!(
+        "it takes too much work; look for a list read inside another",
+        "cuesta demasiado; busca una lista que se recorra dentro de otra"
+    ))]
     TooMuchWork,
     #[error("`{expression}`: {cause}")]
     In { expression: String, cause: Box<Error> },
@@ -55,7 +74,7 @@ pub enum Error {
 
 impl Error {
     #[cold]
-    pub(crate) fn expected(expected: &'static str, found: &Value) -> Self {
+    pub(crate) fn expected(expected: Phrase, found: &Value) -> Self {
         Self::WrongKind { expected, found: found.described() }
     }
 
@@ -66,11 +85,5 @@ impl Error {
             Self::In { .. } | Self::Syntax(_) => self,
             cause => Self::In { expression: expression.to_owned(), cause: Box::new(cause) },
         }
-    }
-}
-
-impl From<PatternError> for Error {
-    fn from(error: PatternError) -> Self {
-        Self::Pattern(error.to_string())
     }
 }

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, cmp::Ordering, fmt::Write, rc::Rc};
 
 use cauce_json::{Json, Kind, View, plain_decimal};
-use cauce_locale::same_text;
+use cauce_locale::{Phrase, phrase, same_text};
 use rust_decimal::Decimal;
 
 use crate::{Error, decimal};
@@ -40,14 +40,14 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn described(&self) -> &'static str {
+    pub fn described(&self) -> Phrase {
         match self.kind() {
-            Kind::Null => "nothing",
-            Kind::Boolean => "a boolean",
-            Kind::Number => "a number",
-            Kind::Text => "other text",
-            Kind::List => "a list",
-            Kind::Object => "an object",
+            Kind::Null => phrase!("nothing", "un valor vacío"),
+            Kind::Boolean => phrase!("a boolean", "un sí o no"),
+            Kind::Number => phrase!("a number", "un número"),
+            Kind::Text => phrase!("other text", "otro texto"),
+            Kind::List => phrase!("a list", "una lista"),
+            Kind::Object => phrase!("an object", "un objeto"),
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> Value<'a> {
     }
 
     fn numeric(&self) -> Result<Cow<'_, str>, Error> {
-        self.digits().ok_or_else(|| Error::expected("a number", self))
+        self.digits().ok_or_else(|| Error::expected(phrase!("a number", "un número"), self))
     }
 
     pub fn decimal(&self) -> Result<Decimal, Error> {
@@ -129,7 +129,7 @@ impl<'a> Value<'a> {
             Self::Json(view) if view.kind() == Kind::List => (*view, &[]),
             Self::List(items) => (View::NULL, items),
             other if other.is_empty() => (View::NULL, &[]),
-            other => return Err(Error::expected("a list", other)),
+            other => return Err(Error::expected(phrase!("a list", "una lista"), other)),
         };
         Ok(data.items().map(Self::Json).chain(made.iter().cloned()))
     }

@@ -8,6 +8,7 @@ use std::{
 
 use async_trait::async_trait;
 use cauce_json::Json;
+use cauce_locale::phrase;
 use futures_util::{StreamExt, stream};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -79,7 +80,12 @@ impl EffectHost {
 
     async fn value<T: DeserializeOwned>(&self, task: Task) -> Result<T, Failure> {
         let answer = serde_json::from_slice(&self.bytes(task).await?);
-        answer.map_err(|cause| Failure(format!("the host's answer cannot be read: {cause}")))
+        answer.map_err(|cause| {
+            Failure(phrase!(
+                "the host's answer cannot be read: {cause}",
+                "no se entiende la respuesta del servidor: {cause}"
+            ))
+        })
     }
 
     async fn response(&self, task: Task) -> Result<Response, Failure> {
@@ -87,8 +93,12 @@ impl EffectHost {
         let mut first = pending.next().await.unwrap_or_default();
         let (status, headers) = (first.status, std::mem::take(&mut first.headers));
         let start = content(first)?;
-        let status =
-            status.ok_or_else(|| Failure::new("a response's first event needs a `status`"))?;
+        let status = status.ok_or_else(|| {
+            Failure(phrase!(
+                "a response's first event needs a `status`",
+                "el primer evento de una respuesta necesita `status`"
+            ))
+        })?;
         let rest = stream::unfold(pending, async |pending| {
             Some((content(pending.next().await?), pending))
         });
@@ -98,7 +108,9 @@ impl EffectHost {
 
 fn content(event: Event) -> Result<Vec<u8>, Failure> {
     match (event.kind, event.value) {
-        (EventKind::Failed, _) => Err(Failure(event.error.unwrap_or_else(|| "it failed".into()))),
+        (EventKind::Failed, _) => {
+            Err(Failure(event.error.unwrap_or_else(|| phrase!("it failed", "falló"))))
+        }
         (_, Some(value)) => Ok(value.view().source().into()),
         (_, None) => Ok(event.body.unwrap_or_default().0),
     }

@@ -7,6 +7,7 @@ mod executor;
 mod host;
 
 use cauce_json::Json;
+use cauce_locale::Phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +99,7 @@ pub struct Event {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<Json>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    pub error: Option<Phrase>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -120,7 +121,7 @@ impl Event {
     }
 
     pub fn failed(id: u32, cause: impl std::fmt::Display) -> Self {
-        Self { kind: EventKind::Failed, error: Some(cause.to_string()), ..Self::done(id) }
+        Self { kind: EventKind::Failed, error: Some(Phrase::of(cause)), ..Self::done(id) }
     }
 
     pub fn with_body(self, body: impl Into<Vec<u8>>) -> Self {

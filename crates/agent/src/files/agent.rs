@@ -1,6 +1,6 @@
 use cauce_flow::default_handoff;
 use cauce_json::Json;
-use cauce_locale::{Locale, Zone};
+use cauce_locale::{Locale, Zone, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +87,10 @@ impl Agent {
         let texts =
             [Some(&self.prompt), self.handoff_message.as_ref(), self.fallback_message.as_ref()];
         if texts.into_iter().flatten().any(|text| text.contains("{{secrets.")) {
-            return Err(SetupError::new("a secret can be named only in a tool, model or channel"));
+            return Err(SetupError(phrase!(
+                "a secret can be named only in a tool, model or channel",
+                "un secreto solo puede nombrarse en una herramienta, un modelo o un canal"
+            )));
         }
         self.model.iter().try_for_each(ModelSettings::check).map_err(|error| error.within("model"))
     }

@@ -1,5 +1,6 @@
 use std::{borrow::Cow, fmt};
 
+use cauce_locale::{Phrase, phrase};
 use jiff::civil::{Date, DateTime, Weekday};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -66,12 +67,17 @@ fn minute_of_day(time: &str) -> Option<u16> {
 }
 
 impl TryFrom<String> for Shift {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Phrase> {
         let read = |(from, to)| Some(Self { from: minute_of_day(from)?, to: minute_of_day(to)? });
         let shift = text.split_once(['-', '–']).and_then(read).filter(|shift| shift.from < DAY);
-        shift.ok_or_else(|| format!("`{text}` is not a shift; write it like 09:00-13:00"))
+        shift.ok_or_else(|| {
+            phrase!(
+                "`{text}` is not a shift; write it like 09:00-13:00",
+                "`{text}` no es un turno; escríbelo como 09:00-13:00"
+            )
+        })
     }
 }
 

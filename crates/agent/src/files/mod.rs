@@ -1,5 +1,7 @@
 //! The files of a workspace, other than flows.
 
+use cauce_locale::{Phrase, phrase};
+
 mod agent;
 mod hours;
 mod model;
@@ -15,16 +17,16 @@ pub use tool::{Auth, ClientAuth, Encoding, Method, Param, ParamType, Tool, ToolK
 /// Why a file cannot be put to use, though it could be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct SetupError(pub String);
+pub struct SetupError(pub Phrase);
 
 impl SetupError {
-    pub fn new(message: impl std::fmt::Display) -> Self {
-        Self(message.to_string())
+    pub fn new(message: impl std::error::Error) -> Self {
+        Self(Phrase::of(message))
     }
 
     #[must_use]
-    pub fn within(self, place: &str) -> Self {
-        Self(format!("{place}: {}", self.0))
+    pub fn within(self, place: impl std::fmt::Display) -> Self {
+        Self(Phrase::of(format_args!("{place}: {self}")))
     }
 }
 
@@ -47,14 +49,20 @@ const MAX_TIMEOUT_MS: u32 = 120_000;
 fn check_timeout(timeout_ms: Option<u32>) -> Result<(), SetupError> {
     match timeout_ms {
         None | Some(1..=MAX_TIMEOUT_MS) => Ok(()),
-        Some(_) => Err(SetupError(format!("`timeoutMs` must be from 1 to {MAX_TIMEOUT_MS}"))),
+        Some(_) => Err(SetupError(phrase!(
+            "`timeoutMs` must be from 1 to {MAX_TIMEOUT_MS}",
+            "`timeoutMs` debe estar entre 1 y {MAX_TIMEOUT_MS}"
+        ))),
     }
 }
 
 pub(crate) fn check_format(format: u32) -> Result<(), SetupError> {
     match format {
         1 => Ok(()),
-        other => Err(SetupError(format!("this version reads `format` 1, not {other}"))),
+        other => Err(SetupError(phrase!(
+            "this version reads `format` 1, not {other}",
+            "esta versión lee `format` 1, no {other}"
+        ))),
     }
 }
 

@@ -1,3 +1,4 @@
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -54,7 +55,7 @@ impl ModelSettings {
 
     pub fn check(&self) -> Result<(), SetupError> {
         if self.name.trim().is_empty() {
-            return Err(SetupError::new("`name` is empty"));
+            return Err(SetupError(phrase!("`name` is empty", "`name` está vacío")));
         }
         check_timeout(self.timeout_ms)?;
         self.base()?;

@@ -1,4 +1,5 @@
 use cauce_json::Json;
+use cauce_locale::phrase;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -156,11 +157,15 @@ impl Tool {
         check_timeout(self.timeout_ms)?;
         match (self.kind, &self.url, &self.dataset) {
             (ToolKind::Http, _, None) => Endpoint::new(self).map(drop),
-            (ToolKind::Http, _, Some(_)) => Err(SetupError::new("an `http` tool has no `dataset`")),
+            (ToolKind::Http, _, Some(_)) => Err(SetupError(phrase!(
+                "an `http` tool has no `dataset`",
+                "una herramienta `http` no lleva `dataset`"
+            ))),
             (ToolKind::Dataset, None, Some(_)) => Ok(()),
-            (ToolKind::Dataset, ..) => {
-                Err(SetupError::new("a `dataset` tool needs a `dataset`, and has no `url`"))
-            }
+            (ToolKind::Dataset, ..) => Err(SetupError(phrase!(
+                "a `dataset` tool needs a `dataset`, and has no `url`",
+                "una herramienta `dataset` necesita `dataset`, y no lleva `url`"
+            ))),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::{Json, Kind, Values, View};
+use cauce_locale::{Phrase, phrase};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -167,7 +168,12 @@ impl Blocks {
         match &*plain(at(ending, "stop_reason")) {
             "" => {}
             "end_turn" | "tool_use" | "stop_sequence" => self.is_whole = true,
-            reason => return Err(Failure(format!("the model stopped early: {reason}"))),
+            reason => {
+                return Err(Failure(phrase!(
+                    "the model stopped early: {reason}",
+                    "el modelo se detuvo antes de terminar: {reason}"
+                )));
+            }
         }
         Ok(())
     }
@@ -176,7 +182,7 @@ impl Blocks {
 impl Assembler for Blocks {
     fn take(&mut self, event: View, on_text: &mut dyn FnMut(&str)) -> Result<(), Failure> {
         match &*plain(at(event, "type")) {
-            "error" => return Err(Failure(error_in(event).unwrap_or_default())),
+            "error" => return Err(Failure(Phrase::of(error_in(event).unwrap_or_default()))),
             "message" => {
                 self.note(event, at(event, "usage"))?;
                 at(event, "content").items().for_each(|block| self.open(block, on_text));
@@ -192,7 +198,10 @@ impl Assembler for Blocks {
 
     fn finish(&mut self) -> Result<Completion, Failure> {
         if !self.is_whole {
-            return Err(Failure::new("the model's answer was cut short"));
+            return Err(Failure(phrase!(
+                "the model's answer was cut short",
+                "la respuesta del modelo llegó cortada"
+            )));
         }
         let mut completion = Completion { usage: self.usage, ..Completion::default() };
         for Block { start, content, signature } in self.blocks.drain(..) {

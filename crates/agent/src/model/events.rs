@@ -1,4 +1,5 @@
 use cauce_json::{Json, View};
+use cauce_locale::phrase;
 use futures_util::StreamExt;
 
 use super::MAX_RESPONSE_BYTES;
@@ -21,7 +22,10 @@ pub(super) async fn read(
         let chunk = chunk?;
         received += chunk.len();
         if received > MAX_RESPONSE_BYTES {
-            return Err(Failure::new("the model's stream is too long"));
+            return Err(Failure(phrase!(
+                "the model's stream is too long",
+                "la respuesta del modelo es demasiado larga"
+            )));
         }
         for part in chunk.split_inclusive(|byte| *byte == b'\n') {
             line.extend_from_slice(part);

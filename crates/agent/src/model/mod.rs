@@ -9,6 +9,7 @@ mod speech;
 use std::sync::Mutex;
 
 use cauce_json::{Json, View};
+use cauce_locale::{Phrase, phrase};
 use futures_util::future::{Either, select};
 use url::Url;
 
@@ -30,13 +31,13 @@ const THINKING_TOKENS: u32 = 2048;
 /// Why a model gave no usable answer. It never holds a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ModelError(pub String);
+pub struct ModelError(pub Phrase);
 
 pub struct Model {
     settings: ModelSettings,
     base: Option<Url>,
     /// The API key, or why the model cannot be used. That must not stop the flows.
-    key: Result<String, String>,
+    key: Result<String, Phrase>,
     redactor: Redactor,
     refused: Mutex<Vec<Feature>>,
 }
@@ -96,8 +97,8 @@ impl Model {
     }
 
     /// Why no request could succeed, if that is known without sending one.
-    pub fn obstacle(&self) -> Option<&str> {
-        self.key.as_ref().err().map(String::as_str)
+    pub fn obstacle(&self) -> Option<&Phrase> {
+        self.key.as_ref().err()
     }
 
     /// Whether its server has said that it cannot call tools, so that none are offered.
@@ -124,7 +125,7 @@ impl Model {
     }
 
     fn error(&self, failure: Failure) -> ModelError {
-        ModelError(clip(&self.redactor.text(&failure.0), 300))
+        ModelError(Phrase::each(|| clip(&self.redactor.text(&failure.0), 300)))
     }
 
     async fn ask(
@@ -206,12 +207,16 @@ impl Model {
     ) -> Result<Response, Failure> {
         let mut retries = Retries::new(host, FIRST_WAIT_MS, self.timeout_ms());
         loop {
-            let outcome = match select(host.run_ai(model, body), host.sleep(self.timeout_ms()))
-                .await
-            {
-                Either::Left((outcome, _)) => outcome,
-                Either::Right(_) => return Err(Failure::new("Workers AI did not answer in time")),
-            };
+            let outcome =
+                match select(host.run_ai(model, body), host.sleep(self.timeout_ms())).await {
+                    Either::Left((outcome, _)) => outcome,
+                    Either::Right(_) => {
+                        return Err(Failure(phrase!(
+                            "Workers AI did not answer in time",
+                            "Workers AI no respondió a tiempo"
+                        )));
+                    }
+                };
             if !retries.wait(host, outcome.as_ref()).await {
                 return outcome;
             }
@@ -220,7 +225,10 @@ impl Model {
 
     fn request(&self, path: &str) -> Result<Request, Failure> {
         let key = self.key.clone()?;
-        let mut url = self.base.clone().ok_or_else(|| Failure::new("there is no `baseUrl`"))?;
+        let mut url = self
+            .base
+            .clone()
+            .ok_or_else(|| Failure(phrase!("there is no `baseUrl`", "falta `baseUrl`")))?;
         let base = url.path().trim_end_matches('/');
         let base = base.strip_suffix("/v1").filter(|_| path.starts_with("v1/")).unwrap_or(base);
         url.set_path(&format!("{base}/{path}"));
@@ -269,7 +277,11 @@ async fn refusal(response: &mut Response) -> Option<Failure> {
     let bytes = response.read(MAX_RESPONSE_BYTES).await.unwrap_or_default();
     let body = Json::parse_or_text(String::from_utf8_lossy(&bytes).into_owned());
     let cause = error_in(body.view()).unwrap_or_else(|| plain(body.view()));
-    Some(Failure(format!("the model answered {}: {cause}", response.status)))
+    Some(Failure(phrase!(
+        "the model answered {}: {cause}",
+        "el modelo respondió {}: {cause}",
+        response.status
+    )))
 }
 
 /// The message of an error, in any provider's shape.
@@ -282,7 +294,9 @@ fn error_in(body: View) -> Option<String> {
 async fn read_json(response: &mut Response) -> Result<Json, Failure> {
     let bytes = response.read(MAX_RESPONSE_BYTES).await?;
     let body = Json::parse(String::from_utf8_lossy(&bytes));
-    let body = body.map_err(|_| Failure::new("the model's response is not JSON"))?;
+    let body = body.map_err(|_| {
+        Failure(phrase!("the model's response is not JSON", "la respuesta del modelo no es JSON"))
+    })?;
     // Workers AI wraps its results over HTTP, but not on the binding.
     Ok(body.view().get("result").map(View::to_json).unwrap_or(body))
 }

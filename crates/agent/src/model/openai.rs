@@ -2,6 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::{Json, View};
+use cauce_locale::{Phrase, phrase};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
@@ -95,17 +96,23 @@ pub(super) struct Choice {
 impl Assembler for Choice {
     fn take(&mut self, event: View, on_text: &mut dyn FnMut(&str)) -> Result<(), Failure> {
         if let Some(cause) = error_in(event) {
-            return Err(Failure(cause));
+            return Err(Failure(Phrase::of(cause)));
         }
         let choice = at(event, "choices").items().next().unwrap_or(View::NULL);
         // Older models on Workers AI put `response` and `tool_calls` at the top.
         let message = choice.get("delta").or(choice.get("message")).unwrap_or(event);
         let reason = plain(at(choice, "finish_reason"));
         if matches!(&*reason, "length" | "content_filter") {
-            return Err(Failure(format!("the model stopped early: {reason}")));
+            return Err(Failure(phrase!(
+                "the model stopped early: {reason}",
+                "el modelo se detuvo antes de terminar: {reason}"
+            )));
         }
         if !at(message, "refusal").is_empty() {
-            return Err(Failure::new("the model refused to answer"));
+            return Err(Failure(phrase!(
+                "the model refused to answer",
+                "el modelo se negó a responder"
+            )));
         }
         self.is_whole |= !reason.is_empty()
             || event.is_text(DONE)
@@ -138,7 +145,10 @@ impl Assembler for Choice {
     fn finish(&mut self) -> Result<Completion, Failure> {
         let Self { text, calls, usage, is_whole } = std::mem::take(self);
         if !is_whole {
-            return Err(Failure::new("the model's answer was cut short"));
+            return Err(Failure(phrase!(
+                "the model's answer was cut short",
+                "la respuesta del modelo llegó cortada"
+            )));
         }
         let calls = calls.into_iter().map(|(index, [id, name, arguments])| {
             ToolUse::new(if id.is_empty() { format!("call_{index}") } else { id }, name, arguments)

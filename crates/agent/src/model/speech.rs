@@ -2,6 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use serde_json::json;
 
 use super::{Model, ModelError, at, read_json, refusal};
@@ -31,8 +32,9 @@ impl Model {
         language: &str,
     ) -> Result<String, ModelError> {
         let text = async {
-            let model =
-                self.transcriber().ok_or_else(|| Failure::new("Anthropic takes no audio"))?;
+            let model = self.transcriber().ok_or_else(|| {
+                Failure(phrase!("Anthropic takes no audio", "Anthropic no acepta audio"))
+            })?;
             let mut response = if self.settings.provider == Provider::WorkersAi {
                 let input = json!({"audio": STANDARD.encode(audio), "language": language});
                 self.post(host, model, "", &Json::of(&input)).await?

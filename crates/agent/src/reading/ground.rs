@@ -4,7 +4,7 @@
 use cauce_flow::{Act, Field, Reading, Type, Variable};
 use cauce_json::{Json, View};
 use cauce_language::{facts, is_said};
-use cauce_locale::{fold, same_text};
+use cauce_locale::{Phrase, fold, phrase, same_text};
 
 use super::{Said, Standing, describe, prompt::open_variables};
 use crate::{Dropped, text::plain, turn::Turn};
@@ -52,14 +52,18 @@ impl Turn<'_> {
                 Some(Field { name, variable, value: None, is_awaited: false })
             };
             let field = fields.iter().find(|field| field.name == name).copied().or_else(elsewhere);
-            let field = field.ok_or("no message can fill a variable of that name");
+            let field = field.ok_or_else(|| {
+                phrase!(
+                    "no message can fill a variable of that name",
+                    "ningún mensaje puede llenar una variable con ese nombre"
+                )
+            });
             match field.and_then(|field| evidence.weigh(field, text)) {
                 Ok((Place::Message, value)) => reading.values.insert(name.clone(), value),
                 Ok((Place::Attachment, value)) => reading.attached.insert(name.clone(), value),
                 Ok((Place::Earlier, value)) => reading.earlier.insert(name.clone(), value),
                 Err(why) => {
-                    let (value, why) = (text.clone(), why.to_owned());
-                    dropped.push(Dropped { name: name.clone(), value, why });
+                    dropped.push(Dropped { name: name.clone(), value: text.clone(), why });
                     // The model saw a value there, and the built-in reader copies it faithfully.
                     let is_it = |(own, value): &(&String, &Json)| {
                         *own == name || value.view().is_text(text)
@@ -85,10 +89,12 @@ impl Turn<'_> {
 }
 
 impl Evidence<'_> {
-    fn weigh(&self, field: Field, text: &str) -> Result<(Place, Json), &'static str> {
+    fn weigh(&self, field: Field, text: &str) -> Result<(Place, Json), Phrase> {
         let variable = field.variable;
         if field.is_awaited && !self.standing.run.choices().is_empty() {
-            let chosen = self.chosen(field.name, text).ok_or("it is not among the options")?;
+            let chosen = self.chosen(field.name, text).ok_or_else(|| {
+                phrase!("it is not among the options", "no está entre las opciones")
+            })?;
             return Ok((Place::Message, chosen));
         }
         // `1.500` is one number in the locale's spelling, and another in JSON's.
@@ -98,7 +104,12 @@ impl Evidence<'_> {
         let spellings = [Some(Json::from(text)), structure, literal].into_iter().flatten();
         let values: Vec<_> =
             spellings.filter_map(|value| variable.accept(&value, &self.turn.setting)).collect();
-        let first = values.first().ok_or("it does not fit the variable's type or pattern")?;
+        let first = values.first().ok_or_else(|| {
+            phrase!(
+                "it does not fit the variable's type or pattern",
+                "no cumple el tipo o el patrón de la variable"
+            )
+        })?;
         let found = self.texts.iter().find_map(|(place, text)| {
             let value = values.iter().find(|value| self.holds(text, variable, value.view()))?;
             Some((*place, value.clone()))
@@ -107,12 +118,18 @@ impl Evidence<'_> {
             || matches!(variable.r#type, Type::Document | Type::Number | Type::Email | Type::Phone);
         match found {
             Some(found) => Ok(found),
-            None if is_exact => Err("it is not in what the customer sent"),
+            None if is_exact => Err(phrase!(
+                "it is not in what the customer sent",
+                "no aparece en lo que envió el cliente"
+            )),
             None if variable.r#type == Type::Text && !field.is_awaited && !self.echoes(text) => {
-                Err("no word of it is in what the customer sent")
+                Err(phrase!(
+                    "no word of it is in what the customer sent",
+                    "ninguna de sus palabras aparece en lo que envió el cliente"
+                ))
             }
             None if variable.r#type == Type::Boolean && self.is_doubtful(field, first) => {
-                Err("the message does not say so")
+                Err(phrase!("the message does not say so", "el mensaje no dice eso"))
             }
             None if field.is_awaited || self.act == Act::Correct => {
                 Ok((Place::Message, first.clone()))

@@ -7,6 +7,7 @@ mod trial;
 
 use cauce_flow::{Act, Attachment, Library, Reading, Run};
 use cauce_json::View;
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use prompt::transcript;
@@ -102,7 +103,10 @@ impl Turn<'_> {
         let prompt = self.reading_prompt(said, standing);
         let answer = self.ask_model(Purpose::Reading, &prompt).await?.json().unwrap_or_default();
         let Some((act, proposals)) = parse(answer.view()) else {
-            self.note("the model's reading made no sense, so the built-in reader took over");
+            self.note(phrase!(
+                "the model's reading made no sense, so the built-in reader took over",
+                "la lectura del modelo no tenía sentido, así que se usó el lector integrado"
+            ));
             return None;
         };
         said.proposals = Some(proposals);

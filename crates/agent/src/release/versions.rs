@@ -3,6 +3,7 @@
 use std::sync::{Arc, PoisonError};
 
 use cauce_flow::{Flow, Library};
+use cauce_locale::phrase;
 use indexmap::IndexMap;
 
 use super::Release;
@@ -75,7 +76,12 @@ impl Release {
         for (id, &version) in versions {
             if self.version(id) != Some(version) {
                 let flow = self.older(host, id, version).await;
-                older.push(flow.map_err(|cause| format!("version {version} of `{id}`: {cause}"))?);
+                older.push(flow.map_err(|cause| {
+                    phrase!(
+                        "version {version} of `{id}`: {cause}",
+                        "versión {version} de `{id}`: {cause}"
+                    )
+                })?);
             }
         }
         Ok(Pinned { release: self, older })

@@ -4,6 +4,7 @@ use std::fmt;
 
 use cauce_flow::{Catalog, Flow, KnownTool, Scenario};
 use cauce_json::{FileError, Location, nearest, read_file};
+use cauce_locale::{Phrase, phrase};
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -41,7 +42,7 @@ pub struct Published {
 impl Published {
     pub(super) fn compile(&self, id: &str) -> Result<Flow, SetupError> {
         let flow = Flow::read(&self.text).map_err(SetupError::new);
-        flow.map_err(|error| error.within(&format!("flow `{id}`")))
+        flow.map_err(|error| error.within(phrase!("flow `{id}`", "flujo `{id}`")))
     }
 }
 
@@ -61,8 +62,8 @@ pub struct Workspace {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, thiserror::Error)]
 pub struct WorkspaceError {
     pub path: String,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: Phrase,
+    pub help: Option<Phrase>,
     pub location: Option<Location>,
 }
 
@@ -129,9 +130,18 @@ impl Workspace {
         found.ok_or_else(|| {
             let ids = self.agents.keys().map(String::as_str).collect::<Vec<_>>().join("`, `");
             SetupError(match id {
-                _ if ids.is_empty() => "there is no agent: add one under agents/".into(),
-                Some(id) => format!("there is no agent `{id}`; use one of `{ids}`"),
-                None => format!("there are several agents; choose one of `{ids}`"),
+                _ if ids.is_empty() => phrase!(
+                    "there is no agent: add one under agents/",
+                    "no hay ningún agente: agrega uno en agents/"
+                ),
+                Some(id) => phrase!(
+                    "there is no agent `{id}`; use one of `{ids}`",
+                    "no existe el agente `{id}`; usa uno de `{ids}`"
+                ),
+                None => phrase!(
+                    "there are several agents; choose one of `{ids}`",
+                    "hay varios agentes; elige uno de `{ids}`"
+                ),
             })
         })
     }
@@ -207,7 +217,11 @@ impl Workspace {
 
 fn insert<T>(all: &mut IndexMap<String, T>, id: String, item: T) -> Result<(), WorkspaceError> {
     if all.contains_key(&id) {
-        return Err(SetupError(format!("another file already has the id `{id}`")).into());
+        return Err(SetupError(phrase!(
+            "another file already has the id `{id}`",
+            "otro archivo ya tiene el id `{id}`"
+        ))
+        .into());
     }
     all.insert(id, item);
     Ok(())

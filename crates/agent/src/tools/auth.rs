@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::Json;
+use cauce_locale::{Phrase, phrase};
 use jiff::{SignedDuration, Timestamp};
 use url::{Url, form_urlencoded::byte_serialize};
 
@@ -76,7 +77,15 @@ impl Credentials {
             None => ("Basic", STANDARD.encode(format!("{id}:{secret}"))),
             Some(grant) => {
                 let token = grant.token(toolbox, host, (id, secret), request.timeout_ms).await;
-                ("Bearer", token.map_err(|cause| format!("no OAuth2 token: {cause}"))?)
+                (
+                    "Bearer",
+                    token.map_err(|cause| {
+                        phrase!(
+                            "no OAuth2 token: {cause}",
+                            "no se obtuvo el token de OAuth2: {cause}"
+                        )
+                    })?,
+                )
             }
         };
         request.set_header("authorization", format!("{scheme} {credential}"));
@@ -109,8 +118,13 @@ impl Grant {
         let field = |name| body.view().get(name).map(plain).unwrap_or_default();
         let token = field("access_token");
         if !response.is_success() || token.is_empty() || token.contains(char::is_control) {
-            let cause = format!("`tokenUrl` answered {} {}", response.status, field("error"));
-            return Err(Failure::new(cause.trim_end()));
+            let cause = phrase!(
+                "`tokenUrl` answered {} {}",
+                "`tokenUrl` respondió {} {}",
+                response.status,
+                field("error")
+            );
+            return Err(Failure(Phrase::each(|| cause.trim_end().to_owned())));
         }
         let life = field("expires_in").parse().unwrap_or(DEFAULT_LIFE_SECONDS);
         let life = SignedDuration::from_secs(life.saturating_sub(MARGIN_SECONDS));

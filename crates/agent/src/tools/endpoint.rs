@@ -1,6 +1,7 @@
 //! Turning an HTTP tool and its params into a request.
 
 use cauce_json::{Json, Kind, Values, View};
+use cauce_locale::{Phrase, phrase};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::{Url, form_urlencoded};
 
@@ -31,16 +32,23 @@ pub(crate) struct Endpoint {
 
 impl Endpoint {
     pub fn new(tool: &Tool) -> Result<Self, SetupError> {
-        let url =
-            tool.url.as_deref().ok_or_else(|| SetupError::new("an `http` tool needs a `url`"))?;
+        let url = tool.url.as_deref().ok_or_else(|| {
+            SetupError(phrase!(
+                "an `http` tool needs a `url`",
+                "una herramienta `http` necesita `url`"
+            ))
+        })?;
         let (origin, path, query) = split(url).map_err(|error| error.within("`url`"))?;
         let header = |(name, value): (&String, &String)| {
             let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
             if name.is_empty() || !name.bytes().all(is_token) {
-                return Err(SetupError(format!("`{name}` is not a header's name")));
+                return Err(SetupError(phrase!(
+                    "`{name}` is not a header's name",
+                    "`{name}` no sirve como nombre de encabezado"
+                )));
             }
-            let value =
-                Marked::new(value).map_err(|error| error.within(&format!("header `{name}`")))?;
+            let value = Marked::new(value)
+                .map_err(|error| error.within(phrase!("header `{name}`", "encabezado `{name}`")))?;
             Ok((name.clone(), value))
         };
         let says_form = |(name, value): (&String, &String)| {
@@ -99,7 +107,11 @@ impl Endpoint {
         let fields = Fields::of(&rest);
         let has_body = !matches!(self.method, Method::Get | Method::Delete);
         if !has_body && !fields.files.is_empty() {
-            return Err(Failure(format!("a {} cannot carry a file", self.method.as_str())));
+            return Err(Failure(phrase!(
+                "a {} cannot carry a file",
+                "un {} no puede llevar un archivo",
+                self.method.as_str()
+            )));
         }
         if !has_body && !fields.texts.is_empty() {
             url.query_pairs_mut().extend_pairs(&fields.texts);
@@ -123,7 +135,10 @@ impl Endpoint {
         for (name, value) in &self.headers {
             let value = value.fill(secrets, text, str::to_owned)?;
             if value.contains(char::is_control) {
-                return Err(Failure(format!("the header `{name}` cannot hold a line break")));
+                return Err(Failure(phrase!(
+                    "the header `{name}` cannot hold a line break",
+                    "el encabezado `{name}` no puede tener un salto de línea"
+                )));
             }
             request.set_header(name, value);
         }
@@ -141,19 +156,23 @@ fn split(url: &str) -> Result<(Url, Marked, Marked), SetupError> {
     let slash = address.match_indices('/').nth(2).map_or(address.len(), |(position, _)| position);
     let (origin, path) = address.split_at(slash);
     if origin.contains("{{") {
-        return Err(SetupError::new(
+        return Err(SetupError(phrase!(
             "a marker may stand in the path or the query, not in the host",
-        ));
+            "un marcador puede ir en la ruta o en la consulta, no en el dominio"
+        )));
     }
     Ok((web_url(origin)?, Marked::new(path)?, Marked::new(query)?))
 }
 
 /// An empty segment, or dots, would reach another resource: `/customers/` lists everyone.
-fn segment(name: &str, params: View) -> Result<String, String> {
+fn segment(name: &str, params: View) -> Result<String, Phrase> {
     let value = params.get(name).filter(|value| !matches!(value.kind(), Kind::List | Kind::Object));
     let text = value.map(plain).unwrap_or_default();
     if matches!(text.trim(), "" | "." | "..") {
-        return Err(format!("`{name}` is empty or not a path segment, so nothing was sent"));
+        return Err(phrase!(
+            "`{name}` is empty or not a path segment, so nothing was sent",
+            "`{name}` está vacío o no sirve como parte de la ruta, así que no se envió nada"
+        ));
     }
     Ok(text)
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use cauce_json::{Json, Kind};
+use cauce_locale::phrase;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -71,7 +72,7 @@ impl Exchange<'_> {
 
     async fn answer(&mut self) -> ToolAnswer {
         let answer = self.run().await;
-        answer.unwrap_or_else(|failure| ToolAnswer::failed(self.redactor.text(&failure.0)))
+        answer.unwrap_or_else(|failure| ToolAnswer::failed(self.redactor.phrase(&failure.0)))
     }
 
     async fn run(&mut self) -> Result<ToolAnswer, Failure> {
@@ -148,7 +149,10 @@ impl Exchange<'_> {
             return Ok(Json::from(self.redactor.text(&decode(&bytes)).as_ref()));
         }
         if self.redactor.finds(&bytes) {
-            return Err(Failure::new("the file holds a secret, so it was not kept"));
+            return Err(Failure(phrase!(
+                "the file holds a secret, so it was not kept",
+                "el archivo contiene un secreto, así que no se guardó"
+            )));
         }
         let name = response.header("content-disposition").and_then(file_name);
         let name = name.as_deref().map(|name| self.redactor.text(name));

@@ -1,6 +1,7 @@
 //! A write is recorded before it is sent, so that a turn run again after a crash does not repeat it.
 
 use cauce_json::Json;
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 use super::{ToolAnswer, ToolCall};
@@ -24,12 +25,16 @@ impl Entry {
     /// Records the write. If it was recorded before, gives what to answer instead of sending it.
     pub async fn open(&self, host: &dyn Host, key: &str) -> Result<Option<ToolAnswer>, Failure> {
         let earlier = host.record(key, &Json::of(self).to_string()).await;
-        let earlier = earlier.map_err(|cause| format!("nothing was sent: {cause}"))?;
+        let earlier = earlier
+            .map_err(|cause| phrase!("nothing was sent: {cause}", "no se envió nada: {cause}"))?;
         Ok(earlier.map(|earlier| {
             let same =
                 serde_json::from_str(&earlier).ok().filter(|old: &Self| old.call == self.call);
             same.and_then(|old| old.answer).unwrap_or_else(|| {
-                ToolAnswer::failed("an interrupted turn may have sent this; it was not sent again")
+                ToolAnswer::failed(phrase!(
+                    "an interrupted turn may have sent this; it was not sent again",
+                    "un turno interrumpido pudo haberlo enviado; no se envió de nuevo"
+                ))
             })
         }))
     }

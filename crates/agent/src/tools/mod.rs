@@ -12,6 +12,7 @@ use std::{
 };
 
 use cauce_json::Json;
+use cauce_locale::{Phrase, phrase};
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,7 +55,7 @@ pub struct ToolAnswer {
     pub body: Option<Json>,
     /// Why there was no answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    pub error: Option<Phrase>,
     /// The request never left, so it changed nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub refused: bool,
@@ -65,8 +66,8 @@ impl ToolAnswer {
         matches!(self.status, Some(200..300))
     }
 
-    pub fn failed(cause: impl std::fmt::Display) -> Self {
-        Self { error: Some(cause.to_string()), ..Self::default() }
+    pub fn failed(cause: impl std::error::Error) -> Self {
+        Self { error: Some(Phrase::of(cause)), ..Self::default() }
     }
 }
 
@@ -96,7 +97,8 @@ impl Toolbox {
             let is_http = file.kind == ToolKind::Http;
             let endpoint =
                 file.check().and_then(|()| is_http.then(|| Endpoint::new(&file)).transpose());
-            let endpoint = endpoint.map_err(|error| error.within(&format!("tool `{name}`")))?;
+            let endpoint = endpoint
+                .map_err(|error| error.within(phrase!("tool `{name}`", "herramienta `{name}`")))?;
             Ok((name, Ready { file, endpoint }))
         };
         let tools = tools.into_iter().map(ready).collect::<Result<_, SetupError>>()?;
@@ -121,7 +123,7 @@ impl Toolbox {
         let answer = self.attempt(host, call).await;
         answer.unwrap_or_else(|failure| ToolAnswer {
             refused: !self.remote,
-            ..ToolAnswer::failed(self.redactor().text(&failure.0))
+            ..ToolAnswer::failed(self.redactor().phrase(&failure.0))
         })
     }
 
@@ -144,7 +146,9 @@ impl Toolbox {
         if self.remote {
             return host.call_tool(call).await;
         }
-        let unknown = || Failure(format!("there is no tool `{}`", call.tool));
+        let unknown = || {
+            Failure(phrase!("there is no tool `{}`", "no existe la herramienta `{}`", call.tool))
+        };
         let Ready { file, endpoint } = self.tools.get(&call.tool).ok_or_else(unknown)?;
         if let Some(endpoint) = endpoint {
             return exchange::call(self, host, endpoint, call).await;

@@ -1,6 +1,7 @@
 //! Tools as a model sees them.
 
 use cauce_json::{Json, Kind};
+use cauce_locale::{Phrase, phrase};
 use indexmap::IndexMap;
 use serde_json::{Map, json};
 
@@ -39,23 +40,31 @@ impl Tool {
     }
 
     /// Holds a model's arguments to the spec, since a model may send anything.
-    pub fn check_arguments(&self, arguments: &Json) -> Result<(), String> {
+    pub fn check_arguments(&self, arguments: &Json) -> Result<(), Phrase> {
         let arguments = arguments.view();
         if arguments.kind() != Kind::Object {
-            return Err("the arguments must be a JSON object".into());
+            return Err(phrase!(
+                "the arguments must be a JSON object",
+                "los argumentos deben ser un objeto JSON"
+            ));
         }
         let offered = self.offered();
         for (name, value) in arguments.entries() {
-            let param = offered.get(&*name).ok_or_else(|| format!("there is no param `{name}`"))?;
+            let param = offered.get(&*name).ok_or_else(|| {
+                phrase!("there is no param `{name}`", "no existe el parámetro `{name}`")
+            })?;
             let nests = matches!(param.kind, ParamType::List | ParamType::Object);
             if !nests && matches!(value.kind(), Kind::List | Kind::Object) {
-                return Err(format!("`{name}` must be a single value"));
+                return Err(phrase!(
+                    "`{name}` must be a single value",
+                    "`{name}` debe ser un solo valor"
+                ));
             }
         }
         let absent =
             |name: &String| arguments.get(name).is_none_or(|value| value.kind() == Kind::Null);
         match self.required_params().into_iter().find(absent) {
-            Some(name) => Err(format!("`{name}` is required")),
+            Some(name) => Err(phrase!("`{name}` is required", "`{name}` es obligatorio")),
             None => Ok(()),
         }
     }

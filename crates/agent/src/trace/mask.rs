@@ -4,6 +4,7 @@ use std::{borrow::Cow, cell::RefCell, collections::BTreeMap};
 
 use cauce_json::{Json, Kind, Values, View};
 use cauce_language::{Context, facts};
+use cauce_locale::Phrase;
 
 use super::{RunTrace, ToolTrace, Trace};
 use crate::{
@@ -54,7 +55,8 @@ impl Trace {
             return trace;
         }
         let mask = Mask::new(&std::mem::take(&mut trace.sensitive));
-        mask.texts([&mut trace.message].into_iter().chain(&mut trace.notes));
+        mask.texts([&mut trace.message]);
+        mask.phrases(&mut trace.notes);
         for attachment in &mut trace.attachments {
             mask.texts(attachment.codes.iter_mut().chain([&mut attachment.text]));
             mask.texts(&mut attachment.file.name);
@@ -119,6 +121,10 @@ impl Mask {
         texts.into_iter().for_each(|text| *text = self.apply(text).into_owned());
     }
 
+    fn phrases<'a>(&self, phrases: impl IntoIterator<Item = &'a mut Phrase>) {
+        phrases.into_iter().for_each(|it| *it = Phrase::each(|| self.apply(it).into_owned()));
+    }
+
     fn data<'a>(&self, values: impl IntoIterator<Item = &'a mut Json>) {
         values.into_iter().for_each(|it| *it = rewrite(it.view(), &|text| self.apply(text)));
     }
@@ -129,7 +135,7 @@ impl Mask {
 
     fn call(&self, call: &mut ToolTrace) {
         self.data([&mut call.params].into_iter().chain(&mut call.answer.body));
-        self.texts(&mut call.answer.error);
+        self.phrases(&mut call.answer.error);
     }
 
     fn run(&self, run: &mut RunTrace) {

@@ -6,6 +6,7 @@ mod replay;
 use cauce_flow::{Act, Outcome, Reading};
 use cauce_json::{Json, Values};
 use cauce_language::Passage;
+use cauce_locale::Phrase;
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -50,7 +51,7 @@ pub struct Trace {
     pub model_calls: Vec<ModelCall>,
     /// What was refused or went wrong.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
     /// The texts to mask.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sensitive: Vec<String>,
@@ -70,7 +71,7 @@ impl Trace {
         let models = self.model_calls.iter().flat_map(|call| &call.error);
         let tools = self.runs.iter().flat_map(|run| &run.calls).flat_map(|it| &it.answer.error);
         let steps = self.runs.iter().flat_map(|run| &run.outcome.notes).map(|note| &note.text);
-        files.chain(models).chain(tools).chain(steps).chain(&self.notes).map(String::as_str)
+        files.chain(models).chain(tools).chain(steps).chain(&self.notes).map(|it| &**it)
     }
 }
 
@@ -83,7 +84,7 @@ pub struct AttachmentTrace {
     pub codes: Vec<String>,
     /// Why it could not be read, or not all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    pub error: Option<Phrase>,
 }
 
 /// What the message was taken to ask for. The values that were kept are in each run's `reading`.
@@ -118,7 +119,7 @@ pub enum Reader {
 pub struct Dropped {
     pub name: String,
     pub value: String,
-    pub why: String,
+    pub why: Phrase,
 }
 
 /// One advance of a flow, with all that it depended on.
@@ -199,7 +200,7 @@ pub struct ModelCall {
     pub usage: Usage,
     pub milliseconds: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    pub error: Option<Phrase>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

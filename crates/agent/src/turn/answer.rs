@@ -2,6 +2,7 @@
 
 use cauce_json::Json;
 use cauce_language::{Fact, unsupported};
+use cauce_locale::{Phrase, phrase};
 use serde_json::json;
 
 use super::Turn;
@@ -37,7 +38,10 @@ impl Turn<'_> {
     pub(super) async fn answer(&mut self, otherwise: &str) {
         let written = if self.model().is_some() { self.compose().await } else { None };
         if self.release.model().is_some_and(Model::lacks_tools) {
-            self.note("the model cannot call tools, so it answered without them");
+            self.note(phrase!(
+                "the model cannot call tools, so it answered without them",
+                "el modelo no puede llamar a herramientas, así que respondió sin ellas"
+            ));
         }
         if self.reply.ticket.is_some() {
             return;
@@ -99,20 +103,29 @@ impl Turn<'_> {
                 continue;
             }
             if text.trim_start().starts_with('{') || text.trim_start().starts_with("```json") {
-                self.note("an answer was not sent, since it was JSON");
+                self.note(phrase!(
+                    "an answer was not sent, since it was JSON",
+                    "no se envió una respuesta, porque era JSON"
+                ));
                 return None;
             }
             let Some(invented) = self.invented(&text, &draft.sources) else {
                 return Some(text.trim().to_owned()).filter(|text| !text.is_empty());
             };
-            self.note(format!("an answer was not sent, since no source holds {invented}"));
+            self.note(phrase!(
+                "an answer was not sent, since no source holds {invented}",
+                "no se envió una respuesta, porque ninguna fuente contiene {invented}"
+            ));
             if std::mem::replace(&mut draft.was_corrected, true) {
                 return None;
             }
             let advice = format!("[Not sent: no source holds {invented}. Answer without that.]");
             draft.prompt.messages.push(ChatMessage::User(advice));
         }
-        self.note(format!("the model gave no answer in {MAX_ROUNDS} calls"));
+        self.note(phrase!(
+            "the model gave no answer in {MAX_ROUNDS} calls",
+            "el modelo no dio respuesta en {MAX_ROUNDS} llamadas"
+        ));
         None
     }
 
@@ -190,13 +203,19 @@ impl Turn<'_> {
                 self.conversation.skill = None;
                 Ok("done".into())
             }
-            (None, name) => Err(format!("there is no tool `{name}`")),
+            (None, name) => {
+                Err(phrase!("there is no tool `{name}`", "no existe la herramienta `{name}`"))
+            }
         };
         match &result {
             Ok(content) => draft.sources.push(content.clone()),
-            Err(cause) => self.note(format!("the model's call to `{}` failed: {cause}", call.name)),
+            Err(cause) => self.note(phrase!(
+                "the model's call to `{}` failed: {cause}",
+                "falló la llamada del modelo a `{}`: {cause}",
+                call.name
+            )),
         }
-        result
+        result.map_err(|cause| cause.to_string())
     }
 
     async fn call_for_model(
@@ -204,22 +223,33 @@ impl Turn<'_> {
         tool: &str,
         params: &Json,
         sources: &[String],
-    ) -> Result<String, String> {
+    ) -> Result<String, Phrase> {
         let toolbox = self.release.toolbox();
-        let file = toolbox.get(tool).ok_or_else(|| format!("there is no tool `{tool}`"))?;
+        let file = toolbox.get(tool).ok_or_else(|| {
+            phrase!("there is no tool `{tool}`", "no existe la herramienta `{tool}`")
+        })?;
         file.check_arguments(params)?;
         if let Some(id) = invented_id(params, sources, self.language()) {
-            return Err(format!("nobody gave {id}; ask the customer for it"));
+            return Err(phrase!(
+                "nobody gave {id}; ask the customer for it",
+                "nadie dio {id}; hay que pedírselo al cliente"
+            ));
         }
         let (made, writes) = (&self.reply.trace.tool_calls, file.writes());
         let repeats = |old: &ToolTrace| {
             old.tool == tool && (old.params == *params || old.answer.status.is_none())
         };
         if writes && made.iter().any(repeats) {
-            return Err("this was already sent, and is not sent twice".into());
+            return Err(phrase!(
+                "this was already sent, and is not sent twice",
+                "esto ya se envió, y no se envía dos veces"
+            ));
         }
         if made.len() >= MAX_TOOL_CALLS {
-            return Err("no more calls are allowed; answer with what you have".into());
+            return Err(phrase!(
+                "no more calls are allowed; answer with what you have",
+                "no se permiten más llamadas; debe responder con lo que tiene"
+            ));
         }
         let key =
             format!("{}/model/{}/{tool}", self.stamp, made.iter().filter(|it| it.writes).count());

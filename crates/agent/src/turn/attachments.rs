@@ -1,5 +1,6 @@
 //! Reading what a customer sends besides text. A file that fails costs that file only.
 
+use cauce_locale::{Phrase, phrase};
 use futures_util::future::join_all;
 
 use super::Turn;
@@ -23,7 +24,10 @@ const TRANSCRIBE: &str = "Write out all the text in the customer's file, exactly
 impl Turn<'_> {
     pub(super) async fn read_attachments(&mut self, files: Vec<File>) {
         if files.len() > MAX_ATTACHMENTS {
-            self.note(format!("only the first {MAX_ATTACHMENTS} attachments were read"));
+            self.note(phrase!(
+                "only the first {MAX_ATTACHMENTS} attachments were read",
+                "solo se leyeron los primeros {MAX_ATTACHMENTS} adjuntos"
+            ));
         }
         let language = self.release.agent().locale.tag().split('-').next().unwrap_or_default();
         let reader = Reader { host: self.host, model: self.model(), language };
@@ -58,7 +62,7 @@ impl Reader<'_> {
         &self,
         found: &mut AttachmentTrace,
         call: &mut Option<ModelCall>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Phrase> {
         let (file, media_type) = (&found.file, essence(&found.file.media_type));
         if is_voice_note(file) {
             found.text = self.listen(file, call).await?;
@@ -78,9 +82,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    async fn listen(&self, file: &File, call: &mut Option<ModelCall>) -> Result<String, String> {
+    async fn listen(&self, file: &File, call: &mut Option<ModelCall>) -> Result<String, Phrase> {
         let transcriber = self.model.and_then(|model| Some((model, model.transcriber()?)));
-        let (model, name) = transcriber.ok_or("there is no model that transcribes audio")?;
+        let (model, name) = transcriber.ok_or_else(|| {
+            phrase!(
+                "there is no model that transcribes audio",
+                "no hay un modelo que transcriba audio"
+            )
+        })?;
         let audio = self.load(file, MAX_AUDIO_BYTES).await?;
         let started = self.host.now();
         let text = model.transcribe(self.host, &file.media_type, &audio, self.language).await;
@@ -95,7 +104,7 @@ impl Reader<'_> {
         file: &File,
         media_type: String,
         call: &mut Option<ModelCall>,
-    ) -> Result<String, String> {
+    ) -> Result<String, Phrase> {
         let bytes = self.load(file, MAX_IMAGE_BYTES).await?;
         let prompt = Prompt {
             system: vec![TRANSCRIBE.into()],
@@ -109,9 +118,13 @@ impl Reader<'_> {
         answer.map(|answer| answer.text).map_err(|error| error.0)
     }
 
-    async fn load(&self, file: &File, limit: u64) -> Result<Vec<u8>, String> {
+    async fn load(&self, file: &File, limit: u64) -> Result<Vec<u8>, Phrase> {
         if file.size > limit {
-            return Err(format!("it is over {} kB, so its text was not read", limit / 1000));
+            return Err(phrase!(
+                "it is over {} kB, so its text was not read",
+                "ocupa más de {} kB, así que no se leyó su texto",
+                limit / 1000
+            ));
         }
         self.host.load_file(file).await.map_err(|failure| failure.0)
     }

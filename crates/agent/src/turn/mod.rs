@@ -10,6 +10,7 @@ mod wording;
 
 use cauce_flow::{Context, Library, Wording};
 use cauce_json::Json;
+use cauce_locale::Phrase;
 use cauce_template::Setting;
 
 use crate::{
@@ -209,8 +210,8 @@ impl<'a> Turn<'a> {
         cauce_language::Context { locale: self.setting.locale, today: self.setting.today() }
     }
 
-    pub fn note(&mut self, text: impl Into<String>) {
-        self.reply.trace.notes.push(text.into());
+    pub fn note(&mut self, text: Phrase) {
+        self.reply.trace.notes.push(text);
     }
 
     pub fn model(&self) -> Option<&'a Model> {

@@ -33,7 +33,7 @@ impl<'a> Turn<'a> {
     pub(super) async fn library_of(&mut self, active: &Active) -> Option<Pinned<'a>> {
         let library = self.release.pinned(self.host, &active.versions).await;
         if let Err(failure) = &library {
-            self.note(&failure.0);
+            self.note(failure.0.clone());
             self.conversation.active = Some(active.clone());
             self.escalate("flow_error");
         }

@@ -2,6 +2,7 @@
 
 use cauce_flow::{Act, Library, Node, Reading, Run, Type};
 use cauce_json::Values;
+use cauce_locale::phrase;
 
 use super::{Turn, run::Cue};
 use crate::{
@@ -130,7 +131,10 @@ impl Turn<'_> {
             return;
         }
         if !self.release.has_flow(&flow) {
-            return self.note(format!("the agent has no published flow `{flow}`"));
+            return self.note(phrase!(
+                "the agent has no published flow `{flow}`",
+                "el agente no tiene un flujo publicado `{flow}`"
+            ));
         }
         let replaced = self.conversation.active.take();
         self.reply.finished.extend(replaced.map(|it| it.finished(Status::Abandoned, None)));

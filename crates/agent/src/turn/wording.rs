@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use cauce_flow::Wording;
 use cauce_json::{Json, View};
+use cauce_locale::{Phrase, phrase};
 use serde_json::{Value, json};
 
 use super::Turn;
@@ -55,13 +56,19 @@ impl Turn<'_> {
                 self.reword(*position, wording, &text.as_text().unwrap_or_default(), &sources);
             }
         } else if !wordings.is_empty() {
-            self.note("the model gave no usable wording, so the templates went out");
+            self.note(phrase!(
+                "the model gave no usable wording, so the templates went out",
+                "el modelo no dio una redacción útil, así que se enviaron las plantillas"
+            ));
         }
         has_question.then(|| {
             let answer = written.view().get("answer").map(plain).unwrap_or_default();
             let invented = self.invented(&answer, &sources);
             if let Some(invented) = &invented {
-                self.note(format!("an answer was not sent, since no source holds {invented}"));
+                self.note(phrase!(
+                    "an answer was not sent, since no source holds {invented}",
+                    "no se envió una respuesta, porque ninguna fuente contiene {invented}"
+                ));
             }
             let is_good = invented.is_none() && !answer.trim().is_empty();
             if is_good { answer.trim().to_owned() } else { self.plain_answer() }
@@ -91,7 +98,10 @@ impl Turn<'_> {
         };
         let text = text.trim().to_owned();
         if let Some(flaw) = self.flaw(&text, &template, wording, sources) {
-            return self.note(format!("a template went out as written: the model's text {flaw}"));
+            return self.note(phrase!(
+                "a template went out as written: the model's text {flaw}",
+                "una plantilla se envió tal cual: el texto del modelo {flaw}"
+            ));
         }
         self.reply.messages.get_mut(position).into_iter().for_each(|it| it.text.clone_from(&text));
         self.reply.trace.worded.push(Worded { template, text });
@@ -103,21 +113,21 @@ impl Turn<'_> {
         template: &str,
         wording: &Wording,
         sources: &[String],
-    ) -> Option<String> {
+    ) -> Option<Phrase> {
         let added = match wording {
-            _ if text.is_empty() => return Some("was empty".into()),
+            _ if text.is_empty() => return Some(phrase!("was empty", "estaba vacío")),
             Wording::Ask { intent, .. } => {
                 self.invented(text, &sources.iter().chain([intent]).collect::<Vec<_>>())
             }
             Wording::Rewrite { keep } => {
                 let lost = keep.iter().find(|value| !text.contains(value.trim())).cloned();
                 if let Some(lost) = lost.or_else(|| self.invented(template, &[text])) {
-                    return Some(format!("left out {lost}"));
+                    return Some(phrase!("left out {lost}", "omitía {lost}"));
                 }
                 self.invented(text, &[template])
             }
         };
-        added.map(|added| format!("added {added}"))
+        added.map(|added| phrase!("added {added}", "agregaba {added}"))
     }
 
     /// Who the model speaks as. It is the same on every turn, so providers cache it.

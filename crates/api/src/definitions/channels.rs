@@ -2,6 +2,7 @@
 
 use cauce_agent::SecretUse;
 use cauce_channel::Channel;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,10 @@ impl Kind for Channels {
 
     fn inspect(id: &str, text: &str) -> Result<(Summary, Vec<Link>)> {
         if matches!(id, "api" | "test" | "phone") {
-            return Err(Problem::invalid(format!("`{id}` is the id of a built-in channel")));
+            return Err(Problem::invalid(phrase!(
+                "`{id}` is the id of a built-in channel",
+                "`{id}` es el id de un canal integrado"
+            )));
         }
         let channel: Channel = cauce_json::read_file(text)?;
         let origin = channel.origin().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! What each file names, and so what is missing, what is in use and where secrets go.
 
 use cauce_agent::{Document, SecretUse};
+use cauce_locale::{Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -96,12 +97,10 @@ impl Store {
         if users.is_empty() {
             return Ok(());
         }
-        let users: Vec<_> =
-            users.iter().map(|user| format!("{} `{}`", user.kind, user.id)).collect();
-        Err(Problem::new(
-            409,
-            "in_use",
-            format!("the {kind} `{id}` is used by {}", users.join(", ")),
-        ))
+        let name = |user: &Reference| user.kind.named(&user.id).to_string();
+        let users = Phrase::each(|| Vec::from_iter(users.iter().map(name)).join(", "));
+        let detail =
+            phrase!("the {} is used by {users}", "{} está en uso en {users}", kind.named(id));
+        Err(Problem::new(409, "in_use", detail))
     }
 }

@@ -32,6 +32,7 @@ mod uploads;
 
 use std::fmt;
 
+use cauce_locale::{Phrase, phrase};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -84,7 +85,24 @@ pub(crate) enum FileKind {
 
 impl FileKind {
     pub fn not_found(self, id: &str) -> Problem {
-        Problem::not_found(format!("there is no {self} `{id}`"))
+        Problem::not_found(phrase!("there is no {}", "no existe {}", self.named(id)))
+    }
+
+    /// A file in a sentence. Spanish has the article too, since it depends on the noun.
+    pub fn named(self, id: &str) -> Phrase {
+        let noun = match self {
+            Self::Flow => "el flujo",
+            Self::Agent => "el agente",
+            Self::Tool => "la herramienta",
+            Self::Skill => "la habilidad",
+            Self::Knowledge => "el documento",
+            Self::Dataset => "la tabla",
+            Self::Channel => "el canal",
+            Self::Test => "la prueba",
+            Self::Secret => "el secreto",
+            Self::Settings => return phrase!("settings file", "la configuración"),
+        };
+        phrase!("{self} `{id}`", "{noun} `{id}`")
     }
 }
 
@@ -141,8 +159,9 @@ pub(crate) trait Kind: 'static {
 fn require_same_id(in_path: &str, in_file: &str) -> Result<()> {
     match in_path == in_file {
         true => Ok(()),
-        false => Err(Problem::invalid(format!(
-            "the file's `id` is `{in_file}`, but it is being saved as `{in_path}`"
+        false => Err(Problem::invalid(phrase!(
+            "the file's `id` is `{in_file}`, but it is being saved as `{in_path}`",
+            "el `id` del archivo es `{in_file}`, pero se está guardando como `{in_path}`"
         ))),
     }
 }

@@ -1,6 +1,7 @@
 //! Saved tests: scenarios that name their flow.
 
 use cauce_flow::Scenario;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +66,11 @@ impl Errand for AddTest {
 
     fn run(self, store: &Store) -> Result<()> {
         if store.find_etag(FileKind::Test, &self.id)?.is_some() {
-            return Err(Problem::conflict(format!("there is already a test `{}`", self.id)));
+            return Err(Problem::conflict(phrase!(
+                "there is already a test `{}`",
+                "ya existe la prueba `{}`",
+                self.id
+            )));
         }
         store.overwrite::<Tests>(&self.call, &self.id, self.text.as_bytes()).map(drop)
     }

@@ -1,5 +1,6 @@
 //! Secrets: written and never read back, encrypted at rest, and sent only where they are known to go.
 
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +51,10 @@ fn list(store: &Store, call: &Call, filter: Filter) -> Result<Page<Item<Summary>
 fn save(store: &Store, call: &Call, SecretValue { value }: SecretValue) -> Result<Done> {
     let name = call.param("secret");
     if value.trim().is_empty() || value.len() > LONGEST_VALUE {
-        return Err(Problem::invalid(format!("`value` must have 1 to {LONGEST_VALUE} bytes")));
+        return Err(Problem::invalid(phrase!(
+            "`value` must have 1 to {LONGEST_VALUE} bytes",
+            "`value` debe ocupar de 1 a {LONGEST_VALUE} bytes"
+        )));
     }
     store.admit(FileKind::Secret, name)?;
     store.require_keeper(&call.actor, name)?;
@@ -101,8 +105,11 @@ impl Store {
         match self.users(FileKind::Secret, secret)?.iter().any(is_reserved)
             && !actor.may(Permission::Admin)
         {
-            true => Err(Problem::forbidden(format!(
-                "the secret `{secret}` belongs to a channel or webhook; that takes an administrator"
+            true => Err(Problem::forbidden(phrase!(
+                "the secret `{secret}` belongs to a channel or webhook; that takes an \
+                         administrator",
+                "el secreto `{secret}` es de un canal o de un webhook; hace falta un \
+                         administrador"
             ))),
             false => Ok(()),
         }
@@ -118,8 +125,11 @@ impl Store {
             || origins.iter().any(|known| known == origin)
             || (origins.is_empty() && !self.any(by_another, &[&secret, &author(actor)])?);
         is_allowed.then_some(()).ok_or_else(|| {
-            let detail =
-                format!("sending the secret `{secret}` to {origin} takes an administrator");
+            let detail = phrase!(
+                "sending the secret `{secret}` to {origin} takes an administrator",
+                "para enviar el secreto `{secret}` a {origin} hace falta un \
+                         administrador"
+            );
             Problem::new(403, "new_origin", detail)
         })
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use cauce_agent::SecretUse;
 use cauce_channel::standard_webhooks::{Key, Subscription};
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -46,13 +47,18 @@ impl Kind for WorkspaceSettings {
     fn inspect(_: &str, text: &str) -> Result<((), Vec<Link>)> {
         let settings: Self = cauce_json::read_file(text)?;
         if settings.retention_days.is_some_and(|days| !(1..=MOST_RETENTION_DAYS).contains(&days)) {
-            let detail =
-                format!("`retentionDays` must be from 1 to {MOST_RETENTION_DAYS}, or null");
+            let detail = phrase!(
+                "`retentionDays` must be from 1 to {MOST_RETENTION_DAYS}, or null",
+                "`retentionDays` debe estar entre 1 y {MOST_RETENTION_DAYS}, o ser null"
+            );
             return Err(Problem::invalid(detail));
         }
         let urls: HashSet<_> = settings.webhooks.iter().map(|webhook| &webhook.url).collect();
         if urls.len() < settings.webhooks.len() || urls.len() > MOST_WEBHOOKS {
-            let detail = format!("`webhooks` takes up to {MOST_WEBHOOKS} different addresses");
+            let detail = phrase!(
+                "`webhooks` takes up to {MOST_WEBHOOKS} different addresses",
+                "`webhooks` admite hasta {MOST_WEBHOOKS} direcciones, todas distintas"
+            );
             return Err(Problem::invalid(detail));
         }
         let link = |it: &Subscription| {
@@ -66,10 +72,15 @@ fn save(store: &Store, call: &Call, settings: WorkspaceSettings) -> Result<Works
     let secrets = store.secrets()?;
     for name in settings.webhooks.iter().map(|webhook| webhook.secret.name()) {
         let value = secrets.iter().find(|(other, _)| other == name).map(|(_, value)| value);
-        let value =
-            value.ok_or_else(|| Problem::invalid(format!("save the secret `{name}` first")))?;
-        Key::parse(value)
-            .map_err(|error| Problem::invalid(format!("`{name}` will not do: {error}")))?;
+        let value = value.ok_or_else(|| {
+            Problem::invalid(phrase!(
+                "save the secret `{name}` first",
+                "guarda primero el secreto `{name}`"
+            ))
+        })?;
+        Key::parse(value).map_err(|error| {
+            Problem::invalid(phrase!("`{name}` will not do: {error}", "`{name}` no sirve: {error}"))
+        })?;
     }
     store.save::<WorkspaceSettings>(call, ID, &serde_json::to_vec(&settings)?).map(|_| settings)
 }

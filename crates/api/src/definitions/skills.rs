@@ -1,6 +1,7 @@
 //! Skills: procedures in prose, which the model follows.
 
 use cauce_agent::Skill;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +38,10 @@ impl Kind for Skills {
     fn inspect(id: &str, markdown: &str) -> Result<(Summary, Vec<Link>)> {
         let Skill { name, description, text, .. } = Skill::parse(id, markdown);
         match text.is_empty() {
-            true => Err(Problem::invalid("the skill has no text")),
+            true => Err(Problem::invalid(phrase!(
+                "the skill has no text",
+                "la habilidad no tiene texto"
+            ))),
             false => Ok((Summary { name, description }, Vec::new())),
         }
     }

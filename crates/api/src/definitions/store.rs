@@ -1,6 +1,7 @@
 //! Files in the workspace's database.
 
 use cauce_json::read_file;
+use cauce_locale::phrase;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +96,11 @@ impl Store {
 
     pub(super) fn overwrite<K: Kind>(&self, call: &Call, id: &str, bytes: &[u8]) -> Result<Saved> {
         if bytes.len() > K::LARGEST {
-            return Err(Problem::too_large(format!("the file is over {} bytes", K::LARGEST)));
+            return Err(Problem::too_large(phrase!(
+                "the file is over {} bytes",
+                "el archivo ocupa más de {} bytes",
+                K::LARGEST
+            )));
         }
         let is_new = self.admit(K::KIND, id)?;
         let extracted = K::MEDIA.map(|_| call.extracted.as_str());
@@ -122,8 +127,10 @@ impl Store {
         let count: u32 = self.one("SELECT count(*) FROM files WHERE kind = ?", &[&kind])?;
         match count < MOST_FILES_OF_A_KIND {
             true => Ok(true),
-            false => Err(Problem::conflict(format!(
-                "a workspace holds at most {MOST_FILES_OF_A_KIND} files of each kind"
+            false => Err(Problem::conflict(phrase!(
+                "a workspace holds at most {MOST_FILES_OF_A_KIND} files of each kind",
+                "un espacio de trabajo admite hasta {MOST_FILES_OF_A_KIND} archivos de \
+                         cada tipo"
             ))),
         }
     }
@@ -178,13 +185,20 @@ impl Store {
             &[&kind, &id],
         )?;
         let (wanted, unwanted) = (request.header("if-match"), request.header("if-none-match"));
+        let file = kind.named(id);
         let detail = match current {
-            None if wanted.is_some() => format!("the {kind} `{id}` was deleted"),
+            None if wanted.is_some() => phrase!("the {file} was deleted", "alguien eliminó {file}"),
             Some((etag, ..)) if unwanted.is_some_and(|tags| lists(tags, &etag)) => {
-                format!("the {kind} `{id}` already exists; read it, then save with its etag")
+                phrase!(
+                    "the {file} already exists; read it, then save with its etag",
+                    "ya existe {file}"
+                )
             }
             Some((etag, by, at)) if wanted.is_some_and(|tags| !lists(tags, &etag)) => {
-                format!("the {kind} `{id}` was changed by {by} at {at}; read it again")
+                phrase!(
+                    "the {file} was changed by {by} at {at}; read it again",
+                    "{by} cambió {file} ({at}); carga la última versión"
+                )
             }
             _ => return Ok(()),
         };
@@ -212,9 +226,11 @@ fn check_id(kind: FileKind, id: &str) -> Result<()> {
         && id.chars().all(is_allowed)
         && id.trim_matches(['.', ' ']) == id;
     is_usable.then_some(()).ok_or_else(|| {
-        Problem::invalid(format!(
+        Problem::invalid(phrase!(
             "the id of a {kind} is 1 to {LONGEST_ID} letters, digits and `{marks}`, with no dot or \
-             space at either end"
+             space at either end",
+            "el id lleva de 1 a {LONGEST_ID} letras, dígitos y `{marks}`, sin punto ni \
+                     espacio en los extremos"
         ))
     })
 }

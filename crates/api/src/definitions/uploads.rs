@@ -1,6 +1,7 @@
 //! Knowledge and datasets: files as people have them, read once by the media module when saved.
 
 use cauce_json::Json;
+use cauce_locale::phrase;
 use cauce_media::Dataset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -59,11 +60,17 @@ impl Kind for Documents {
 
     fn inspect(_: &str, text: &str) -> Result<(DocumentSummary, Vec<Link>)> {
         if text.len() > LONGEST_DOCUMENT {
-            let detail = format!("its text is over {LONGEST_DOCUMENT} bytes; split the document");
+            let detail = phrase!(
+                "its text is over {LONGEST_DOCUMENT} bytes; split the document",
+                "su texto ocupa más de {LONGEST_DOCUMENT} bytes; divide el documento"
+            );
             return Err(Problem::too_large(detail));
         }
         match text.trim().chars().count() {
-            0 => Err(Problem::invalid("the document has no text")),
+            0 => Err(Problem::invalid(phrase!(
+                "the document has no text",
+                "el documento no tiene texto"
+            ))),
             characters => Ok((DocumentSummary { characters }, Vec::new())),
         }
     }

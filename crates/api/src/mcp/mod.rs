@@ -4,6 +4,7 @@ mod protocol;
 mod tools;
 
 use cauce_json::Json;
+use cauce_locale::phrase;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -26,14 +27,22 @@ pub(crate) fn operations() -> Vec<Operation> {
 async fn serve(mut context: Context, request: Request) -> Result<Response> {
     let origin = context.origin(&*context.host).to_owned();
     if request.header("origin").is_some_and(|from| !is_allowed(from, &origin)) {
-        return Err(Problem::new(403, "cross_site", "pages of this origin may not call /mcp"));
+        return Err(Problem::new(
+            403,
+            "cross_site",
+            phrase!(
+                "pages of this origin may not call /mcp",
+                "las páginas de este origen no pueden llamar a /mcp"
+            ),
+        ));
     }
     let resource = Some(oauth::resource(&origin));
     let actor = match people::bearer(&request) {
         Some(key) => people::by_key(&context.api, &context.host, key, resource).await,
-        None => {
-            Err(Problem::unauthorized("connect with OAuth, or send `Authorization: Bearer KEY`"))
-        }
+        None => Err(Problem::unauthorized(phrase!(
+            "connect with OAuth, or send `Authorization: Bearer KEY`",
+            "conéctate con OAuth, o envía `Authorization: Bearer CLAVE`"
+        ))),
     };
     context.call.actor = match actor {
         Ok(actor) => actor,

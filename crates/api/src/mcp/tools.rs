@@ -1,6 +1,7 @@
 //! Operations as tools. A tool's arguments are the operation's path parameters and its input.
 
 use cauce_json::{Json, Values, View};
+use cauce_locale::phrase;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
@@ -105,7 +106,9 @@ fn to_call(context: &Context, operation: &Operation, mut arguments: Values) -> R
             .filter(|value| *value != Json::default())
             .map(|value| plain(&value))
     };
-    let missing = |name: &str| Problem::invalid(format!("the argument `{name}` is missing"));
+    let missing = |name: &str| {
+        Problem::invalid(phrase!("the argument `{name}` is missing", "falta el argumento `{name}`"))
+    };
     let params = route.param_names().map(|name| {
         take(name)
             .filter(|value| !value.is_empty())

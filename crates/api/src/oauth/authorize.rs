@@ -1,5 +1,6 @@
 //! The authorization endpoint: a person signs in, then allows or denies a client.
 
+use cauce_locale::phrase;
 use serde::Deserialize;
 use url::Url;
 
@@ -64,8 +65,12 @@ async fn authorize(context: &Context, request: &Request, pages: &Pages) -> Resul
     let query: Query = serde_urlencoded::from_str(request.query()).map_err(Problem::invalid)?;
     let client = Client::find(&*context.host, &query.client_id).await?;
     let redirect = client.redirect(&query.redirect_uri);
-    let redirect =
-        redirect.ok_or_else(|| Problem::invalid("`redirect_uri` is not one of this client's"))?;
+    let redirect = redirect.ok_or_else(|| {
+        Problem::invalid(phrase!(
+            "`redirect_uri` is not one of this client's",
+            "`redirect_uri` no es de este cliente"
+        ))
+    })?;
     if let Some(error) = query.error(context) {
         return Ok(query.answer(context, redirect, "error", error));
     }

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
@@ -53,8 +54,12 @@ impl Client {
     pub async fn find(host: &dyn Host, id: &str) -> Result<Self> {
         let Some(url) = secure(id) else {
             let registration = BASE64_URL_SAFE_NO_PAD.decode(id).unwrap_or_default();
-            return serde_json::from_slice(&registration)
-                .map_err(|_| Problem::invalid("`client_id` is not known"));
+            return serde_json::from_slice(&registration).map_err(|_| {
+                Problem::invalid(phrase!(
+                    "`client_id` is not known",
+                    "no se conoce ese `client_id`"
+                ))
+            });
         };
         let request = Outgoing {
             method: "GET".to_owned(),
@@ -68,7 +73,10 @@ impl Client {
         let client =
             document.and_then(|document| serde_json::from_slice::<Self>(&document.body).ok());
         client.filter(|client| client.client_id.as_deref() == Some(id)).ok_or_else(|| {
-            Problem::invalid(format!("{id} did not answer with this client's description"))
+            Problem::invalid(phrase!(
+                "{id} did not answer with this client's description",
+                "{id} no respondió con la descripción de este cliente"
+            ))
         })
     }
 

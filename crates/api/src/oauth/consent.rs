@@ -10,16 +10,16 @@ use crate::people::sessions::Membership;
 use crate::{Problem, Request, Response, Scope};
 
 pub struct Pages {
-    is_spanish: bool,
+    language: Language,
 }
 
 impl Pages {
     pub fn new(request: &Request) -> Self {
-        Self { is_spanish: html::language(request) == Language::Spanish }
+        Self { language: request.language() }
     }
 
     fn say<'a>(&self, spanish: &'a str, english: &'a str) -> &'a str {
-        if self.is_spanish { spanish } else { english }
+        if self.language == Language::Spanish { spanish } else { english }
     }
 
     fn page(&self, status: u16, title: &str, body: &str) -> Response {
@@ -32,7 +32,7 @@ impl Pages {
         self.page(
             problem.status,
             title,
-            &format!("<p role=\"alert\">{}</p>", escape(&problem.detail)),
+            &format!("<p role=\"alert\">{}</p>", escape(problem.detail.get(self.language))),
         )
     }
 
@@ -56,7 +56,7 @@ impl Pages {
                 "El correo o la contraseña no coinciden.",
                 "The email or the password is wrong.",
             ),
-            _ => &problem.detail,
+            _ => problem.detail.get(self.language),
         });
         let form = format!(
             "{}<form method=\"post\">\

@@ -1,5 +1,6 @@
 //! The directory's accounts and sessions. One account serves every workspace of the server.
 
+use cauce_locale::phrase;
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,13 @@ impl Errand for AddAccount {
             "INSERT OR IGNORE INTO accounts VALUES (?, ?, ?, ?) RETURNING id, email, name",
             &[&token::id(&*store.host), &self.email, &self.name, &self.password_hash],
         )?;
-        added.ok_or_else(|| Problem::conflict(format!("{} already has an account", self.email)))
+        added.ok_or_else(|| {
+            Problem::conflict(phrase!(
+                "{} already has an account",
+                "{} ya tiene una cuenta",
+                self.email
+            ))
+        })
     }
 }
 
@@ -84,7 +91,10 @@ impl Errand for Attempt {
             &[&self.address, &self.email],
         )?;
         if by_address >= ATTEMPTS_PER_ADDRESS || by_account >= ATTEMPTS_PER_ACCOUNT {
-            let detail = format!("too many wrong passwords; wait {ATTEMPT_MINUTES} minutes");
+            let detail = phrase!(
+                "too many wrong passwords; wait {ATTEMPT_MINUTES} minutes",
+                "demasiadas contraseñas incorrectas; espera {ATTEMPT_MINUTES} minutos"
+            );
             return Err(Problem::too_many(detail, ATTEMPT_MINUTES * 60));
         }
         let expires_at = store.after(SignedDuration::from_mins(ATTEMPT_MINUTES.into()));
@@ -113,7 +123,9 @@ impl Errand for SetPassword {
             "UPDATE accounts SET password = ? WHERE email = ? RETURNING id",
             &[&self.password_hash, &self.email],
         )?;
-        let id = id.ok_or_else(|| Problem::not_found(format!("{} has no account", self.email)))?;
+        let id = id.ok_or_else(|| {
+            Problem::not_found(phrase!("{} has no account", "{} no tiene cuenta", self.email))
+        })?;
         store.run("DELETE FROM attempts WHERE email = ?", &[&self.email])?;
         store.run("DELETE FROM sessions WHERE account = ?", &[&id])
     }

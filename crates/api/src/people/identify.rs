@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 use super::keys::Reach;
@@ -47,7 +48,12 @@ pub async fn by_key(
     if is_operator_key(&**host, key) {
         return Ok(Actor::operator());
     }
-    let refused = || Problem::unauthorized("this key is unknown, expired or revoked");
+    let refused = || {
+        Problem::unauthorized(phrase!(
+            "this key is unknown, expired or revoked",
+            "esta clave no existe, venció o fue revocada"
+        ))
+    };
     let workspace = api.workspace(host.clone(), token::workspace_of(key).ok_or_else(refused)?);
     if !workspace.exists().await? {
         return Err(refused());
@@ -57,10 +63,22 @@ pub async fn by_key(
 
 async fn by_session(api: &Rc<Api>, host: &Rc<dyn Host>, request: &Request) -> Result<Actor> {
     let Some(account) = sessions::current(&**host, request).await? else {
-        return Err(Problem::unauthorized("sign in, or send `Authorization: Bearer KEY`"));
+        return Err(Problem::unauthorized(phrase!(
+            "sign in, or send `Authorization: Bearer KEY`",
+            "inicia sesión, o envía `Authorization: Bearer CLAVE`"
+        )));
     };
     sessions::require_same_origin(&**host, request)?;
-    let refused = || Problem::new(403, "not_a_member", "you are not a member of this workspace");
+    let refused = || {
+        Problem::new(
+            403,
+            "not_a_member",
+            phrase!(
+                "you are not a member of this workspace",
+                "no eres miembro de este espacio de trabajo"
+            ),
+        )
+    };
     let chosen = request.header("cauce-workspace").filter(|id| !id.is_empty());
     let mut joined = account.workspaces.iter().map(|(id, _)| id.as_str());
     let id = joined.find(|id| chosen.is_none_or(|chosen| chosen == *id)).ok_or_else(refused)?;

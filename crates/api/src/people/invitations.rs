@@ -1,5 +1,6 @@
 //! Invitations: links that work once, which an admin sends by any means.
 
+use cauce_locale::phrase;
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -79,7 +80,10 @@ fn invite(store: &Store, call: &Call, new: NewInvitation) -> Result<Created<Invi
     members::require_rank(&call.actor, new.role)?;
     let (host, email) = (&*store.host, clean_email(&new.email)?);
     if store.any("SELECT 1 FROM members WHERE email = ?", &[&email])? {
-        return Err(Problem::conflict(format!("{email} is already a member")));
+        return Err(Problem::conflict(phrase!(
+            "{email} is already a member",
+            "{email} ya es miembro"
+        )));
     }
     store.run(
         "DELETE FROM invitations WHERE email = ? OR expires_at < ?",
@@ -104,13 +108,19 @@ fn invite(store: &Store, call: &Call, new: NewInvitation) -> Result<Created<Invi
 fn cancel(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
     let id = call.param("invitation");
     let found = store.any("DELETE FROM invitations WHERE id = ? RETURNING 1", &[&id])?;
-    found
-        .then_some(Done)
-        .ok_or_else(|| Problem::not_found(format!("there is no invitation `{id}`")))
+    found.then_some(Done).ok_or_else(|| {
+        Problem::not_found(phrase!(
+            "there is no invitation `{id}`",
+            "no existe la invitación `{id}`"
+        ))
+    })
 }
 
 fn closed() -> Problem {
-    Problem::not_found("this invitation was used, cancelled or has expired; ask for another")
+    Problem::not_found(phrase!(
+        "this invitation was used, cancelled or has expired; ask for another",
+        "esta invitación ya se usó, se canceló o venció; pide otra"
+    ))
 }
 
 async fn accept(context: Context, acceptance: Acceptance) -> Result<WithCookie> {

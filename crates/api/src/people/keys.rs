@@ -1,5 +1,6 @@
 //! API keys, and the connectors that people have approved.
 
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +95,9 @@ fn revoke(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
         "DELETE FROM keys WHERE id = ?1 AND (?2 IS NULL OR person = ?2) RETURNING 1",
         &[&id, &only_of(&call.actor)],
     )?;
-    found.then_some(Done).ok_or_else(|| Problem::not_found(format!("you have no key `{id}`")))
+    found.then_some(Done).ok_or_else(|| {
+        Problem::not_found(phrase!("you have no key `{id}`", "no tienes la clave `{id}`"))
+    })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,20 +113,25 @@ impl Errand for AddKey {
         let Self { actor, new: NewKey { name, scopes, agents } } = self;
         let name = clean_name(&name)?;
         if scopes.is_empty() {
-            return Err(Problem::invalid("`scopes` must name at least one scope"));
+            return Err(Problem::invalid(phrase!(
+                "`scopes` must name at least one scope",
+                "`scopes` debe nombrar al menos un permiso"
+            )));
         }
         if agents.is_some() && scopes.contains(&Scope::Admin) {
-            return Err(Problem::invalid(
+            return Err(Problem::invalid(phrase!(
                 "a key with the `admin` scope cannot be limited to `agents`",
-            ));
+                "una clave con el permiso `admin` no puede limitarse a algunos agentes"
+            )));
         }
         let may_grant = |scope: Scope| match scope {
             Scope::Voice => actor.may(Permission::Admin),
             _ => actor.scopes.contains(&scope),
         };
         if let Some(scope) = scopes.iter().find(|scope| !may_grant(**scope)) {
-            return Err(Problem::forbidden(format!(
+            return Err(Problem::forbidden(phrase!(
                 "you cannot grant the `{}` scope",
+                "no puedes otorgar el permiso `{}`",
                 name_of(scope)
             )));
         }

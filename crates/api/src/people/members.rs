@@ -1,5 +1,6 @@
 //! A workspace's people, their roles, and the agents shared with them.
 
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -78,13 +79,19 @@ fn list(store: &Store, _: &Call, paging: Paging) -> Result<Page<Member>> {
 
 fn find(store: &Store, id: &str) -> Result<Member> {
     let member = store.first("SELECT id, email, name, role FROM members WHERE id = ?", &[&id])?;
-    member.ok_or_else(|| Problem::not_found(format!("there is no member `{id}`")))
+    member.ok_or_else(|| {
+        Problem::not_found(phrase!("there is no member `{id}`", "no existe el miembro `{id}`"))
+    })
 }
 
 pub fn require_rank(actor: &Actor, role: Role) -> Result<()> {
     match role <= actor.role {
         true => Ok(()),
-        false => Err(Problem::forbidden(format!("this takes the `{}` role", name_of(role)))),
+        false => Err(Problem::forbidden(phrase!(
+            "this takes the `{}` role",
+            "hace falta el rol `{}`",
+            name_of(role)
+        ))),
     }
 }
 
@@ -93,7 +100,11 @@ fn demote(store: &Store, actor: &Actor, member: &Member) -> Result<()> {
     require_rank(actor, member.role)?;
     let other_owner = "SELECT 1 FROM members WHERE role = 'owner' AND id != ?";
     if member.role == Role::Owner && !store.any(other_owner, &[&member.id])? {
-        return Err(Problem::new(409, "last_owner", "appoint another owner first"));
+        return Err(Problem::new(
+            409,
+            "last_owner",
+            phrase!("appoint another owner first", "nombra antes a otro propietario"),
+        ));
     }
     store.run("DELETE FROM invitations WHERE person = ?", &[&member.id])
 }
@@ -178,7 +189,10 @@ fn require_agent<'a>(store: &Store, call: &'a Call) -> Result<&'a str> {
     let agent = call.param("agent");
     match store.any("SELECT 1 FROM files WHERE kind = 'agent' AND id = ?", &[&agent])? {
         true => Ok(agent),
-        false => Err(Problem::not_found(format!("there is no agent `{agent}`"))),
+        false => Err(Problem::not_found(phrase!(
+            "there is no agent `{agent}`",
+            "no existe el agente `{agent}`"
+        ))),
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) use identify::{authenticate, bearer, by_key};
 pub(crate) use keys::Reach;
 pub(crate) use workspaces::FindWorkspace;
 
+use cauce_locale::phrase;
+
 use crate::errand::{Runner, runner};
 use crate::{Operation, Problem, Result};
 
@@ -54,8 +56,9 @@ pub(crate) fn errands() -> Vec<Runner> {
 fn clean_name(name: &str) -> Result<String> {
     let name = name.trim();
     if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-        return Err(Problem::invalid(format!(
-            "`name` must be one line of 1 to {LONGEST_NAME} characters"
+        return Err(Problem::invalid(phrase!(
+            "`name` must be one line of 1 to {LONGEST_NAME} characters",
+            "el nombre debe ser una línea de 1 a {LONGEST_NAME} caracteres"
         )));
     }
     Ok(name.to_owned())
@@ -67,7 +70,10 @@ fn clean_email(email: &str) -> Result<String> {
         email.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
     let is_one_word = !email.contains(|letter: char| letter.is_whitespace() || letter.is_control());
     if !has_both_parts || !is_one_word || email.len() > LONGEST_EMAIL {
-        return Err(Problem::invalid("`email` is not an email address"));
+        return Err(Problem::invalid(phrase!(
+            "`email` is not an email address",
+            "`email` no es una dirección de correo"
+        )));
     }
     Ok(email)
 }

@@ -1,6 +1,7 @@
 //! Passwords, hashed with Argon2id.
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use cauce_locale::phrase;
 
 use crate::{Host, Problem, Result};
 
@@ -9,7 +10,10 @@ const LONGEST: usize = 256;
 
 pub fn hash(host: &dyn Host, password: &str) -> Result<String> {
     if !(SHORTEST..=LONGEST).contains(&password.chars().count()) {
-        let detail = format!("the password must have {SHORTEST} to {LONGEST} characters");
+        let detail = phrase!(
+            "the password must have {SHORTEST} to {LONGEST} characters",
+            "la contraseña debe tener de {SHORTEST} a {LONGEST} caracteres"
+        );
         return Err(Problem::new(400, "weak_password", detail));
     }
     let mut salt = [0; 16];

@@ -1,5 +1,6 @@
 //! The first owner, signing in and out, and passwords.
 
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -133,7 +134,11 @@ async fn sign_in(context: Context, credentials: Credentials) -> Result<WithCooki
 }
 
 pub fn wrong_password() -> Problem {
-    Problem::new(401, "wrong_password", "the email or the password is wrong")
+    Problem::new(
+        401,
+        "wrong_password",
+        phrase!("the email or the password is wrong", "el correo o la contraseña no coinciden"),
+    )
 }
 
 /// The person that the credentials belong to.
@@ -191,10 +196,20 @@ async fn sign_out(context: Context, _: Nothing) -> Result<WithCookie> {
 
 async fn set_up(context: Context, setup: Setup) -> Result<WithCookie> {
     if !is_operator_key(&*context.host, setup.key.trim()) {
-        return Err(Problem::new(401, "wrong_key", "`key` is not this server's CAUCE_API_KEY"));
+        return Err(Problem::new(
+            401,
+            "wrong_key",
+            phrase!(
+                "`key` is not this server's CAUCE_API_KEY",
+                "la clave no es la CAUCE_API_KEY de este servidor"
+            ),
+        ));
     }
     if !ask(&*context.host, Object::Directory, &NeedsSetup).await? {
-        return Err(Problem::conflict("this server already has an owner; ask for an invitation"));
+        return Err(Problem::conflict(phrase!(
+            "this server already has an owner; ask for an invitation",
+            "este servidor ya tiene propietario; pide una invitación"
+        )));
     }
     let credentials = Credentials { email: setup.email, password: setup.password };
     let person = prove_or_register(&context, &credentials, Some(&setup.name)).await?;
@@ -204,7 +219,12 @@ async fn set_up(context: Context, setup: Setup) -> Result<WithCookie> {
 
 async fn change_password(context: Context, change: PasswordChange) -> Result<WithCookie> {
     let account = current(&*context.host, &context.request).await?;
-    let account = account.ok_or_else(|| Problem::forbidden("sign in to change your password"))?;
+    let account = account.ok_or_else(|| {
+        Problem::forbidden(phrase!(
+            "sign in to change your password",
+            "inicia sesión para cambiar tu contraseña"
+        ))
+    })?;
     let credentials = Credentials { email: account.person.email, password: change.current };
     let person = prove(&context, &credentials).await?;
     set_password(&context, &person.email, &change.password).await?;
@@ -253,6 +273,10 @@ pub fn require_same_origin(host: &dyn Host, request: &Request) -> Result<()> {
     };
     match is_ours || request.is_safe() {
         true => Ok(()),
-        false => Err(Problem::new(403, "cross_site", "this request came from another site")),
+        false => Err(Problem::new(
+            403,
+            "cross_site",
+            phrase!("this request came from another site", "esta solicitud vino de otro sitio"),
+        )),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -24,8 +25,12 @@ impl<T: DeserializeOwned + JsonSchema + 'static> Input for T {
 
     fn read(request: &mut Request) -> Result<Self> {
         if matches!(request.method.as_str(), "GET" | "DELETE") {
-            return serde_urlencoded::from_str(request.query())
-                .map_err(|error| Problem::invalid(format!("the query is not valid: {error}")));
+            return serde_urlencoded::from_str(request.query()).map_err(|error| {
+                Problem::invalid(phrase!(
+                    "the query is not valid: {error}",
+                    "la consulta no es válida: {error}"
+                ))
+            });
         }
         let body = mem::take(&mut request.body);
         Ok(cauce_json::read_file(if body.is_empty() { "{}" } else { crate::http::text(&body)? })?)
@@ -74,7 +79,12 @@ impl Paging {
     /// The cursor of a list that is ordered by number.
     pub fn number(&self) -> Result<Option<u32>> {
         let number = self.after.as_deref().map(str::parse).transpose();
-        number.map_err(|_| Problem::invalid("`after` must be the `next` of the page before"))
+        number.map_err(|_| {
+            Problem::invalid(phrase!(
+                "`after` must be the `next` of the page before",
+                "`after` debe ser el `next` de la página anterior"
+            ))
+        })
     }
 
     pub fn cursor(&self) -> &str {

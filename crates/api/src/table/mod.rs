@@ -6,6 +6,7 @@ mod output;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use cauce_locale::phrase;
 use futures_util::future::LocalBoxFuture;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -218,7 +219,10 @@ impl Route {
             .map(|(name, segment)| {
                 match percent_encoding::percent_decode_str(segment).decode_utf8() {
                     Ok(value) => Ok((name.to_owned(), value.into_owned())),
-                    Err(_) => Err(Problem::invalid(format!("the {name} in the path is not UTF-8"))),
+                    Err(_) => Err(Problem::invalid(phrase!(
+                        "the {name} in the path is not UTF-8",
+                        "el valor de {name} en la ruta no es UTF-8"
+                    ))),
                 }
             })
             .collect()

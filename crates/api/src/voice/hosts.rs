@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use cauce_agent::{Bundle, Tool, ToolAnswer, ToolCall};
 use cauce_call::Settings;
 use cauce_json::Json;
+use cauce_locale::phrase;
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -92,7 +93,10 @@ fn for_a_host(mut bundle: Bundle) -> Bundle {
 
 fn note_host(store: &Store, address: &str) -> Result<()> {
     if !Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-        return Err(Problem::invalid("`host` must be an http or https address"));
+        return Err(Problem::invalid(phrase!(
+            "`host` must be an http or https address",
+            "`host` debe ser una dirección http o https"
+        )));
     }
     let noted = "SELECT 1 FROM voice_hosts WHERE address = ? AND seen_at > ?";
     if store.any(noted, &[&address, &store.after(-NOTED_FOR)])? {
@@ -120,7 +124,14 @@ fn issue(store: &Store, call: &Call, _: Nothing) -> Result<TestCall> {
     let latest =
         "SELECT address FROM voice_hosts WHERE seen_at > ? ORDER BY seen_at DESC, rowid DESC";
     let host = store.first(latest, &[&store.after(-GONE_AFTER)])?.ok_or_else(|| {
-        Problem::new(409, "no_voice_host", "no `cauce-voice` is connected to this workspace")
+        Problem::new(
+            409,
+            "no_voice_host",
+            phrase!(
+                "no `cauce-voice` is connected to this workspace",
+                "no hay ningún `cauce-voice` conectado a este espacio de trabajo"
+            ),
+        )
     })?;
     let ticket = token::secret(&*store.host);
     store.run("DELETE FROM call_tickets WHERE expires_at < ?", &[&store.now()])?;

@@ -9,6 +9,7 @@ mod trials;
 use cauce_agent::{Agent, SecretUse};
 use cauce_call::{Settings, VoiceSettings};
 use cauce_json::{Json, Values};
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +50,9 @@ pub(crate) fn inspect(agent: &Agent) -> Result<Vec<SecretUse>> {
     let settings = Settings::read(agent).map_err(Problem::invalid)?;
     if let Some(webhook) = &settings.voice.webhook {
         let secret = cauce_channel::Secret::try_from(webhook.secret.clone());
-        secret.map_err(|cause| Problem::invalid(format!("voice: `webhook`: {cause}")))?;
+        secret.map_err(|cause| {
+            Problem::invalid(phrase!("voice: `webhook`: {cause}", "voz: `webhook`: {cause}"))
+        })?;
     }
     Ok(settings.secret_uses())
 }
@@ -63,7 +66,10 @@ pub(crate) fn reconcile(store: &Store, agent: &str) -> Result<()> {
         let digits = number.trim_start_matches('+');
         let others = "SELECT agent FROM numbers WHERE digits = ? AND agent != ?";
         if let Some(other) = store.first::<String>(others, &[&digits, &agent])? {
-            let detail = format!("the agent `{other}` already answers {number}");
+            let detail = phrase!(
+                "the agent `{other}` already answers {number}",
+                "el agente `{other}` ya atiende el {number}"
+            );
             return Err(Problem::new(409, "number_taken", detail));
         }
         store.run("REPLACE INTO numbers VALUES (?, ?, ?)", &[&digits, number, &agent])?;
@@ -85,7 +91,15 @@ pub(crate) fn forget(agent: &mut Tree, list: &str, id: &str) -> Result<()> {
     }
     let agent: Agent = cauce_json::read_file(&agent.write()?)?;
     Settings::read(&agent).map(drop).map_err(|cause| {
-        Problem::new(409, "in_use", format!("the agent `{}` needs it: {cause}", agent.id))
+        Problem::new(
+            409,
+            "in_use",
+            phrase!(
+                "the agent `{}` needs it: {cause}",
+                "el agente `{}` lo necesita: {cause}",
+                agent.id
+            ),
+        )
     })
 }
 

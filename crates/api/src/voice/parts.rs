@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 
 use crate::definitions::{Agents, Tree};
@@ -19,7 +20,10 @@ impl<T: JsonSchema + 'static> Input for Part<T> {
 
     fn read(request: &mut Request) -> Result<Self> {
         let Tree::Object(mut fields) = Tree::parse(request.text()?)? else {
-            return Err(Problem::invalid("the body must be a JSON object"));
+            return Err(Problem::invalid(phrase!(
+                "the body must be a JSON object",
+                "el contenido debe ser un objeto JSON"
+            )));
         };
         fields.retain(|name, _| !DERIVED.contains(&name.as_str()));
         Ok(Self(Tree::Object(fields), PhantomData))
@@ -41,9 +45,10 @@ impl<T> Part<T> {
         mut candidates: impl Iterator<Item = String>,
     ) -> Result<String> {
         match self.text("id") {
-            Some(id) if taken.contains(&&id) => {
-                Err(Problem::conflict(format!("the id `{id}` is taken")))
-            }
+            Some(id) if taken.contains(&&id) => Err(Problem::conflict(phrase!(
+                "the id `{id}` is taken",
+                "el id `{id}` ya está en uso"
+            ))),
             id => Ok(id.or_else(|| candidates.find(|id| !taken.contains(&id))).unwrap_or_default()),
         }
     }
@@ -51,7 +56,10 @@ impl<T> Part<T> {
     /// Replaces the item with this id, or adds it at the end.
     pub fn save(mut self, store: &Store, call: &Call, list: &str, id: &str) -> Result<()> {
         if let Some(other) = self.text("id").filter(|own| own != id) {
-            let detail = format!("its `id` is `{other}`, but it is being saved as `{id}`");
+            let detail = phrase!(
+                "its `id` is `{other}`, but it is being saved as `{id}`",
+                "su `id` es `{other}`, pero se está guardando como `{id}`"
+            );
             return Err(Problem::invalid(detail));
         }
         self.0.fields().shift_insert(0, "id".into(), id.into());

@@ -2,7 +2,7 @@
 
 use cauce_call::{Settings, Subagent};
 use cauce_json::Json;
-use cauce_locale::fold;
+use cauce_locale::{fold, phrase};
 use cauce_signal::{MAIN, VoiceProvider};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -71,7 +71,12 @@ fn list(store: &Store, call: &Call, _: Nothing) -> Result<Page<SavedSubagent>> {
 
 fn find(store: &Store, call: &Call, id: &str) -> Result<SavedSubagent> {
     let found = list(store, call, Nothing)?.items.into_iter().find(|it| it.subagent.id == id);
-    found.ok_or_else(|| Problem::not_found(format!("this agent has no subagent `{id}`")))
+    found.ok_or_else(|| {
+        Problem::not_found(phrase!(
+            "this agent has no subagent `{id}`",
+            "este agente no tiene el subagente `{id}`"
+        ))
+    })
 }
 
 fn create(store: &Store, call: &Call, mut part: Part<Subagent>) -> Result<Created<SavedSubagent>> {

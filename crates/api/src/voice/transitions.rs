@@ -1,6 +1,7 @@
 //! An agent's transitions, and how often each has fired.
 
 use cauce_call::Transition;
+use cauce_locale::phrase;
 use cauce_signal::CallRecord;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -79,7 +80,12 @@ fn list(store: &Store, call: &Call, _: Nothing) -> Result<Page<SavedTransition>>
 
 fn find(store: &Store, call: &Call, id: &str) -> Result<SavedTransition> {
     let found = list(store, call, Nothing)?.items.into_iter().find(|it| it.transition.id == id);
-    found.ok_or_else(|| Problem::not_found(format!("this agent has no transition `{id}`")))
+    found.ok_or_else(|| {
+        Problem::not_found(phrase!(
+            "this agent has no transition `{id}`",
+            "este agente no tiene la transición `{id}`"
+        ))
+    })
 }
 
 fn create(

@@ -10,6 +10,8 @@ use std::rc::Rc;
 
 pub use served::Served;
 
+use cauce_locale::phrase;
+
 use crate::cache::Cache;
 use crate::errand::{self, Errand, Runner, runner};
 use crate::people::FindWorkspace;
@@ -49,7 +51,11 @@ pub struct Workspace {
 impl Workspace {
     pub(crate) async fn ask<E: Errand>(&self, errand: &E) -> Result<E::Answer> {
         if !self.exists().await? {
-            return Err(Problem::not_found(format!("there is no workspace `{}`", self.id)));
+            return Err(Problem::not_found(phrase!(
+                "there is no workspace `{}`",
+                "no existe el espacio de trabajo `{}`",
+                self.id
+            )));
         }
         errand::ask(&*self.host, Object::Workspace(self.id.clone()), errand).await
     }

@@ -3,7 +3,7 @@
 
 use cauce_agent::{Completion, ToolAnswer, ToolCall, ToolUse, invented_id};
 use cauce_json::{Json, View};
-use cauce_locale::same_text;
+use cauce_locale::{phrase, same_text};
 use cauce_signal::{Cause, Ending, Entry, Order, ToolRun};
 use futures_util::future::join_all;
 
@@ -82,7 +82,10 @@ impl Call {
         batch: &mut Batch,
     ) -> Result<String, String> {
         let (toolbox, params) = (self.plan.release.toolbox(), &call.arguments);
-        toolbox.get(tool).map_or(Ok(()), |file| file.check_arguments(params))?;
+        toolbox
+            .get(tool)
+            .map_or(Ok(()), |file| file.check_arguments(params))
+            .map_err(|it| it.to_string())?;
         let sources: Vec<_> =
             sources.iter().map(String::as_str).chain(self.history.texts()).collect();
         if let Some(id) = invented_id(params, &sources, self.language()) {
@@ -92,7 +95,7 @@ impl Call {
             old.tool == tool && (old.params == *params || old.answer.status.is_none())
         };
         if let Some(old) = self.writes.iter().find(repeats) {
-            let outcome = old.answer.for_model().unwrap_or_else(|cause| cause);
+            let outcome = old.answer.for_model().unwrap_or_else(|cause| cause.to_string());
             return Err(format!("this was already sent, and is not sent twice: {outcome}"));
         }
         if batch.running.iter().any(|(_, other)| other.tool == tool && other.params == *params) {
@@ -121,7 +124,7 @@ impl Call {
         let Some(((_, call), result)) = finished.zip(batch.results.get_mut(position)) else {
             return;
         };
-        result.outcome = answer.for_model();
+        result.outcome = answer.for_model().map_err(|cause| cause.to_string());
         let is_last = batch.running.is_empty();
         self.learn(&call.tool, &answer);
         if self.plan.release.toolbox().writes(&call.tool) && !answer.refused {
@@ -140,7 +143,10 @@ impl Call {
             status: answer.status,
         }));
         if let Some(cause) = &answer.error {
-            self.problem(format!("the tool `{tool}` failed: {cause}"));
+            self.problem(phrase!(
+                "the tool `{tool}` failed: {cause}",
+                "falló la herramienta `{tool}`: {cause}"
+            ));
         }
         self.set_from(tool, answer);
     }

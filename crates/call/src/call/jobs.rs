@@ -7,6 +7,7 @@ use cauce_agent::{
     Completion, ModelError, ToolAnswer,
     effects::{Effect, EffectHost, Event, Executor, Task, TaskId},
 };
+use cauce_locale::phrase;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Call, actions::Batch, flows::FlowTurn, sentences::Sentences};
@@ -192,19 +193,23 @@ impl Call {
     }
 
     pub(super) fn time_out(&mut self) {
-        let cause = "there was no answer in time";
+        let cause = phrase!("there was no answer in time", "no hubo respuesta a tiempo");
         match self.jobs.work() {
             Some(Work::Reply { .. } | Work::Analysis) => {
-                self.take_news(News::Completed(Err(ModelError(cause.into()))));
+                self.take_news(News::Completed(Err(ModelError(cause))));
             }
             Some(Work::Tools(batch)) => {
                 let late: Vec<_> = batch.unanswered().collect();
-                late.into_iter().for_each(|position| self.ran(position, ToolAnswer::failed(cause)));
+                late.into_iter()
+                    .for_each(|position| self.ran(position, ToolAnswer::failed(&cause)));
             }
             Some(Work::Check) => self.checked(ToolAnswer::failed(cause)),
             Some(Work::Flow) | None => {
                 self.jobs.finish();
-                self.give_up("a flow did not finish its turn in time");
+                self.give_up(phrase!(
+                    "a flow did not finish its turn in time",
+                    "un flujo no terminó su turno a tiempo"
+                ));
             }
         }
     }

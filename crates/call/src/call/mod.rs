@@ -22,6 +22,7 @@ use cauce_agent::{
     effects::{Effect, Event},
 };
 use cauce_json::{Json, Values};
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::{
     Ending, Entry, Header, Line, MachineAction, Order, Problem, Signal, Start, Transcriber, Voice,
 };
@@ -130,7 +131,10 @@ impl Call {
             Signal::Transcribed => self.ear.transcribed(),
             Signal::Digit(key) => self.ear.key(key, self.now),
             Signal::Deaf { lasting: false } => self.ear.garbled(),
-            Signal::Deaf { lasting: true } => self.give_up("the caller cannot be transcribed"),
+            Signal::Deaf { lasting: true } => self.give_up(phrase!(
+                "the caller cannot be transcribed",
+                "no se puede transcribir a quien llama"
+            )),
             Signal::Playing(id) => self.playing(id),
             Signal::Played(id) => self.played(id),
             Signal::Hushed(heard) => self.hushed(&heard),
@@ -200,7 +204,7 @@ impl Call {
         }
     }
 
-    fn connect(&mut self, host_stt: Option<Transcriber>) -> Result<(), String> {
+    fn connect(&mut self, host_stt: Option<Transcriber>) -> Result<(), Phrase> {
         if self.is_simulated() {
             return Ok(());
         }
@@ -213,7 +217,12 @@ impl Call {
         } else {
             self.voice_of(&self.plan.main)?;
             let stt = self.plan.voice.stt.clone().or(host_stt);
-            let mut stt = stt.ok_or("neither the agent nor the voice host has an `stt`")?;
+            let mut stt = stt.ok_or_else(|| {
+                phrase!(
+                    "neither the agent nor the voice host has an `stt`",
+                    "ni el agente ni el servidor de voz tienen `stt`"
+                )
+            })?;
             stt.api_key = self.key(stt.api_key)?;
             self.ear.listen_through(stt.provider);
             Order::Listen { stt, language }
@@ -222,7 +231,7 @@ impl Call {
         Ok(())
     }
 
-    fn key(&self, setting: Option<String>) -> Result<Option<String>, String> {
+    fn key(&self, setting: Option<String>) -> Result<Option<String>, Phrase> {
         let fill = |setting: String| self.plan.release.secrets().fill(&setting);
         setting.map(fill).transpose().map_err(|error| error.0)
     }
@@ -303,7 +312,7 @@ impl Call {
         self.orders.push(Order::Note(entry));
     }
 
-    fn problem(&mut self, message: impl Into<String>) {
-        self.note(Entry::Problem(Problem { at_ms: self.now, message: message.into() }));
+    fn problem(&mut self, message: Phrase) {
+        self.note(Entry::Problem(Problem { at_ms: self.now, message }));
     }
 }

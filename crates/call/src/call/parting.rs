@@ -2,6 +2,7 @@
 
 use cauce_agent::{ChatMessage, Completion, ModelError, Prompt};
 use cauce_json::{Json, Values, View};
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::{Analysis, Ending, Entry, Escalation, Exit, Obstacle, Order};
 use serde_json::{Map, json};
 
@@ -86,7 +87,7 @@ impl Call {
         }
     }
 
-    pub(super) fn give_up(&mut self, cause: &str) {
+    pub(super) fn give_up(&mut self, cause: Phrase) {
         if self.is_live() {
             self.problem(cause);
             self.excuse(Ending::ProviderFailed);
@@ -117,7 +118,11 @@ impl Call {
     pub(super) fn mute(&mut self, id: u64) {
         let line = self.mouth.lines().find(|line| line.id == id).cloned();
         let Some(node) = line.map(|line| line.node) else { return };
-        self.problem(format!("the voice of `{}` cannot be reached", node.id));
+        self.problem(phrase!(
+            "the voice of `{}` cannot be reached",
+            "no se puede conectar con la voz de `{}`",
+            node.id
+        ));
         if self.is_live() && self.voice_of(&node) != self.voice_of(&self.plan.main) {
             self.answer.is_owed |= self.mouth.lines().any(|line| line.role == Role::Reply);
             self.fall_silent();
@@ -160,7 +165,10 @@ impl Call {
 
     pub(super) fn transfer_failed(&mut self) {
         let Phase::Transferring(Farewell { ending, .. }) = self.phase else { return };
-        self.problem("the line could not make the transfer");
+        self.problem(phrase!(
+            "the line could not make the transfer",
+            "la línea no pudo hacer la transferencia"
+        ));
         (self.phase, self.quiet_since) = (Phase::Live, self.now);
         self.drop_turns();
         match ending {
@@ -245,12 +253,18 @@ impl Call {
         self.jobs.finish();
         let completion = match outcome {
             Ok(completion) => completion,
-            Err(error) => return self.problem(format!("the analysis failed: {error}")),
+            Err(error) => {
+                return self
+                    .problem(phrase!("the analysis failed: {error}", "falló el análisis: {error}"));
+            }
         };
         self.spend(completion.usage);
         let answer = completion.json().unwrap_or_default();
         let Some(summary) = answer.view().get("summary").and_then(View::as_text) else {
-            return self.problem("the analysis failed: the model gave no summary");
+            return self.problem(phrase!(
+                "the analysis failed: the model gave no summary",
+                "falló el análisis: el modelo no dio un resumen"
+            ));
         };
         let declared = self.plan.voice.analysis.iter().flat_map(|analysis| &analysis.fields);
         let fields = declared.filter_map(|(name, field)| {

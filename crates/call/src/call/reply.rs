@@ -2,6 +2,7 @@
 
 use cauce_agent::{Completion, Document, ModelError, Passage, Speaker, ToolUse};
 use cauce_language::{Act, Fact, FactKind, Route, read, unsupported};
+use cauce_locale::phrase;
 use cauce_signal::{Cause, Entry, Invocation, Latency, Obstacle, Order, QUIET_MS, Tokens};
 
 use super::{
@@ -67,7 +68,10 @@ impl Call {
         self.answer.rounds += 1;
         let is_in_flow = self.conversation.flow().is_some() && !self.answer.flows_passed;
         if self.answer.rounds > MAX_ROUNDS {
-            self.problem(format!("the model gave no answer in {MAX_ROUNDS} requests"));
+            self.problem(phrase!(
+                "the model gave no answer in {MAX_ROUNDS} requests",
+                "el modelo no dio respuesta en {MAX_ROUNDS} solicitudes"
+            ));
             self.conclude(self.plan.release.clone().agent().fallback_message());
         } else if is_in_flow {
             self.offer_to_flows();
@@ -162,7 +166,11 @@ impl Call {
         };
         if unsupported(&sentence, sources, context).iter().any(matters) {
             self.stop_replying();
-            self.problem("a sentence was not said, since no source holds its figure, date or link");
+            self.problem(phrase!(
+                "a sentence was not said, since no source holds its figure, date or link",
+                "no se dijo una frase, porque ninguna fuente contiene su cifra, fecha o \
+                     enlace"
+            ));
             self.conclude(self.plan.phrases.no_answer);
         } else {
             self.file_question();
@@ -204,10 +212,14 @@ impl Call {
             self.fall_silent();
         }
         let node = self.route.node.clone();
-        let cause = format!("the model of `{}` failed: {error}", node.id);
+        let cause = phrase!(
+            "the model of `{}` failed: {error}",
+            "falló el modelo de `{}`: {error}",
+            node.id
+        );
         self.failures_in_a_row += u8::from(node.own_model.is_none());
         if self.failures_in_a_row > 1 {
-            return self.give_up(&cause);
+            return self.give_up(cause);
         }
         self.problem(cause);
         if node.own_model.is_some() {

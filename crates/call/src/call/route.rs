@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use cauce_agent::ToolAnswer;
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::{Cause, Entry, Fallback, Obstacle, Order, Visit, Voice};
 use cauce_template::{Condition, Scope, Template};
 
@@ -52,13 +53,18 @@ impl Call {
         true
     }
 
-    pub(super) fn voice_of(&self, node: &Node) -> Result<Voice, String> {
+    pub(super) fn voice_of(&self, node: &Node) -> Result<Voice, Phrase> {
         if self.is_simulated() || self.plan.is_live_session() {
             return Ok(Voice::default());
         }
         let main = self.plan.voice.tts.clone().unwrap_or_default().over(&self.host_voice);
         let mut voice = node.own_voice.over(&main).over(&self.host_voice);
-        voice.provider.ok_or("neither the agent nor the voice host has a `tts` provider")?;
+        voice.provider.ok_or_else(|| {
+            phrase!(
+                "neither the agent nor the voice host has a `tts` provider",
+                "ni el agente ni el servidor de voz tienen proveedor de `tts`"
+            )
+        })?;
         voice.api_key = self.key(voice.api_key)?;
         Ok(voice)
     }
@@ -113,10 +119,13 @@ impl Call {
         let no_model = node.own_model.as_ref().and_then(|model| model.obstacle());
         let (cause, obstacle) = match (self.voice_of(&node), no_model) {
             (Err(cause), _) => (cause, Obstacle::VoiceUnreachable),
-            (_, Some(cause)) if !self.is_simulated() => (cause.into(), Obstacle::ModelUnreachable),
+            (_, Some(cause)) if !self.is_simulated() => (cause.clone(), Obstacle::ModelUnreachable),
             _ => return Ok(node),
         };
-        self.problem(format!("the subagent `{id}` cannot be entered: {cause}"));
+        self.problem(phrase!(
+            "the subagent `{id}` cannot be entered: {cause}",
+            "no se puede entrar al subagente `{id}`: {cause}"
+        ));
         Err(obstacle)
     }
 
@@ -203,7 +212,7 @@ impl Call {
         let node = self.route.node.clone();
         let Some(check) = &node.check else { return };
         self.learn(&check.tool, &answer);
-        let outcome = answer.for_model().unwrap_or_else(|cause| cause);
+        let outcome = answer.for_model().unwrap_or_else(|cause| cause.to_string());
         self.history.note(&format!("The tool `{}` was called for you: {outcome}", check.tool));
         self.route.checked = Some(answer);
     }

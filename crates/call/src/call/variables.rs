@@ -3,6 +3,7 @@
 use cauce_agent::ToolAnswer;
 use cauce_json::{Json, Values, View};
 use cauce_language::{Context, Kind, Slot};
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::Entry;
 use cauce_template::{Scope, Setting, Structure, Template};
 use serde_json::json;
@@ -45,7 +46,10 @@ impl Call {
     pub(super) fn render(&mut self, template: &Template) -> String {
         let rendered = Scope::new(&self.known(), &self.setting()).render(template);
         rendered.unwrap_or_else(|error| {
-            self.problem(format!("a phrase could not be rendered: {error}"));
+            self.problem(phrase!(
+                "a phrase could not be rendered: {error}",
+                "no se pudo armar una frase: {error}"
+            ));
             String::new()
         })
     }
@@ -72,11 +76,17 @@ impl Call {
         number.unwrap_or_default().to_string().replace(|letter: char| !letter.is_ascii_digit(), "")
     }
 
-    pub(super) fn set(&mut self, name: &str, value: View) -> Result<(), String> {
+    pub(super) fn set(&mut self, name: &str, value: View) -> Result<(), Phrase> {
         let variable = self.plan.voice.variables.get(name);
-        let kind = variable.ok_or_else(|| format!("there is no variable `{name}`"))?.kind;
+        let kind = variable
+            .ok_or_else(|| {
+                phrase!("there is no variable `{name}`", "no existe la variable `{name}`")
+            })?
+            .kind;
         let value = self.accept(kind, value);
-        let value = value.ok_or_else(|| format!("`{name}` must be a {}", kind.in_schema()))?;
+        let value = value.ok_or_else(|| {
+            phrase!("`{name}` must be a {}", "`{name}` debe ser de tipo {}", kind.in_schema())
+        })?;
         if self.variables.insert(name.into(), value.clone()).as_ref() != Some(&value) {
             self.note(Entry::Set { name: name.into(), value });
         }
@@ -87,8 +97,14 @@ impl Call {
         let mut refusals = Vec::new();
         for (name, value) in values.entries().filter(|(_, value)| !value.is_empty()) {
             let is_open = self.plan.voice.variables.get(&*name).is_none_or(|own| own.is_open());
-            let closed = || Err(format!("`{name}` is not yours to set"));
-            refusals.extend(if is_open { self.set(&name, value) } else { closed() }.err());
+            let closed = || {
+                Err(phrase!("`{name}` is not yours to set", "el modelo no puede fijar `{name}`"))
+            };
+            refusals.extend(
+                if is_open { self.set(&name, value) } else { closed() }
+                    .err()
+                    .map(|it| it.to_string()),
+            );
         }
         if refusals.is_empty() { Ok("saved".into()) } else { Err(refusals.join("; ")) }
     }
@@ -104,9 +120,11 @@ impl Call {
             let outcome = match value {
                 Ok(value) if value.is_empty() => Ok(()),
                 Ok(value) => self.set(name, value.view()),
-                Err(error) => Err(format!("`{name}`: {error}")),
+                Err(error) => Err(Phrase::of(format_args!("`{name}`: {error}"))),
             };
-            outcome.unwrap_or_else(|cause| self.problem(format!("from `{tool}`, {cause}")));
+            outcome.unwrap_or_else(|cause| {
+                self.problem(phrase!("from `{tool}`, {cause}", "desde `{tool}`, {cause}"))
+            });
         }
     }
 }

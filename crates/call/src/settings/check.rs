@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use cauce_agent::{Agent, SecretUse};
 use cauce_json::{Json, Kind, nearest};
-use cauce_locale::fold;
+use cauce_locale::{Phrase, fold, phrase};
 use cauce_signal::{MAIN, MachineAction, Voice};
 use cauce_template::{Condition, Inspect, RESERVED, Structure, Template, What};
 use url::Url;
@@ -20,7 +20,7 @@ const ANSWER: [&str; 2] = ["status", "body"];
 macro_rules! require {
     ($holds:expr, $($why:tt)+) => {
         if !$holds {
-            return Err(format!($($why)+));
+            return Err(phrase!($($why)+));
         }
     };
 }
@@ -30,27 +30,39 @@ impl Settings {
         self.check_voice(agent).map_err(within("voice"))?;
         require!(
             self.subagents.len() <= MAX_SUBAGENTS,
-            "an agent can have {MAX_SUBAGENTS} subagents at most"
+            "an agent can have {MAX_SUBAGENTS} subagents at most",
+            "un agente admite hasta {MAX_SUBAGENTS} subagentes"
         );
-        distinct("subagents", "id", self.subagents.iter().map(|subagent| &*subagent.id))?;
+        distinct(
+            phrase!("subagents", "subagentes"),
+            "id",
+            self.subagents.iter().map(|subagent| &*subagent.id),
+        )?;
         let names = self.subagents.iter().map(|subagent| &*subagent.name);
-        distinct("nodes", "name", [&*agent.name].into_iter().chain(names))?;
+        distinct(phrase!("nodes", "nodos"), "name", [&*agent.name].into_iter().chain(names))?;
         for subagent in &self.subagents {
-            let place = within(format!("subagent `{}`", subagent.id));
+            let place = within(phrase!("subagent `{}`", "subagente `{}`", subagent.id));
             self.check_subagent(subagent, agent).map_err(place)?;
         }
         for node in self.node_ids() {
             let exits = self.transitions.iter().filter(|transition| transition.from == node);
             require!(
                 exits.count() <= MAX_EXITS,
-                "a node can have {MAX_EXITS} transitions out of it at most, and `{node}` has more"
+                "a node can have {MAX_EXITS} transitions out of it at most, and \
+                         `{node}` has more",
+                "de un nodo pueden salir hasta {MAX_EXITS} transiciones, y `{node}` \
+                         tiene más"
             );
         }
         for transition in &self.transitions {
-            let place = within(format!("transition `{}`", transition.id));
+            let place = within(phrase!("transition `{}`", "transición `{}`", transition.id));
             self.check_transition(transition).map_err(place)?;
         }
-        distinct("transitions", "id", self.transitions.iter().map(|transition| &*transition.id))
+        distinct(
+            phrase!("transitions", "transiciones"),
+            "id",
+            self.transitions.iter().map(|transition| &*transition.id),
+        )
     }
 
     fn node_ids(&self) -> impl Iterator<Item = &str> + Clone {
@@ -66,7 +78,8 @@ impl Settings {
         };
         require!(
             voice.language.as_deref().is_none_or(is_code),
-            "`language` is a code such as `es` or `pt-BR`, or `multi`"
+            "`language` is a code such as `es` or `pt-BR`, or `multi`",
+            "`language` es un código como `es` o `pt-BR`, o bien `multi`"
         );
         if let Some(stt) = &voice.stt {
             provider(&stt.base_url, &stt.api_key).map_err(within("`stt`"))?;
@@ -86,20 +99,29 @@ impl Settings {
         self.check_text("answeringMachine.message", Some(message))?;
         require!(
             *action != MachineAction::LeaveMessage || !message.trim().is_empty(),
-            "`leaveMessage` needs an `answeringMachine.message`"
+            "`leaveMessage` needs an `answeringMachine.message`",
+            "para dejar un mensaje en el contestador hay que escribirlo"
         );
         self.check_variables(agent)
     }
 
     fn check_variables(&self, agent: &Agent) -> Checked {
         let variables = &self.voice.variables;
-        require!(variables.len() <= MAX_VARIABLES, "a call has {MAX_VARIABLES} variables at most");
+        require!(
+            variables.len() <= MAX_VARIABLES,
+            "a call has {MAX_VARIABLES} variables at most",
+            "una llamada admite hasta {MAX_VARIABLES} variables"
+        );
         for (name, variable) in variables {
             let is_taken = RESERVED.iter().chain(&GIVEN).chain(&ANSWER).any(|taken| taken == name);
             let is_marker = Template::expression(name).error().is_none() && is_name(name);
-            require!(is_marker && !is_taken, "`{name}` cannot be the name of a variable");
+            require!(
+                is_marker && !is_taken,
+                "`{name}` cannot be the name of a variable",
+                "`{name}` no sirve como nombre de variable"
+            );
             if let Some(ToolValue { tool, value }) = &variable.from {
-                one_of("tool", tool, &agent.tools)
+                one_of(tool_noun(), tool, &agent.tools)
                     .and_then(|()| self.check_markers(&Template::new(value), &ANSWER))
                     .map_err(within(format!("variable `{name}`")))?;
             }
@@ -109,24 +131,39 @@ impl Settings {
 
     fn check_subagent(&self, subagent: &Subagent, agent: &Agent) -> Checked {
         id(&subagent.id)?;
-        require!(subagent.id != MAIN, "`{MAIN}` is the id of the main agent");
+        require!(
+            subagent.id != MAIN,
+            "`{MAIN}` is the id of the main agent",
+            "`{MAIN}` es el id del agente principal"
+        );
         let length = subagent.name.trim().chars().count();
-        require!((1..=80).contains(&length), "`name` needs from 1 to 80 characters");
+        require!(
+            (1..=80).contains(&length),
+            "`name` needs from 1 to 80 characters",
+            "el nombre lleva de 1 a 80 caracteres"
+        );
         require!(
             !subagent.prompt.as_ref().is_some_and(|prompt| prompt.contains("{{secrets.")),
-            "a secret can be named only in a tool, model or channel"
+            "a secret can be named only in a tool, model or channel",
+            "un secreto solo puede nombrarse en una herramienta, un modelo o un canal"
         );
         if let Some(model) = &subagent.model {
-            model.check().map_err(|error| format!("`model`: {error}"))?;
+            model.check().map_err(|error| error.within("`model`").0)?;
         }
         let transfer = subagent.transfer.as_deref().unwrap_or_default();
         persona(subagent.tts.as_ref(), subagent.thinking_cue.as_ref(), transfer)?;
         self.check_text("entryPhrase", subagent.entry_phrase.as_deref())?;
-        subagent.tools.iter().flatten().try_for_each(|tool| one_of("tool", tool, &agent.tools))?;
+        subagent
+            .tools
+            .iter()
+            .flatten()
+            .try_for_each(|tool| one_of(tool_noun(), tool, &agent.tools))?;
         let mut documents = subagent.knowledge.iter().flatten();
-        documents.try_for_each(|document| one_of("document", document, &agent.knowledge))?;
+        documents.try_for_each(|document| {
+            one_of(phrase!("document", "el documento"), document, &agent.knowledge)
+        })?;
         let Some(EntryCheck { tool, params }) = &subagent.entry_check else { return Ok(()) };
-        one_of("tool", tool, &agent.tools)
+        one_of(tool_noun(), tool, &agent.tools)
             .and_then(|()| self.check_markers(&Structure::from(Json::of(params)), &[]))
             .map_err(within("`entryCheck`"))
     }
@@ -136,9 +173,18 @@ impl Settings {
         id(&transition.id)?;
         for end in [from, to] {
             let is_node = self.node_ids().any(|node| node == end);
-            require!(is_node, "`{end}` is not a node of this agent{}", hint(end, self.node_ids()));
+            require!(
+                is_node,
+                "`{end}` is not a node of this agent{}",
+                "`{end}` no es un nodo de este agente{}",
+                hint(end, self.node_ids())
+            );
         }
-        require!(from != to, "it cannot lead from a node to itself");
+        require!(
+            from != to,
+            "it cannot lead from a node to itself",
+            "no puede ir de un nodo a sí mismo"
+        );
         let Trigger { kind, name, equals, status, test, condition } = trigger;
         let has_variable = name.is_some() || equals.is_some();
         let has_check = status.is_some() || test.is_some();
@@ -146,15 +192,18 @@ impl Settings {
             (TriggerKind::Variable, true, false, None) => self.check_match(trigger),
             (TriggerKind::EntryCheck, false, true, None) => self.check_result(from, trigger),
             (TriggerKind::Model, false, false, Some(text)) if !text.trim().is_empty() => Ok(()),
-            (TriggerKind::Variable, ..) => {
-                Err("a `variable` trigger has `name` and `equals`, and nothing else".into())
-            }
-            (TriggerKind::EntryCheck, ..) => {
-                Err("an `entryCheck` trigger has `status`, `if` or both, and nothing else".into())
-            }
-            (TriggerKind::Model, ..) => {
-                Err("a `model` trigger has a `condition`, and nothing else".into())
-            }
+            (TriggerKind::Variable, ..) => Err(phrase!(
+                "a `variable` trigger has `name` and `equals`, and nothing else",
+                "un disparador `variable` lleva `name` y `equals`, y nada más"
+            )),
+            (TriggerKind::EntryCheck, ..) => Err(phrase!(
+                "an `entryCheck` trigger has `status`, `if` or both, and nothing else",
+                "un disparador `entryCheck` lleva `status`, `if` o ambos, y nada más"
+            )),
+            (TriggerKind::Model, ..) => Err(phrase!(
+                "a `model` trigger has a `condition`, and nothing else",
+                "un disparador `model` lleva `condition`, y nada más"
+            )),
         }
     }
 
@@ -162,12 +211,16 @@ impl Settings {
         let name = trigger.name.as_deref().unwrap_or_default();
         let variable = self.voice.variables.get(name).ok_or_else(|| self.undeclared(name))?;
         let (kind, noun) = match variable.kind {
-            ValueType::Text => (Kind::Text, "a text"),
-            ValueType::Number => (Kind::Number, "a number"),
-            ValueType::Boolean => (Kind::Boolean, "true or false"),
+            ValueType::Text => (Kind::Text, phrase!("a text", "un texto")),
+            ValueType::Number => (Kind::Number, phrase!("a number", "un número")),
+            ValueType::Boolean => (Kind::Boolean, phrase!("true or false", "verdadero o falso")),
         };
         let fits = trigger.equals.as_ref().is_some_and(|value| value.view().kind() == kind);
-        require!(fits, "`equals` must be {noun}, as `{name}` is");
+        require!(
+            fits,
+            "`equals` must be {noun}, as `{name}` is",
+            "`equals` debe ser {noun}, como `{name}`"
+        );
         Ok(())
     }
 
@@ -175,11 +228,15 @@ impl Settings {
         let source = self.subagents.iter().find(|subagent| subagent.id == from);
         require!(
             source.is_some_and(|source| source.entry_check.is_some()),
-            "an `entryCheck` trigger needs an entry check in its source, and `{from}` has none"
+            "an `entryCheck` trigger needs an entry check in its source, and `{from}` \
+                     has none",
+            "un disparador `entryCheck` necesita una verificación de entrada en su \
+                     origen, y `{from}` no la tiene"
         );
         require!(
             matches!(trigger.status, None | Some(0 | 100..600)),
-            "`status` is an HTTP status, or 0 for no answer"
+            "`status` is an HTTP status, or 0 for no answer",
+            "`status` es un código HTTP, o 0 si no hay respuesta"
         );
         let Some(test) = &trigger.test else { return Ok(()) };
         read::<Condition>(test.view())
@@ -196,7 +253,7 @@ impl Settings {
         let mut mentions = Vec::new();
         written.mention("", false, &mut mentions);
         mentions.iter().try_for_each(|mention| match mention.what {
-            What::BadTemplate(error) | What::BadPattern(error) => Err(error.to_string()),
+            What::BadTemplate(error) | What::BadPattern(error) => Err(Phrase::of(error)),
             What::Variable { expression, .. } => {
                 let name = expression.path.root.as_str();
                 let is_given = GIVEN.contains(&name) || more.contains(&name);
@@ -206,9 +263,13 @@ impl Settings {
         })
     }
 
-    fn undeclared(&self, name: &str) -> String {
+    fn undeclared(&self, name: &str) -> Phrase {
         let declared = self.voice.variables.keys().map(String::as_str);
-        format!("`{name}` is not declared in `voice.variables`{}", hint(name, declared))
+        phrase!(
+            "`{name}` is not declared in `voice.variables`{}",
+            "`{name}` no está entre las variables de la llamada{}",
+            hint(name, declared.clone())
+        )
     }
 }
 
@@ -220,12 +281,24 @@ fn persona(tts: Option<&Voice>, cue: Option<&ThinkingCue>, transfer: &[Destinati
     if let Some(after_ms) = cue.and_then(|cue| cue.after_ms) {
         between("thinkingCue.afterMs", after_ms, 100..=30_000)?;
     }
-    require!(transfer.len() <= MAX_DESTINATIONS, "`transfer` takes {MAX_DESTINATIONS} at most");
+    require!(
+        transfer.len() <= MAX_DESTINATIONS,
+        "`transfer` takes {MAX_DESTINATIONS} at most",
+        "`transfer` admite hasta {MAX_DESTINATIONS} destinos"
+    );
     for destination in transfer {
-        require!(!destination.name.trim().is_empty(), "`transfer`: a destination needs a `name`");
+        require!(
+            !destination.name.trim().is_empty(),
+            "`transfer`: a destination needs a `name`",
+            "`transfer`: un destino necesita nombre"
+        );
         number(&destination.number).map_err(within("`transfer`"))?;
     }
-    distinct("destinations", "name", transfer.iter().map(|destination| &*destination.name))
+    distinct(
+        phrase!("destinations", "destinos"),
+        "name",
+        transfer.iter().map(|destination| &*destination.name),
+    )
 }
 
 fn provider(url: &Option<String>, key: &Option<String>) -> Checked {
@@ -233,7 +306,11 @@ fn provider(url: &Option<String>, key: &Option<String>) -> Checked {
         Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
             && !url.contains("{{")
     };
-    require!(url.as_deref().is_none_or(is_web), "it needs a whole http:// or https:// address");
+    require!(
+        url.as_deref().is_none_or(is_web),
+        "it needs a whole http:// or https:// address",
+        "hace falta una dirección completa, con http:// o https://"
+    );
     SecretUse::all_in(key.as_deref().unwrap_or_default(), "").map(drop).map_err(|error| error.0)
 }
 
@@ -241,7 +318,8 @@ fn number(text: &str) -> Checked {
     let digits = text.strip_prefix('+').unwrap_or(text);
     require!(
         (1..=15).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit()),
-        "`{text}` is not a number like +541140000000, with no spaces, or an extension"
+        "`{text}` is not a number like +541140000000, with no spaces, or an extension",
+        "`{text}` no es un número como +541140000000, sin espacios, ni una extensión"
     );
     Ok(())
 }
@@ -252,30 +330,54 @@ fn is_name(text: &str) -> bool {
 }
 
 fn id(text: &str) -> Checked {
-    require!(is_name(text), "an `id` has from 1 to 64 letters, digits, `_` and `-`");
+    require!(
+        is_name(text),
+        "an `id` has from 1 to 64 letters, digits, `_` and `-`",
+        "un `id` lleva de 1 a 64 letras, dígitos, `_` y `-`"
+    );
     Ok(())
 }
 
 fn between(field: &str, value: u32, range: RangeInclusive<u32>) -> Checked {
-    require!(range.contains(&value), "`{field}` must be from {} to {}", range.start(), range.end());
+    require!(
+        range.contains(&value),
+        "`{field}` must be from {} to {}",
+        "`{field}` debe estar entre {} y {}",
+        range.start(),
+        range.end()
+    );
     Ok(())
 }
 
-fn one_of(noun: &str, name: &str, owned: &[String]) -> Checked {
+fn tool_noun() -> Phrase {
+    phrase!("tool", "la herramienta")
+}
+
+fn one_of(noun: Phrase, name: &str, owned: &[String]) -> Checked {
     let mut names = owned.iter().map(String::as_str);
     let hint = hint(name, names.clone());
-    require!(names.any(|each| each == name), "the main agent has no {noun} `{name}`{hint}");
+    require!(
+        names.any(|each| each == name),
+        "the main agent has no {noun} `{name}`{hint}",
+        "el agente principal no tiene {noun} `{name}`{hint}"
+    );
     Ok(())
 }
 
-fn distinct<'a>(things: &str, field: &str, values: impl Iterator<Item = &'a str>) -> Checked {
+fn distinct<'a>(things: Phrase, field: &str, values: impl Iterator<Item = &'a str>) -> Checked {
     let mut seen = std::collections::BTreeSet::new();
     for value in values {
-        require!(seen.insert(fold(value.trim())), "two {things} have the {field} `{value}`");
+        require!(
+            seen.insert(fold(value.trim())),
+            "two {things} have the {field} `{value}`",
+            "dos {things} tienen `{value}` como `{field}`"
+        );
     }
     Ok(())
 }
 
-fn hint<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(wrong, valid).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+fn hint<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> Phrase {
+    nearest(wrong, valid)
+        .map(|name| phrase!("; did you mean `{name}`?", "; ¿quisiste decir `{name}`?"))
+        .unwrap_or_default()
 }

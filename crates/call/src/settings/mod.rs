@@ -7,6 +7,7 @@ mod voice;
 
 use cauce_agent::{Agent, SecretUse, SetupError};
 use cauce_json::{Json, View, read_file};
+use cauce_locale::Phrase;
 use cauce_signal::{Listing, Voice};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -19,7 +20,7 @@ pub const MAX_SUBAGENTS: usize = 20;
 pub const MAX_EXITS: usize = 20;
 pub const MAX_TRANSITIONS_TAKEN: usize = 10;
 
-type Checked<T = ()> = Result<T, String>;
+type Checked<T = ()> = Result<T, Phrase>;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -94,7 +95,7 @@ fn secrets_in(setting: Option<&str>, url: &str) -> Vec<SecretUse> {
 /// Positions are left out: they would count from the start of this part, not of the file.
 fn read<T: DeserializeOwned>(part: View) -> Checked<T> {
     read_file(part.source()).map_err(|error| match error.help {
-        Some(help) => format!("{}: {help}", error.message),
+        Some(help) => Phrase::of(format_args!("{}: {help}", error.message)),
         None => error.message,
     })
 }
@@ -111,6 +112,6 @@ fn list<T>(
     items.map(item).collect::<Checked<_>>().map_err(SetupError)
 }
 
-fn within(place: impl std::fmt::Display) -> impl Fn(String) -> String {
-    move |cause| format!("{place}: {cause}")
+fn within(place: impl std::fmt::Display) -> impl Fn(Phrase) -> Phrase {
+    move |cause| Phrase::of(format_args!("{place}: {cause}"))
 }

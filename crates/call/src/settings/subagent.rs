@@ -2,6 +2,7 @@
 
 use cauce_agent::ModelSettings;
 use cauce_json::{Json, Values, View};
+use cauce_locale::phrase;
 use cauce_signal::Voice;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -63,9 +64,11 @@ impl Subagent {
     /// Says why a locked setting is refused, where any other reader would call it unknown.
     pub fn read(written: View) -> Checked<Self> {
         match LOCKED.iter().find(|setting| written.get(setting).is_some()) {
-            Some(setting) => Err(format!(
+            Some(setting) => Err(phrase!(
                 "`{setting}` belongs to the whole call, so a subagent cannot change it; \
-                 set it in the main agent's `voice`"
+                 set it in the main agent's `voice`",
+                "`{setting}` vale para toda la llamada, así que un subagente no puede \
+                         cambiarlo; ajústalo en la voz del agente principal"
             )),
             None => read(written),
         }

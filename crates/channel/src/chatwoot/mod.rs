@@ -2,7 +2,7 @@
 
 mod receive;
 
-use cauce_locale::Language;
+use cauce_locale::{Language, Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -44,11 +44,17 @@ impl Protocol for Chatwoot {
         let seconds = webhook.header("x-chatwoot-timestamp");
         let signed = [seconds.as_bytes(), b".", webhook.body];
         let expected = prefixed_sha256(&self.webhook_secret.value(secrets)?, &signed);
-        let complaint = "X-Chatwoot-Signature was not made with the bot's secret";
+        let complaint = phrase!(
+            "X-Chatwoot-Signature was not made with the bot's secret",
+            "X-Chatwoot-Signature no se hizo con el secreto del bot"
+        );
         verify(webhook.header("x-chatwoot-signature"), &expected, complaint)?;
         let skew = seconds.parse().map(|seconds| webhook.now.as_second().abs_diff(seconds));
         if !skew.is_ok_and(|skew| skew <= MAX_CLOCK_SKEW_SECONDS) {
-            return Err(Error::Unverified("X-Chatwoot-Timestamp is more than 5 minutes off"));
+            return Err(Error::Unverified(phrase!(
+                "X-Chatwoot-Timestamp is more than 5 minutes off",
+                "X-Chatwoot-Timestamp difiere en más de 5 minutos"
+            )));
         }
         let body = field::parse(webhook.body)?;
         let body = Field::of(&body);
@@ -128,7 +134,9 @@ impl Protocol for Chatwoot {
                 };
                 Request::json(url("toggle_status"), &json!({"status": status}))
             }
-            Part::List { .. } | Part::Template(_) => return Err(Error::Unsupported("templates")),
+            Part::List { .. } | Part::Template(_) => {
+                return Err(Error::Unsupported(phrase!("templates", "plantillas")));
+            }
         };
         // Some proxies drop a header with underscores; recent versions take either.
         let token = self.access_token.value(secrets)?;
@@ -138,7 +146,10 @@ impl Protocol for Chatwoot {
     fn verdict(&self, answer: &Answer) -> Verdict {
         let body = field::parse(answer.body).unwrap_or_default();
         let body = Field::of(&body);
-        Verdict::by_status(answer, body.text("error").or_else(|| body.text("message")))
+        Verdict::by_status(
+            answer,
+            body.text("error").or_else(|| body.text("message")).map(Phrase::of),
+        )
     }
 }
 

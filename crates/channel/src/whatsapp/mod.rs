@@ -5,7 +5,7 @@ mod send;
 
 use std::time::Duration;
 
-use cauce_locale::Language;
+use cauce_locale::{Language, Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,8 +57,10 @@ pub fn contact(user_id: Option<String>, number: Option<&str>) -> Option<Contact>
 pub fn named_contact(customer: &str) -> Result<Contact, Error> {
     let user_id = is_user_id(customer).then(|| customer.to_owned());
     contact(user_id, Some(customer)).ok_or_else(|| {
-        Error::Malformed(format!(
-            "`{customer}` is not a phone number with its country code, such as +5491155550000"
+        Error::Malformed(phrase!(
+            "`{customer}` is not a phone number with its country code, such as \
+                     +5491155550000",
+            "`{customer}` no es un teléfono con código de país, como +5491155550000"
         ))
     })
 }
@@ -73,9 +75,16 @@ impl WhatsApp {
     fn handshake(&self, secrets: Secrets, webhook: &Webhook) -> Result<Receipt, Error> {
         let parameter = |name| webhook.parameter(name).unwrap_or_default();
         let expected = self.verify_token.value(secrets)?;
-        verify(&parameter("hub.verify_token"), &expected, "the verify token is wrong")?;
+        verify(
+            &parameter("hub.verify_token"),
+            &expected,
+            phrase!("the verify token is wrong", "el token de verificación es incorrecto"),
+        )?;
         if parameter("hub.mode") != "subscribe" {
-            return Err(Error::Malformed("`hub.mode` must be `subscribe`".to_owned()));
+            return Err(Error::Malformed(phrase!(
+                "`hub.mode` must be `subscribe`",
+                "`hub.mode` debe ser `subscribe`"
+            )));
         }
         Ok(Receipt::of([]).answering("text/plain", parameter("hub.challenge")))
     }
@@ -91,7 +100,10 @@ impl Protocol for WhatsApp {
             return self.handshake(secrets, webhook);
         }
         let expected = prefixed_sha256(&self.app_secret.value(secrets)?, &[webhook.body]);
-        let complaint = "X-Hub-Signature-256 was not made with the app secret";
+        let complaint = phrase!(
+            "X-Hub-Signature-256 was not made with the app secret",
+            "X-Hub-Signature-256 no se hizo con el secreto de la aplicación"
+        );
         verify(webhook.header("x-hub-signature-256"), &expected, complaint)?;
         let body = field::parse(webhook.body)?;
         Ok(Receipt::of(receive::events(Field::of(&body), &self.phone_number_id, webhook.now)))
@@ -103,7 +115,12 @@ impl Protocol for WhatsApp {
 
     fn located(&self, _: Secrets, answer: &Answer) -> Result<String, Error> {
         let url = Field::of(&field::parse(answer.body)?).text("url");
-        url.ok_or_else(|| Error::Malformed("WhatsApp gave no address for the file".to_owned()))
+        url.ok_or_else(|| {
+            Error::Malformed(phrase!(
+                "WhatsApp gave no address for the file",
+                "WhatsApp no dio la dirección del archivo"
+            ))
+        })
     }
 
     fn download(&self, secrets: Secrets, url: &str) -> Result<Request, Error> {
@@ -145,16 +162,28 @@ impl Protocol for WhatsApp {
 }
 
 /// One of Meta's errors, in words for staff.
-fn describe(error: Field) -> Option<String> {
+fn describe(error: Field) -> Option<Phrase> {
     let code = error.whole("code")?;
     let words =
         ["error_data.details", "message", "title"].into_iter().find_map(|it| error.text(it));
     let advice = match code {
-        0 | 190 => " Renew the channel's access token.",
-        131_042 => " Add a payment method to the WhatsApp Business account.",
-        131_047 => " Only a template can be sent until the customer writes again.",
-        _ => "",
+        0 | 190 => {
+            phrase!(" Renew the channel's access token.", " Renueva el token de acceso del canal.")
+        }
+        131_042 => phrase!(
+            " Add a payment method to the WhatsApp Business account.",
+            " Agrega un medio de pago a la cuenta de WhatsApp Business."
+        ),
+        131_047 => phrase!(
+            " Only a template can be sent until the customer writes again.",
+            " Solo se puede enviar una plantilla hasta que el cliente vuelva a escribir."
+        ),
+        _ => Phrase::default(),
     };
     let words = crate::text::shorten(&words.unwrap_or_default(), 500);
-    Some(format!("WhatsApp error {code}: {}.{advice}", words.trim_end_matches('.')))
+    Some(phrase!(
+        "WhatsApp error {code}: {}.{advice}",
+        "error {code} de WhatsApp: {}.{advice}",
+        words.trim_end_matches('.')
+    ))
 }

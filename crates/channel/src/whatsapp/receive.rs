@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use cauce_locale::phrase;
 use jiff::Timestamp;
 
 use super::{contact, describe};
@@ -98,5 +99,8 @@ fn failure(status: Field, now: Timestamp) -> Option<Event> {
     }
     let reference: Reference = status.text("biz_opaque_callback_data")?.parse().ok()?;
     let cause = status.at("errors").items().find_map(describe);
-    Some(reference.undelivered(now, cause.unwrap_or_else(|| "WhatsApp gave no reason".to_owned())))
+    Some(reference.undelivered(
+        now,
+        cause.unwrap_or_else(|| phrase!("WhatsApp gave no reason", "WhatsApp no dio el motivo")),
+    ))
 }

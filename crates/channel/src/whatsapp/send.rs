@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cauce_locale::Language;
+use cauce_locale::{Language, phrase};
 use serde_json::{Map, Value, json};
 
 use super::{describe, is_user_id};
@@ -63,7 +63,9 @@ pub fn body(sending: &Sending) -> Result<Value, Error> {
         }
         Part::File(file) => media(file, sending.content)?,
         Part::Template(template) => ("template", filled(template)),
-        Part::Note(_) | Part::Pass(_) => return Err(Error::Unsupported("notes for staff")),
+        Part::Note(_) | Part::Pass(_) => {
+            return Err(Error::Unsupported(phrase!("notes for staff", "notas para el equipo")));
+        }
     };
     let addressee = if is_user_id(&sending.to.id) { "recipient" } else { "to" };
     Ok(json!({
@@ -93,8 +95,12 @@ fn media(file: &File, upload_answer: &[u8]) -> Result<(&'static str, Value), Err
         Location::Url(url) => media.insert("link".to_owned(), json!(url)),
         Location::Stored { .. } => {
             let id = Field::of(&field::parse(upload_answer)?).text("id");
-            let id =
-                id.ok_or_else(|| Error::Malformed("WhatsApp gave the file no id".to_owned()))?;
+            let id = id.ok_or_else(|| {
+                Error::Malformed(phrase!(
+                    "WhatsApp gave the file no id",
+                    "WhatsApp no le dio un id al archivo"
+                ))
+            })?;
             media.insert("id".to_owned(), json!(id))
         }
     };

@@ -7,6 +7,7 @@ use cauce_api::{Context, Done, Permission, Problem, Result};
 use cauce_call::Settings;
 use cauce_channel::standard_webhooks::{Subscription, Topic};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use cauce_signal::{CallRecord, Escalation, RECORD_FORMAT, Speaker};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -20,10 +21,21 @@ use crate::list::{self, Report, Row};
 pub async fn save(context: Context, record: CallRecord) -> Result<Done> {
     context.actor.require(Permission::Voice, &record.agent)?;
     let refusal = match record.started_at.parse() {
-        _ if record.id != context.param("call") => "the record's `id` is not the one in the path",
-        _ if record.format != RECORD_FORMAT => "this server does not know the record's `format`",
-        _ if record.agent.is_empty() || record.agent.contains('/') => "`agent` is no agent's id",
-        Err(_) => "`startedAt` must be a time such as 2027-03-10T15:00:00Z",
+        _ if record.id != context.param("call") => phrase!(
+            "the record's `id` is not the one in the path",
+            "el `id` del registro no es el de la ruta"
+        ),
+        _ if record.format != RECORD_FORMAT => phrase!(
+            "this server does not know the record's `format`",
+            "este servidor no conoce el `format` del registro"
+        ),
+        _ if record.agent.is_empty() || record.agent.contains('/') => {
+            phrase!("`agent` is no agent's id", "`agent` no es el id de un agente")
+        }
+        Err(_) => phrase!(
+            "`startedAt` must be a time such as 2027-03-10T15:00:00Z",
+            "`startedAt` debe ser un instante como 2027-03-10T15:00:00Z"
+        ),
         Ok(started_at) => {
             let caller = caller(record.caller(), &record.id)?;
             context.workspace().count_transitions(&record).await?;

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use cauce_api::{Context, Encoded, Nothing, Operation, Page, Paging, Permission, Problem, Result};
 use cauce_json::Values;
+use cauce_locale::phrase;
 use cauce_signal::{CallRecord, CallUsage, Direction, Ending, Line};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -112,7 +113,10 @@ impl From<&CallRecord> for CallSummary {
 fn caller(phone: &str, call: &str) -> Result<CustomerId> {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
     if !(1..=64).contains(&call.len()) || !call.chars().all(is_plain) {
-        return Err(Problem::invalid("a call's id is 1 to 64 letters, digits, `-` and `_`"));
+        return Err(Problem::invalid(phrase!(
+            "a call's id is 1 to 64 letters, digits, `-` and `_`",
+            "el id de una llamada lleva de 1 a 64 letras, dígitos, `-` y `_`"
+        )));
     }
     let digits = phone.trim_start_matches('+');
     let is_number = (1..=15).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
@@ -124,7 +128,7 @@ fn folder(agent: &str, call: &str) -> String {
 }
 
 fn not_found() -> Problem {
-    Problem::not_found("there is no such call")
+    Problem::not_found(phrase!("there is no such call", "no existe esa llamada"))
 }
 
 #[derive(Deserialize, JsonSchema)]

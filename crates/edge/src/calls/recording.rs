@@ -6,6 +6,7 @@ use cauce_agent::Bytes;
 use cauce_api::{
     Context, Done, Nothing, Operation, Permission, Problem, Request, Response, Result,
 };
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 use super::{READ, caller, find, folder};
@@ -46,7 +47,11 @@ async fn upload(context: Context, request: Request) -> Result<Done> {
     let (agent, phone, call) = (given("agent"), given("phone"), context.param("call"));
     let part = context.param("part").parse().ok().filter(|part| *part < MOST_PARTS);
     let Some(part) = part.filter(|_| !agent.is_empty() && !agent.contains('/')) else {
-        let detail = format!("it takes an `agent`, and a part from 0 to {}", MOST_PARTS - 1);
+        let detail = phrase!(
+            "it takes an `agent`, and a part from 0 to {}",
+            "hacen falta `agent` y una parte de 0 a {}",
+            MOST_PARTS - 1
+        );
         return Err(Problem::invalid(detail));
     };
     context.actor.require(Permission::Voice, &agent)?;
@@ -63,7 +68,12 @@ async fn download(context: Context, _: Nothing) -> Result<Response> {
         Ok::<_, Problem>(bytes)
     };
     let response = match context.request.header("range").and_then(|range| span(range, size)) {
-        _ if size == 0 => return Err(Problem::not_found("this call was not recorded")),
+        _ if size == 0 => {
+            return Err(Problem::not_found(phrase!(
+                "this call was not recorded",
+                "esta llamada no se grabó"
+            )));
+        }
         Some((first, _)) if first >= size => {
             Response::empty(416).with("content-range", format!("bytes */{size}"))
         }
@@ -76,7 +86,10 @@ async fn download(context: Context, _: Nothing) -> Result<Response> {
                 .with("content-range", format!("bytes {first}-{last}/{size}"))
         }
         None if size > LARGEST_WHOLE => {
-            return Err(Problem::invalid("this recording is over 32 MB; read it with `Range`"));
+            return Err(Problem::invalid(phrase!(
+                "this recording is over 32 MB; read it with `Range`",
+                "esta grabación ocupa más de 32 MB; léela con `Range`"
+            )));
         }
         None => {
             let mut bytes = Vec::with_capacity(size as usize);
@@ -117,6 +130,11 @@ impl Errand<Customer> for Fetch {
 
     async fn run(self, customer: &Rc<Customer>) -> Result<Bytes> {
         let bytes = customer.records.bytes(&self.0)?;
-        bytes.map(Bytes).ok_or_else(|| Problem::not_found("a part of the recording never arrived"))
+        bytes.map(Bytes).ok_or_else(|| {
+            Problem::not_found(phrase!(
+                "a part of the recording never arrived",
+                "una parte de la grabación nunca llegó"
+            ))
+        })
     }
 }

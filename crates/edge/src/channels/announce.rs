@@ -6,6 +6,7 @@ use cauce_agent::Finished;
 use cauce_api::{Result, token};
 use cauce_channel::standard_webhooks::{Key, Subscription, Topic, retry_delay};
 use cauce_json::{Json, Values};
+use cauce_locale::Phrase;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -88,14 +89,14 @@ impl Change<'_> {
         audience: &[Subscription],
         agent: &str,
         reason: &str,
-        cause: &str,
+        cause: &Phrase,
     ) -> Result<()> {
         let last = self.post().troubles.get(reason).copied();
         let last = last.and_then(|number| self.customer.ticket(agent, number).ok());
         if last.is_some_and(|ticket| ticket.status == TicketStatus::Open) {
             return Ok(());
         }
-        let attached = Values::from_iter([("cause".to_owned(), Json::from(cause))]);
+        let attached = Values::from_iter([("cause".to_owned(), Json::of(cause))]);
         let case =
             cauce_agent::Ticket { reason: reason.to_owned(), attached, ..Default::default() };
         let id = self.open_ticket(agent, case)?;
@@ -149,7 +150,7 @@ pub async fn deliver(customer: Rc<Customer>) -> Result<()> {
         if let Some(Setback { cause, .. }) = setback {
             log::error(
                 "webhook_failed",
-                json!({"id": announcement.id, "outcome": outcome, "cause": cause}),
+                json!({"id": announcement.id, "outcome": outcome, "cause": *cause}),
             );
         }
         customer.change(|change| {
@@ -178,7 +179,7 @@ async fn attempt(customer: &Customer, announcement: &Announcement) -> Result<(),
     let request = key.request(&announcement.url, &announcement.id, platform::now(), body);
     match service::send(customer, request, LARGEST_ANSWER).await?.status {
         200..300 => Ok(()),
-        GONE => Err(Setback::lasting(format!("HTTP {GONE}"))),
-        status => Err(Setback::passing(format!("HTTP {status}"))),
+        GONE => Err(Setback::lasting(Phrase::of(format_args!("HTTP {GONE}")))),
+        status => Err(Setback::passing(Phrase::of(format_args!("HTTP {status}")))),
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use cauce_agent::Message;
 use cauce_api::{Problem, Result};
 use cauce_channel::{Channel, Contact, Event, Happening, Letter};
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 use super::{announce, outbox};
@@ -74,7 +75,13 @@ impl Change<'_> {
         if post.inbox.waiting() + post.aliases.waiting() < MOST_WAITING {
             return Ok(());
         }
-        Err(Problem::too_many(format!("{MOST_WAITING} messages of this customer are waiting"), 5))
+        Err(Problem::too_many(
+            phrase!(
+                "{MOST_WAITING} messages of this customer are waiting",
+                "hay {MOST_WAITING} mensajes de este cliente en espera"
+            ),
+            5,
+        ))
     }
 
     /// True only the first time for each id.

@@ -5,6 +5,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cauce_agent::Enclosure;
 use cauce_api::{Context, Nothing, Operation, Permission, Problem, Response, Result, Vault};
 use cauce_channel::{File, Location};
+use cauce_locale::phrase;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +52,12 @@ async fn download(context: Context, _: Nothing) -> Result<Response> {
         let json = Vault::new(context.host.settings(), workspace).open(&sealed).ok()?;
         serde_json::from_slice::<Link>(&json).ok().filter(|link| platform::now() < link.until)
     };
-    let link = open().ok_or_else(|| Problem::not_found("this link is wrong or has expired"))?;
+    let link = open().ok_or_else(|| {
+        Problem::not_found(phrase!(
+            "this link is wrong or has expired",
+            "este enlace es incorrecto o venció"
+        ))
+    })?;
     let name = link.customer.object_name(workspace);
     Ok(attachment(errand::ask(context.host_as()?, &name, &link.file).await?.read()?))
 }

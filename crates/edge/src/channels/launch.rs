@@ -7,6 +7,7 @@ use cauce_agent::{Input, Start};
 use cauce_api::{Context, Encoded, Operation, Permission, Problem, Result};
 use cauce_channel::{Contact, Template, web};
 use cauce_json::Values;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -107,10 +108,16 @@ impl Launch {
         let post = change.post();
         post.is_visitor = self.is_visitor;
         if post.address.is_none() && !self.is_visitor {
-            return Err(Problem::not_found("this customer has never written on this channel"));
+            return Err(Problem::not_found(phrase!(
+                "this customer has never written on this channel",
+                "este cliente nunca escribió por este canal"
+            )));
         }
         if !outbox::is_open(self.window, post.wrote_at) {
-            let detail = "the customer has not written for 24 hours, so this takes a `template`";
+            let detail = phrase!(
+                "the customer has not written for 24 hours, so this takes a `template`",
+                "el cliente no escribe desde hace 24 horas, así que hace falta `template`"
+            );
             let template = self.order.template.clone();
             let template = template.ok_or_else(|| Problem::new(409, "window_closed", detail))?;
             post.template = Some((self.order.id.clone(), template));

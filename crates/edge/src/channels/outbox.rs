@@ -8,6 +8,7 @@ use cauce_channel::standard_webhooks::Subscription;
 use cauce_channel::{
     Address, File, Location, Owner, Part, Reference, Sending, Template, retry_delay,
 };
+use cauce_locale::{Phrase, phrase};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,8 +22,6 @@ use crate::{metrics, platform};
 
 /// What has waited this long is not retried, so that an outage's backlog cannot grow for ever.
 const PATIENCE: SignedDuration = SignedDuration::from_hours(1);
-const WINDOW_CLOSED: &str =
-    "the customer has not written for 24 hours, so WhatsApp takes only a template";
 
 /// What is left to send of one entry.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -53,11 +52,11 @@ enum Content {
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Delivery {
     Retrying {
-        cause: String,
+        cause: Phrase,
     },
     /// One of them, at least, did not arrive.
     Failed {
-        cause: String,
+        cause: Phrase,
     },
     /// Staff stepped in before they had all gone out.
     Dropped,
@@ -151,13 +150,23 @@ impl Parcel {
     ) -> Result<Option<(Address, Vec<Part>)>, Setback> {
         let Some(entry) = customer.entry(&self.agent, self.entry)? else { return Ok(None) };
         let post = customer.state()?.post.clone().unwrap_or_default();
-        let to = post.address.ok_or_else(|| Setback::lasting("the customer has no address"))?;
+        let to = post.address.ok_or_else(|| {
+            Setback::lasting(phrase!(
+                "the customer has no address",
+                "el cliente no tiene dirección"
+            ))
+        })?;
         let parts = match &self.content {
             Content::Template(template) => vec![Part::Template(template.clone())],
             Content::Pass(owner) => service.protocol.pass(*owner, &note(customer, &entry)?),
             Content::Bot | Content::Staff => {
                 if !is_open(service.protocol.window(), post.wrote_at) {
-                    return Err(Setback::lasting(WINDOW_CLOSED));
+                    return Err(Setback::lasting(phrase!(
+                        "the customer has not written for 24 hours, so WhatsApp takes only \
+                             a template",
+                        "el cliente no escribe desde hace 24 horas, así que WhatsApp solo \
+                             acepta una plantilla"
+                    )));
                 }
                 let release = customer.workspace.release(&self.agent).await?;
                 let language = release.agent().locale.language();
@@ -248,9 +257,9 @@ pub(super) fn report(
     audience: &[Subscription],
     agent: &str,
     entry: u64,
-    cause: &str,
+    cause: &Phrase,
 ) -> Result<()> {
-    let failed = Delivery::Failed { cause: cause.to_owned() };
+    let failed = Delivery::Failed { cause: cause.clone() };
     if mark(change, agent, u32::try_from(entry).unwrap_or_default(), Some(failed))? {
         change.raise(audience, agent, "delivery_failed", cause)?;
     }

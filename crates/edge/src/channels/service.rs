@@ -2,6 +2,7 @@
 
 use cauce_api::{Outgoing, Response, Served};
 use cauce_channel::{Answer, Channel, Error, Protocol, Request, Secrets, Source, Verdict};
+use cauce_locale::{Phrase, phrase};
 use url::Url;
 use worker::js_sys;
 
@@ -16,17 +17,17 @@ const MOST_REDIRECTS: usize = 5;
 
 /// Why a request came to nothing.
 pub struct Setback {
-    pub cause: String,
+    pub cause: Phrase,
     /// Present if another attempt may do better, with the wait that the service asked for.
     pub retry: Option<std::time::Duration>,
 }
 
 impl Setback {
-    pub fn lasting(cause: impl ToString) -> Self {
-        Self { cause: cause.to_string(), retry: None }
+    pub fn lasting(cause: impl std::error::Error) -> Self {
+        Self { cause: Phrase::of(cause), retry: None }
     }
 
-    pub fn passing(cause: impl ToString) -> Self {
+    pub fn passing(cause: impl std::error::Error) -> Self {
         Self { retry: Some(Default::default()), ..Self::lasting(cause) }
     }
 }
@@ -63,7 +64,9 @@ pub async fn send(
     let response = fetch::streamed(&js_sys::global(), request).await;
     let Streamed { status, headers, mut body } = response.map_err(Setback::passing)?;
     let body = fetch::collect(&mut body, limit).await.map_err(Setback::passing)?;
-    let body = body.ok_or_else(|| Setback::lasting(format!("it is over {} MB", limit >> 20)))?;
+    let body = body.ok_or_else(|| {
+        Setback::lasting(phrase!("it is over {} MB", "ocupa más de {} MB", limit >> 20))
+    })?;
     Ok(Response { status, headers, body })
 }
 
@@ -84,7 +87,12 @@ impl<'a> Service<'a> {
         let served = customer.workspace.served().await?;
         let (channel, secrets) = (served.channel(&customer.id.channel)?, &secrets(&served));
         let protocol = channel.service.protocol();
-        let protocol = protocol.ok_or_else(|| Setback::lasting("the channel is now a web chat"))?;
+        let protocol = protocol.ok_or_else(|| {
+            Setback::lasting(phrase!(
+                "the channel is now a web chat",
+                "el canal ahora es un chat web"
+            ))
+        })?;
         let service = Service { customer, channel, protocol, secrets };
         work(&service).await.map_err(|setback| service.scrub(setback))
     }
@@ -112,7 +120,10 @@ impl<'a> Service<'a> {
                 None => return self.accepted(response),
             }
         }
-        Err(Setback::lasting(format!("it is behind more than {MOST_REDIRECTS} redirects")))
+        Err(Setback::lasting(phrase!(
+            "it is behind more than {MOST_REDIRECTS} redirects",
+            "está tras más de {MOST_REDIRECTS} redirecciones"
+        )))
     }
 
     fn accepted(&self, response: Response) -> Result<Response, Setback> {
@@ -126,7 +137,10 @@ impl<'a> Service<'a> {
     }
 
     fn scrub(&self, setback: Setback) -> Setback {
-        Setback { cause: self.channel.scrub(self.secrets, &setback.cause), ..setback }
+        Setback {
+            cause: Phrase::each(|| self.channel.scrub(self.secrets, &setback.cause)),
+            ..setback
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use cauce_api::{Context, Nothing, Operation, Output, Permission, Problem, Respon
 use cauce_channel::{
     Attachment, Contact, Event, Happening, Incoming, Location, Service, Source, Tap,
 };
+use cauce_locale::phrase;
 use futures_util::future::select;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -62,10 +63,16 @@ async fn identify(context: &Context) -> Result<(Contact, String, cauce_channel::
     let (served, id) = (webhook::workspace(context).served().await?, context.param("channel"));
     let channel = served.channel(id)?;
     let Service::Web(web) = &channel.service else {
-        return Err(Problem::not_found(format!("the channel `{id}` is not a web chat")));
+        return Err(Problem::not_found(phrase!(
+            "the channel `{id}` is not a web chat",
+            "el canal `{id}` no es un chat web"
+        )));
     };
     if let Some(origin) = context.request.header("origin").filter(|origin| !web.allows(origin)) {
-        return Err(Problem::forbidden(format!("{origin} is not among the channel's `origins`")));
+        return Err(Problem::forbidden(phrase!(
+            "{origin} is not among the channel's `origins`",
+            "{origin} no está entre los `origins` del canal"
+        )));
     }
     let token = context.request.header("authorization").and_then(|it| it.strip_prefix("Bearer "));
     let contact = web.visitor(&secrets(&served), token.unwrap_or_default(), platform::now());
@@ -93,10 +100,16 @@ async fn write(context: &Context, draft: Draft) -> Result<Response> {
     let Draft { id, text, tap, attachments: uploads } = draft;
     check_id("id", &id)?;
     if text.trim().is_empty() && uploads.is_empty() {
-        return Err(Problem::invalid("a message needs `text` or `attachments`"));
+        return Err(Problem::invalid(phrase!(
+            "a message needs `text` or `attachments`",
+            "un mensaje necesita texto o adjuntos"
+        )));
     }
     if text.chars().nth(LONGEST_TEXT).is_some() || uploads.len() > MOST_FILES {
-        let detail = format!("a message takes {LONGEST_TEXT} characters and {MOST_FILES} files");
+        let detail = phrase!(
+            "a message takes {LONGEST_TEXT} characters and {MOST_FILES} files",
+            "un mensaje admite {LONGEST_TEXT} caracteres y {MOST_FILES} archivos"
+        );
         return Err(Problem::too_large(detail));
     }
     let happening = Happening::Wrote(Incoming { text, tap, ..Incoming::default() });

@@ -4,6 +4,7 @@ use cauce_api::{
     Context, Operation, Permission, Problem, Request, Response, Result, Served, Workspace,
 };
 use cauce_channel::{Error, Webhook};
+use cauce_locale::phrase;
 use futures_util::{StreamExt, stream};
 use indexmap::IndexMap;
 
@@ -64,7 +65,12 @@ async fn store(context: &Context, served: &Served, request: &Request) -> Result<
     let id = context.param("channel");
     let channel = served.channel(id)?;
     let protocol = channel.service.protocol();
-    let protocol = protocol.ok_or_else(|| Problem::not_found("a web chat takes no webhooks"))?;
+    let protocol = protocol.ok_or_else(|| {
+        Problem::not_found(phrase!(
+            "a web chat takes no webhooks",
+            "un chat web no recibe webhooks"
+        ))
+    })?;
     let webhook = Webhook {
         method: &request.method,
         query: request.query(),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use cauce_api::{Problem, Result};
+use cauce_locale::phrase;
 use jiff::{SignedDuration, Timestamp};
 
 use super::state::{FORMAT, Thread};
@@ -30,7 +31,11 @@ impl Customer {
         let Some(bytes) = self.records.bytes(STATE)? else { return Ok(Rc::default()) };
         let state: Rc<State> = serde_json::from_slice(&bytes)?;
         if state.format > FORMAT {
-            let detail = "this data was saved by a newer version of Cauce; upgrade the server";
+            let detail = phrase!(
+                "this data was saved by a newer version of Cauce; upgrade the server",
+                "estos datos los guardó una versión más nueva de Cauce; actualiza el \
+                     servidor"
+            );
             return Err(Problem::unavailable(detail));
         }
         self.state.replace((bytes.len() <= KEPT_BYTES).then(|| state.clone()));

@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use cauce_agent::{File, MAX_ATTACHMENTS, Message, Status, Trace};
 use cauce_api::{Problem, Result, token};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -137,7 +138,9 @@ impl Customer {
     pub fn file(&self, agent: &str, id: &str) -> Result<(File, Vec<u8>)> {
         let name = file_name(agent, id);
         let found = self.records.get(&name)?.zip(self.records.bytes(&format!("{name}/bytes"))?);
-        found.ok_or_else(|| Problem::not_found("there is no such file"))
+        found.ok_or_else(|| {
+            Problem::not_found(phrase!("there is no such file", "no existe ese archivo"))
+        })
     }
 }
 
@@ -197,7 +200,10 @@ impl Change<'_> {
 
     pub fn save_uploads(&mut self, agent: &str, uploads: &[Upload]) -> Result<Vec<File>> {
         if uploads.len() > MAX_ATTACHMENTS {
-            let detail = format!("a message takes at most {MAX_ATTACHMENTS} attachments");
+            let detail = phrase!(
+                "a message takes at most {MAX_ATTACHMENTS} attachments",
+                "un mensaje admite hasta {MAX_ATTACHMENTS} adjuntos"
+            );
             return Err(Problem::invalid(detail));
         }
         let save = |upload: &Upload| {
@@ -213,19 +219,32 @@ impl Upload {
         let is_plain = |letter: char| letter.is_ascii() && !letter.is_control();
         let media_type = &self.media_type;
         if !media_type.contains('/') || !media_type.chars().all(is_plain) {
-            return Err(Problem::invalid("`mediaType` must be one such as image/png"));
+            return Err(Problem::invalid(phrase!(
+                "`mediaType` must be one such as image/png",
+                "`mediaType` debe ser un tipo como image/png"
+            )));
         }
         if media_type.len().max(self.name.as_ref().map_or(0, String::len)) > LONGEST_LABEL {
-            let detail = format!("`mediaType` and `name` take at most {LONGEST_LABEL} bytes");
+            let detail = phrase!(
+                "`mediaType` and `name` take at most {LONGEST_LABEL} bytes",
+                "el tipo y el nombre de un adjunto admiten hasta {LONGEST_LABEL} bytes"
+            );
             return Err(Problem::invalid(detail));
         }
         // The `base64` command breaks its output into lines.
         let data: Vec<u8> = self.data.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-        let bytes = BASE64_STANDARD
-            .decode(data)
-            .map_err(|error| Problem::invalid(format!("an attachment is not base64: {error}")))?;
+        let bytes = BASE64_STANDARD.decode(data).map_err(|error| {
+            Problem::invalid(phrase!(
+                "an attachment is not base64: {error}",
+                "un adjunto no está en base64: {error}"
+            ))
+        })?;
         if bytes.len() > LARGEST_ATTACHMENT {
-            let detail = format!("an attachment is over {} MB", LARGEST_ATTACHMENT >> 20);
+            let detail = phrase!(
+                "an attachment is over {} MB",
+                "un adjunto ocupa más de {} MB",
+                LARGEST_ATTACHMENT >> 20
+            );
             return Err(Problem::too_large(detail));
         }
         Ok(bytes)

@@ -3,6 +3,7 @@
 use cauce_agent::{Message, Status, Write};
 use cauce_api::{Problem, Result};
 use cauce_json::{Json, Values};
+use cauce_locale::phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -159,7 +160,10 @@ impl Change<'_> {
     pub fn require_open(&self, agent: &str, number: u32) -> Result<()> {
         match self.customer.ticket(agent, number)?.status {
             TicketStatus::Open => Ok(()),
-            _ => Err(Problem::conflict("this ticket is closed; reply in its conversation instead")),
+            _ => Err(Problem::conflict(phrase!(
+                "this ticket is closed; reply in its conversation instead",
+                "este ticket está cerrado; responde en su conversación"
+            ))),
         }
     }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use cauce_agent::{Input, Message, Release, Reply, Status};
 use cauce_api::{Problem, Result};
 use cauce_json::Values;
+use cauce_locale::phrase;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -74,7 +75,10 @@ impl Customer {
     pub async fn floor(self: &Rc<Self>) -> Result<Floor<'_>> {
         let Queue { lock, waiting } = &self.turns;
         if waiting.get() >= LONGEST_QUEUE {
-            let detail = format!("{LONGEST_QUEUE} messages of this customer are waiting already");
+            let detail = phrase!(
+                "{LONGEST_QUEUE} messages of this customer are waiting already",
+                "ya hay {LONGEST_QUEUE} mensajes de este cliente en espera"
+            );
             return Err(Problem::too_many(detail, 1));
         }
         waiting.update(|count| count + 1);

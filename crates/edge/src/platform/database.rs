@@ -36,7 +36,7 @@ impl Database {
     pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut refusal = None;
         let outcome = self.0.transaction_sync(|| {
-            work().map_err(|problem| refusal.insert(problem).detail.as_str().into())
+            work().map_err(|problem| refusal.insert(problem).to_string().into())
         });
         outcome.map_err(|error| refusal.unwrap_or_else(|| Problem::internal(error)))
     }

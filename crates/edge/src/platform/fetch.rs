@@ -3,6 +3,7 @@
 use std::pin::pin;
 
 use cauce_api::{Headers, Outgoing, Problem, Response, Result};
+use cauce_locale::{Phrase, phrase};
 use futures_util::future::{Either, select};
 use futures_util::stream::{self, LocalBoxStream};
 use futures_util::{FutureExt, StreamExt};
@@ -23,7 +24,7 @@ extern "C" {
     fn fetch(this: &Fetcher, url: &str, init: &web_sys::RequestInit) -> Result<Promise, JsValue>;
 }
 
-pub type Body = LocalBoxStream<'static, Result<Vec<u8>, String>>;
+pub type Body = LocalBoxStream<'static, Result<Vec<u8>, Phrase>>;
 
 /// A response whose body is still arriving. Dropping it ends the request.
 pub struct Streamed {
@@ -41,8 +42,8 @@ impl Drop for AbortOnDrop {
 }
 
 /// Sends a request once, following no redirect.
-pub async fn streamed(fetcher: &JsValue, request: Outgoing) -> Result<Streamed, String> {
-    let late = format!("no answer in {} ms", request.timeout_ms);
+pub async fn streamed(fetcher: &JsValue, request: Outgoing) -> Result<Streamed, Phrase> {
+    let late = phrase!("no answer in {} ms", "sin respuesta en {} ms", request.timeout_ms);
     let mut deadline = sleep(request.timeout_ms).map(|()| late).boxed_local();
     let (response, abort) = match select(pin!(start(fetcher, &request)), &mut deadline).await {
         Either::Left((started, _)) => started.map_err(|error| explain(&error))?,
@@ -67,7 +68,12 @@ pub async fn whole(fetcher: &JsValue, request: Outgoing) -> Result<Response> {
     let Streamed { status, headers, mut body } =
         streamed(fetcher, request).await.map_err(failed)?;
     let body = collect(&mut body, limit).await.map_err(failed)?;
-    let body = body.ok_or_else(|| failed(format!("the response is over {limit} bytes")))?;
+    let body = body.ok_or_else(|| {
+        failed(phrase!(
+            "the response is over {limit} bytes",
+            "la respuesta ocupa más de {limit} bytes"
+        ))
+    })?;
     Ok(Response { status, headers, body })
 }
 
@@ -89,11 +95,17 @@ async fn start(
 }
 
 /// workerd says only "internal error" of a name that it cannot resolve or may not reach.
-fn explain(error: &JsValue) -> String {
+fn explain(error: &JsValue) -> Phrase {
     let cause = describe(error);
     if cause.starts_with("internal error") {
-        "could not connect: the name is unknown, or its address is private and needs --allow-net"
-            .to_owned()
+        phrase!(
+            "could not connect: the name is unknown, or its address is private and needs \
+                 --allow-net",
+            "no se pudo conectar: el nombre no existe, o su dirección es privada y necesita \
+                 --allow-net"
+        )
+    } else if cause.starts_with("Network connection lost") {
+        phrase!("{cause}", "la conexión se rechazó o se cortó")
     } else {
         cause
     }
@@ -101,11 +113,11 @@ fn explain(error: &JsValue) -> String {
 
 pub fn chunks(body: Option<web_sys::ReadableStream>) -> Body {
     let chunks = stream::iter(body).flat_map(ByteStream::from);
-    chunks.map(|chunk| chunk.map_err(|error| error.to_string())).boxed_local()
+    chunks.map(|chunk| chunk.map_err(Phrase::of)).boxed_local()
 }
 
 /// The whole body, or `None` once it is over `limit` bytes.
-pub async fn collect(body: &mut Body, limit: usize) -> Result<Option<Vec<u8>>, String> {
+pub async fn collect(body: &mut Body, limit: usize) -> Result<Option<Vec<u8>>, Phrase> {
     let mut bytes = Vec::new();
     while let Some(chunk) = body.next().await {
         bytes.append(&mut chunk?);

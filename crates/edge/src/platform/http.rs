@@ -1,6 +1,7 @@
 //! Requests that arrive and the responses to them, buffered: streaming costs more than a turn.
 
 use cauce_api::{Api, Headers, Problem, Request, Response, Result};
+use cauce_locale::{Phrase, phrase};
 use futures_util::StreamExt;
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Array, Uint8Array};
@@ -42,9 +43,18 @@ pub async fn read(api: &Api, platform: &Platform, incoming: &web_sys::Request) -
         Some(length) if length <= limit as u64 => buffer(incoming).await.map(Some),
         _ => collect_or_discard(fetch::chunks(incoming.body()), limit).await,
     };
-    let body = body.map_err(|cause| Problem::invalid(format!("the body was cut off: {cause}")))?;
-    request.body =
-        body.ok_or_else(|| Problem::too_large(format!("the body is over {limit} bytes")))?;
+    let body = body.map_err(|cause| {
+        Problem::invalid(phrase!(
+            "the body was cut off: {cause}",
+            "el contenido llegó cortado: {cause}"
+        ))
+    })?;
+    request.body = body.ok_or_else(|| {
+        Problem::too_large(phrase!(
+            "the body is over {limit} bytes",
+            "el contenido ocupa más de {limit} bytes"
+        ))
+    })?;
     Ok(request)
 }
 
@@ -53,7 +63,7 @@ pub async fn read(api: &Api, platform: &Platform, incoming: &web_sys::Request) -
 async fn collect_or_discard(
     mut body: fetch::Body,
     limit: usize,
-) -> Result<Option<Vec<u8>>, String> {
+) -> Result<Option<Vec<u8>>, Phrase> {
     let whole = fetch::collect(&mut body, limit).await?;
     let mut discarded = 0;
     while whole.is_none()
@@ -65,7 +75,7 @@ async fn collect_or_discard(
     Ok(whole)
 }
 
-async fn buffer(request: &web_sys::Request) -> Result<Vec<u8>, String> {
+async fn buffer(request: &web_sys::Request) -> Result<Vec<u8>, Phrase> {
     let read = async { JsFuture::from(request.array_buffer()?).await };
     read.await.map(|bytes| Uint8Array::new(&bytes).to_vec()).map_err(|error| describe(&error))
 }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use cauce_api::{Host, MediaJob, Object, Outgoing, Pending, Problem, Response, Settings};
+use cauce_locale::{Phrase, phrase};
 use jiff::{SignedDuration, Timestamp};
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{self, Promise, Uint8Array};
@@ -86,14 +87,17 @@ impl Platform {
             let text = String::from_utf8(body).map_err(Problem::internal)?;
             match status {
                 200 => Ok(text),
-                413 | 422 => Err(Problem::invalid(text)),
-                _ => Err(Problem::unavailable(format!("the media Worker answered {status}"))),
+                413 | 422 => Err(Problem::invalid(serde_json::from_str::<Phrase>(&text)?)),
+                _ => Err(Problem::unavailable(phrase!(
+                    "the media Worker answered {status}",
+                    "el Worker que lee archivos respondió {status}"
+                ))),
             }
         })
     }
 
     /// Runs a model on Cloudflare's Workers AI binding.
-    pub async fn run_ai(&self, model: &str, input: &str) -> Result<fetch::Streamed, String> {
+    pub async fn run_ai(&self, model: &str, input: &str) -> Result<fetch::Streamed, Phrase> {
         fetch::streamed(&ai_fetcher(&self.env), post(model.to_owned(), input.into())).await
     }
 }
@@ -161,7 +165,8 @@ fn binding(env: &Env, name: &str) -> JsValue {
 }
 
 /// The message of something that JavaScript threw.
-fn describe(error: &JsValue) -> String {
+fn describe(error: &JsValue) -> Phrase {
     let message = js_sys::Reflect::get(error, &"message".into()).ok();
-    message.and_then(|text| text.as_string()).or_else(|| error.as_string()).unwrap_or_default()
+    let message = message.and_then(|text| text.as_string()).or_else(|| error.as_string());
+    Phrase::of(message.unwrap_or_default())
 }

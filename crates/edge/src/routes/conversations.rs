@@ -6,6 +6,7 @@ use cauce_agent::{Bytes, Enclosure, File, MAX_MESSAGE_CHARS, Message, Status};
 use cauce_api::{
     Context, Done, Encoded, Nothing, Operation, Page, Paging, Permission, Problem, Response, Result,
 };
+use cauce_locale::phrase;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -136,7 +137,12 @@ impl Errand<Customer> for ReadEntries {
         let Self(agent, Span { limit, after, since }) = self;
         customer.state()?.thread(&agent)?;
         let cursor = after.filter(|after| !after.is_empty()).map(|after| after.parse()).transpose();
-        let cursor = cursor.map_err(|_| Problem::invalid("`after` is not the `next` of a page"))?;
+        let cursor = cursor.map_err(|_| {
+            Problem::invalid(phrase!(
+                "`after` is not the `next` of a page",
+                "`after` debe ser el `next` de la página anterior"
+            ))
+        })?;
         let (range, order) = match since {
             Some(since) => ((cursor.unwrap_or(since), u32::MAX), Order::Rising),
             None => ((0, cursor.unwrap_or(u32::MAX)), Order::Falling),
@@ -198,11 +204,15 @@ pub async fn step_in(
     if let Some(StaffReply { id, text, attachments }) = &reply {
         check_id("id", id)?;
         if text.trim().is_empty() && attachments.is_empty() {
-            return Err(Problem::invalid("a reply needs `text` or `attachments`"));
+            return Err(Problem::invalid(phrase!(
+                "a reply needs `text` or `attachments`",
+                "una respuesta necesita texto o adjuntos"
+            )));
         }
         if text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
-            return Err(Problem::too_large(format!(
-                "`text` is over {MAX_MESSAGE_CHARS} characters"
+            return Err(Problem::too_large(phrase!(
+                "`text` is over {MAX_MESSAGE_CHARS} characters",
+                "el texto tiene más de {MAX_MESSAGE_CHARS} caracteres"
             )));
         }
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use cauce_api::{Actor, Context, Done, Encoded, Nothing, Operation, Permission, Problem, Result};
 use cauce_json::Values;
+use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 use crate::address::CustomerId;
@@ -56,7 +57,10 @@ impl Errand<Customer> for Memory {
 
     async fn run(self, customer: &Rc<Customer>) -> Result<Values> {
         if customer.state()?.threads.is_empty() {
-            return Err(Problem::not_found("there is no such customer"));
+            return Err(Problem::not_found(phrase!(
+                "there is no such customer",
+                "no existe ese cliente"
+            )));
         }
         customer.require(&self.actor, Permission::ReadConversations)?;
         if let Some(memory) = self.replacement {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cauce_agent::{Incoming, Input, MAX_MESSAGE_CHARS, Message, Release, Start, Status, Trace};
 use cauce_api::{Context, Encoded, Operation, Page, Permission, Problem, Result};
 use cauce_json::Values;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -130,10 +131,16 @@ fn customer(id: &str, is_test: bool) -> Result<CustomerId> {
 async fn send(context: Context, said: Said) -> Result<Encoded<TurnAnswer>> {
     check_id("id", &said.id)?;
     if said.text.trim().is_empty() && said.choice.is_none() && said.attachments.is_empty() {
-        return Err(Problem::invalid("a message needs `text`, `choice` or `attachments`"));
+        return Err(Problem::invalid(phrase!(
+            "a message needs `text`, `choice` or `attachments`",
+            "un mensaje necesita texto, una opción o adjuntos"
+        )));
     }
     if said.text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
-        return Err(Problem::too_large(format!("`text` is over {MAX_MESSAGE_CHARS} characters")));
+        return Err(Problem::too_large(phrase!(
+            "`text` is over {MAX_MESSAGE_CHARS} characters",
+            "el texto tiene más de {MAX_MESSAGE_CHARS} caracteres"
+        )));
     }
     To::deliver(&context, &customer(&said.customer, said.test)?, said).await
 }
@@ -192,8 +199,12 @@ fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 
 pub fn require_flow(release: &Release, flow: &str) -> Result<()> {
     let agent = &release.agent().id;
-    let missing =
-        || Problem::not_found(format!("the agent `{agent}` has no published flow `{flow}`"));
+    let missing = || {
+        Problem::not_found(phrase!(
+            "the agent `{agent}` has no published flow `{flow}`",
+            "el agente `{agent}` no tiene un flujo publicado `{flow}`"
+        ))
+    };
     release.has_flow(flow).then_some(()).ok_or_else(missing)
 }
 
@@ -207,7 +218,10 @@ async fn take_turn(
     let size =
         |(name, value): (&String, &cauce_json::Json)| name.len() + value.view().source().len();
     if identity.iter().map(size).sum::<usize>() > LARGEST_IDENTITY {
-        return Err(Problem::too_large(format!("`identity` is over {LARGEST_IDENTITY} bytes")));
+        return Err(Problem::too_large(phrase!(
+            "`identity` is over {LARGEST_IDENTITY} bytes",
+            "`identity` ocupa más de {LARGEST_IDENTITY} bytes"
+        )));
     }
     let floor = customer.floor().await?;
     let entry = match customer.entry_by_id(agent, id)? {

@@ -6,6 +6,7 @@ use cauce_api::{Context, Created, Operation, Paging, Permission, Problem, Result
 use cauce_flow::Scenario;
 use cauce_insight::{Difference, Report};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -139,7 +140,10 @@ async fn keep(
     let traced = customer.ask(&context, &read).await?.read()?.map(|traced| traced.masked());
     let Some((traced, first)) = traced.as_ref().and_then(|it| it.first().map(|first| (it, first)))
     else {
-        return Err(Problem::not_found("no flow has run in this conversation"));
+        return Err(Problem::not_found(phrase!(
+            "no flow has run in this conversation",
+            "en esta conversación no se ejecutó ningún flujo"
+        )));
     };
     let workspace = context.workspace();
     let file = Json::parse_or_text(workspace.flow_text(&first.flow, first.version).await?);
@@ -147,9 +151,11 @@ async fn keep(
     let recording = traced.recording(workspace.release(&read.agent).await?.agent());
     let scenario = cauce_insight::keep(&study.flow, &study.library()?, recording, MASK)
         .ok_or_else(|| {
-            Problem::conflict(
+            Problem::conflict(phrase!(
                 "no stand-ins for its sensitive values were found that take the same path",
-            )
+                "no se encontraron sustitutos de sus datos sensibles que sigan el mismo \
+                         camino"
+            ))
         })?;
     let id =
         id.unwrap_or_else(|| format!("{}-{}", first.flow, cauce_api::token::id(&*context.host)));

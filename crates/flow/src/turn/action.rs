@@ -3,6 +3,7 @@
 use std::mem;
 
 use cauce_json::Json;
+use cauce_locale::phrase;
 
 use super::{Done, Fault, Next, Turn};
 use crate::{Context, Flow, Node, ToolUse, Type, Write, node::Action};
@@ -30,7 +31,10 @@ pub enum Response {
 impl Turn {
     pub(super) fn call(&mut self, action: &Action, flow: &Flow, context: &Context) -> Done {
         if action.tool.is_empty() {
-            return Err(Fault::Flow("the action has no tool".into()));
+            return Err(Fault::Flow(phrase!(
+                "the action has no tool",
+                "la acción no tiene herramienta"
+            )));
         }
         let params = self.evaluate(flow, context, |scope| scope.build_object(&action.params))?;
         let writes = context.library.writes(&action.tool);
@@ -104,7 +108,11 @@ impl Turn {
         }
         for path in action.require.iter().filter(|_| matches!(status, Some(200..300))) {
             if !self.evaluate(flow, context, |scope| scope.is_filled(&path.0))? {
-                self.note(format!("`{}` is required, and was empty", path.0.source()));
+                self.note(phrase!(
+                    "`{}` is required, and was empty",
+                    "`{}` es obligatorio, y llegó vacío",
+                    path.0.source()
+                ));
                 is_ok = false;
             }
         }

@@ -1,6 +1,7 @@
 //! The `collect` node.
 
 use cauce_json::Json;
+use cauce_locale::phrase;
 use cauce_template::{Error, Scope, Structure, Template};
 
 use super::{Done, Fault, Turn};
@@ -115,7 +116,10 @@ impl Turn {
             }
         })?;
         if offered.len() > MAX_OPTIONS {
-            return Err(Fault::Flow(format!("there are more than {MAX_OPTIONS} options")));
+            return Err(Fault::Flow(phrase!(
+                "there are more than {MAX_OPTIONS} options",
+                "hay más de {MAX_OPTIONS} opciones"
+            )));
         }
         let (count, variable) = (offered.len(), flow.variables.get(&collect.variable));
         let fit = |Choice { label, value }| {
@@ -125,7 +129,10 @@ impl Turn {
         let choices: Vec<_> = offered.into_iter().filter_map(fit).collect();
         if choices.len() < count {
             let name = &collect.variable;
-            self.note(format!("an option was left out: its value does not fit `{name}`"));
+            self.note(phrase!(
+                "an option was left out: its value does not fit `{name}`",
+                "se omitió una opción: su valor no sirve para `{name}`"
+            ));
         }
         Ok(choices)
     }

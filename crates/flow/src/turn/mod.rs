@@ -10,6 +10,7 @@ mod subflow;
 use std::mem;
 
 use cauce_json::{Json, Values};
+use cauce_locale::{Phrase, phrase};
 use cauce_template::{Error, Scope, Variables};
 
 pub use action::{Call, Response};
@@ -58,7 +59,7 @@ enum Fault {
     #[error(transparent)]
     Template(#[from] Error),
     #[error("{0}")]
-    Flow(String),
+    Flow(Phrase),
 }
 
 type Done = Result<(), Fault>;
@@ -192,14 +193,14 @@ impl Turn {
         self.outcome.steps.last_mut().map(mark);
     }
 
-    fn note(&mut self, text: String) {
+    fn note(&mut self, text: Phrase) {
         let step = self.outcome.steps.len().saturating_sub(1);
         self.outcome.notes.push(Note { step, text });
     }
 
     fn settle(&mut self, done: Done, context: &Context) {
         if let Err(fault) = done {
-            self.note(fault.to_string());
+            self.note(Phrase::of(fault));
             self.give_up("flow_error", context);
         }
     }
@@ -255,7 +256,9 @@ impl Turn {
         let can_change = |name: &&str| flow.variables.get(*name).is_some_and(|it| !it.is_closed);
         let seen = watched.into_seen().into_iter().filter(can_change).map(str::to_owned);
         seen.collect::<Vec<_>>().iter().for_each(|name| self.frame.note_read(name));
-        blanks.iter().for_each(|marker| self.note(format!("`{marker}` had no value")));
+        blanks.iter().for_each(|marker| {
+            self.note(phrase!("`{marker}` had no value", "`{marker}` no tenía valor"))
+        });
         result
     }
 
@@ -268,7 +271,10 @@ impl Turn {
             None => Some(value),
         };
         if held.is_none() && !is_nothing {
-            self.note(format!("the value for `{name}` does not fit its type or pattern"));
+            self.note(phrase!(
+                "the value for `{name}` does not fit its type or pattern",
+                "el valor de `{name}` no cumple su tipo o su patrón"
+            ));
             return false;
         }
         self.outcome.sensitive.extend(held.iter().filter(|_| is_sensitive(flow, name)).cloned());

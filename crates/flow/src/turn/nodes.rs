@@ -1,6 +1,7 @@
 //! What a node does when the run arrives at it.
 
 use cauce_json::{Json, Kind, Values};
+use cauce_locale::phrase;
 use cauce_template::{Error, Scope, Template};
 
 use super::{Done, Fault, Turn};
@@ -107,6 +108,9 @@ fn sendable(file: Json) -> Result<Json, Fault> {
     match file.view().as_text() {
         Some(text) if is_link(&text) => Ok(Json::of(&Values::from([("url".into(), file.clone())]))),
         None if file.view().kind() == Kind::Object && file.view().get("id").is_some() => Ok(file),
-        _ => Err(Fault::Flow("one of `files` is neither a file nor a URL".into())),
+        _ => Err(Fault::Flow(phrase!(
+            "one of `files` is neither a file nor a URL",
+            "uno de los `files` no es un archivo ni una URL"
+        ))),
     }
 }

@@ -3,6 +3,7 @@
 use std::mem;
 
 use cauce_json::Values;
+use cauce_locale::phrase;
 use cauce_template::Error;
 
 use super::{Done, Fault, Next, Turn, in_scope};
@@ -15,11 +16,17 @@ use crate::{
 impl Turn {
     pub(super) fn go_into(&mut self, subflow: &Subflow, flow: &Flow, context: &Context) -> Done {
         let id = &subflow.flow;
-        let unknown = || Fault::Flow(format!("there is no published flow `{id}`"));
+        let unknown = || {
+            Fault::Flow(phrase!(
+                "there is no published flow `{id}`",
+                "no hay un flujo publicado `{id}`"
+            ))
+        };
         let inner = context.library.flow(id).ok_or_else(unknown)?;
         if self.run.frames.iter().chain([&self.frame]).any(|frame| frame.flow == *id) {
-            return Err(Fault::Flow(format!(
-                "`{id}` is already running: flows may not call each other in a ring"
+            return Err(Fault::Flow(phrase!(
+                "`{id}` is already running: flows may not call each other in a ring",
+                "`{id}` ya está en curso: los flujos no pueden llamarse en círculo"
             )));
         }
         let inputs: Values = self.evaluate(flow, context, |scope| {

@@ -59,14 +59,26 @@ pub fn import_typebot(
     let bot = source.root().get("typebot").unwrap_or(source.root());
     if at(bot, "groups").kind() != Kind::List {
         let message = match text.len() > MAX_EXPORT_BYTES {
-            true => format!("the export is larger than {MAX_EXPORT_BYTES} bytes"),
-            false => "this is not a Typebot export: it has no `groups`".to_owned(),
+            true => phrase!(
+                "the export is larger than {MAX_EXPORT_BYTES} bytes",
+                "el archivo ocupa más de {MAX_EXPORT_BYTES} bytes"
+            ),
+            false => phrase!(
+                "this is not a Typebot export: it has no `groups`",
+                "no es un archivo exportado de Typebot: no tiene `groups`"
+            ),
         };
         return Err(source.error(bot, message));
     }
     let blocks = || at(bot, "groups").items().flat_map(|group| at(group, "blocks").items());
     if let Some(extra) = blocks().nth(MAX_NODES) {
-        return Err(source.error(extra, format!("a flow has at most {MAX_NODES} nodes")));
+        return Err(source.error(
+            extra,
+            phrase!(
+                "a flow has at most {MAX_NODES} nodes",
+                "un flujo admite hasta {MAX_NODES} nodos"
+            ),
+        ));
     }
     let name = string(bot, "name");
     // It names files too.

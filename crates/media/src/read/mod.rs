@@ -9,6 +9,7 @@ mod table;
 use std::borrow::Cow;
 use std::panic::{UnwindSafe, catch_unwind};
 
+use cauce_locale::phrase;
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
 pub use error::MediaError;
@@ -49,7 +50,12 @@ fn guarded<T>(
     if file.len() > MAX_FILE_BYTES {
         return Err(MediaError::FileTooLarge);
     }
-    catch_unwind(read).unwrap_or_else(|_| Err(MediaError::damaged("file", "its reader gave up")))
+    catch_unwind(read).unwrap_or_else(|_| {
+        Err(MediaError::damaged(
+            "file",
+            phrase!("its reader gave up", "no se pudo terminar de leer"),
+        ))
+    })
 }
 
 /// `None` if the file is not text. A byte order mark overrides the encoding chosen here.

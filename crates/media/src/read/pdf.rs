@@ -1,5 +1,6 @@
 //! A PDF's text, and the codes on its first pages.
 
+use cauce_locale::phrase;
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::util::TransformExt;
@@ -19,8 +20,8 @@ use super::error::{Limit, MediaError};
 use super::{codes, picture};
 use crate::Decoded;
 
-const PAGES: Limit = Limit(2_000, "pages");
-const TEXT: Limit = Limit(8_000_000, "bytes of text");
+const PAGES: Limit = Limit(2_000, || phrase!("pages", "páginas"));
+const TEXT: Limit = Limit(8_000_000, || phrase!("bytes of text", "bytes de texto"));
 /// An attachment is read for a few values, which are near its start.
 const ATTACHMENT_PAGES: usize = 20;
 const PAGES_WITH_CODES: usize = 3;
@@ -52,7 +53,10 @@ fn open(file: &[u8]) -> Result<Pdf, MediaError> {
     Pdf::new(file.to_vec()).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => MediaError::Password,
         LoadPdfError::Decryption(cause) => MediaError::damaged("PDF", cause),
-        LoadPdfError::Invalid => MediaError::damaged("PDF", "its pages cannot be found"),
+        LoadPdfError::Invalid => MediaError::damaged(
+            "PDF",
+            phrase!("its pages cannot be found", "no se encuentran sus páginas"),
+        ),
     })
 }
 

@@ -2,11 +2,12 @@
 
 use std::io::Cursor;
 
+use cauce_locale::phrase;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, Luma};
 
 use super::error::{Limit, MediaError};
 
-const MEGAPIXELS: Limit = Limit(52, "megapixels");
+const MEGAPIXELS: Limit = Limit(52, || phrase!("megapixels", "megapíxeles"));
 pub const WHITE: u8 = u8::MAX;
 
 /// `None` if the file is not a PNG, JPEG or WebP image.

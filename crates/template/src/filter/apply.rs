@@ -1,7 +1,7 @@
 use std::{borrow::Cow, cmp::Ordering, ops::Range};
 
 use cauce_json::{Kind, View};
-use cauce_locale::{fold, same_text};
+use cauce_locale::{fold, phrase, same_text};
 use rust_decimal::Decimal;
 
 use super::{Comparison, Filter, Operand};
@@ -83,11 +83,21 @@ impl Filter {
             Self::Number if value.kind() == Kind::Number => value,
             Self::Number => match decimal::read_local(&value.text(), locale) {
                 Some(plain) if value.kind() == Kind::Text => Value::Number(decimal::parse(&plain)?),
-                _ => return Err(Error::expected("a number as the locale writes it", &value)),
+                _ => {
+                    return Err(Error::expected(
+                        phrase!(
+                            "a number as the locale writes it",
+                            "un número como se escribe en la región"
+                        ),
+                        &value,
+                    ));
+                }
             },
             Self::AddDays(days) => days.with(scope, item, |days| {
                 let whole = i64::try_from(days).ok().filter(|_| days.is_integer());
-                let days = whole.ok_or(Error::expected("whole days", &Value::Number(days)))?;
+                let days = whole.ok_or_else(|| {
+                    Error::expected(phrase!("whole days", "días enteros"), &Value::Number(days))
+                })?;
                 Ok(date::add_days(date::day(&value, zone)?, days)?.to_string().into())
             })?,
             Self::Plus(operand) => operand.combine(&value, scope, item, decimal::add)?,

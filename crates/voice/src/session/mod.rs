@@ -6,6 +6,7 @@ mod hearing;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use anyhow::Result;
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::{Ending, Entry, Exit, Order, Problem, Signal, Start};
 use effects::Effects;
 pub use effects::{Effect, Event};
@@ -123,7 +124,12 @@ async fn watch(host: Arc<Host>, mut phase: Receiver<Phase>, inbox: Inbox, agent:
 impl<L: Line> Session<L> {
     async fn serve(mut self, start: Start, news: mpsc::UnboundedReceiver<News>) -> Journal {
         let Err(error) = self.converse(start, news).await else { return self.journal };
-        self.complain(format!("the engine stopped: {}", error.root_cause())).await;
+        self.complain(phrase!(
+            "the engine stopped: {}",
+            "el motor se detuvo: {}",
+            error.root_cause()
+        ))
+        .await;
         self.host.metrics.traps.inc();
         self.send(Output::Clear).await;
         let exit = std::mem::take(&mut self.rescue);
@@ -169,7 +175,7 @@ impl<L: Line> Session<L> {
                     News::Event(event, body) => {
                         self.follow(engine.deliver(self.elapsed(), &event, &body).await?).await;
                     }
-                    News::Trouble(message) => self.complain(message).await,
+                    News::Trouble(message) => self.complain(Phrase::of(message)).await,
                 },
                 () = &mut alarm, if due.is_some() => self.follow(engine.wake(self.elapsed()).await?).await,
                 input = receive(&mut self.line) => self.take(input),
@@ -287,7 +293,11 @@ impl<L: Line> Session<L> {
         let left = outcome.is_ok();
         self.line.take_if(|_| left || exit.number.is_none());
         if let Err(error) = outcome {
-            self.complain(format!("the call could not be passed on: {error:#}")).await;
+            self.complain(phrase!(
+                "the call could not be passed on: {error:#}",
+                "no se pudo pasar la llamada: {error:#}"
+            ))
+            .await;
         }
         left
     }
@@ -305,7 +315,7 @@ impl<L: Line> Session<L> {
         }
     }
 
-    async fn complain(&mut self, message: String) {
+    async fn complain(&mut self, message: Phrase) {
         tracing::warn!("{message}");
         self.note(&Entry::Problem(Problem { at_ms: self.elapsed(), message })).await;
     }

@@ -7,6 +7,7 @@ mod versions;
 
 use cauce_flow::{Flow, MAX_FLOW_BYTES, Node};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -146,7 +147,10 @@ fn import(store: &Store, call: &Call, file: File<Flows>) -> Result<Tagged> {
         (id, bytes) = (wanted.into_owned(), flow.write()?.into());
     }
     if store.find_etag(FileKind::Flow, &id)?.is_some() {
-        let detail = format!("there is already a flow `{id}`; import it with `?id=ANOTHER`");
+        let detail = phrase!(
+            "there is already a flow `{id}`; import it with `?id=ANOTHER`",
+            "ya existe el flujo `{id}`; impórtalo con `?id=OTRO`"
+        );
         return Err(Problem::conflict(detail));
     }
     store.save::<Flows>(call, &id, &bytes).map(Tagged)

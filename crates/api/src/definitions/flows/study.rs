@@ -4,13 +4,14 @@ use cauce_agent::Agent;
 use cauce_flow::{Catalog, Flow, Flows, Scenario};
 use cauce_insight::{Coverage, Exploration, Surrounds, TestResult, WorstCase};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::trial::Subject;
 use crate::definitions::FileKind;
 use crate::errand::Errand;
-use crate::{Actor, Call, Context, Operation, Permission, Problem, Result, Store, html};
+use crate::{Actor, Call, Context, Operation, Permission, Problem, Result, Store};
 
 /// Each may take a second or two of a Worker.
 const EXPLORATIONS_PER_MINUTE: u32 = 60;
@@ -79,7 +80,7 @@ async fn explore(context: Context, Subject { flow, file }: Subject) -> Result<Ex
     study.agents.complete(&mut base, &study.flow.id, context.host.now());
     let around =
         Surrounds { library: &study.library()?, catalog: Some(&study.catalog), base: &base };
-    Ok(cauce_insight::explore(&study.flow, around, html::language(&context.request)))
+    Ok(cauce_insight::explore(&study.flow, around, context.request.language()))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -129,8 +130,11 @@ impl Store {
         let mut failed = self.test(flow)?.tests;
         failed.retain(|test| !test.result.failures.is_empty());
         let Some(first) = failed.first() else { return Ok(()) };
-        let detail = format!(
-            "{} saved test(s) fail, the first in `{}`; fix them, or publish with `ignoreTests`",
+        let detail = phrase!(
+            "{} saved test(s) fail, the first in `{}`; fix them, or publish with \
+                     `ignoreTests`",
+            "fallan {} prueba(s) guardada(s), la primera en `{}`; corrígelas, o publica \
+                     con `ignoreTests`",
             failed.len(),
             first.id
         );
@@ -154,9 +158,7 @@ impl Store {
                 agent.flows.iter().filter(|id| **id != flow.id).filter_map(|id| published.get(id));
             let others: Vec<_> = others.map(|it| Flow::read(&it.text)).collect::<Result<_, _>>()?;
             let flows: Vec<_> = [flow].into_iter().chain(&others).collect();
-            for (position, problem) in
-                cauce_insight::confusions(&flows, html::language(&call.request))
-            {
+            for (position, problem) in cauce_insight::confusions(&flows, call.request.language()) {
                 problems.extend((position == 0 && !problems.contains(&problem)).then_some(problem));
             }
         }

@@ -4,12 +4,13 @@ use cauce_agent::Tool;
 use cauce_flow::{Catalog, Flow, Reading, Scenario, Simulation};
 use cauce_insight::{Effort, WorstCase};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::FileKind;
-use crate::{Call, Context, Nothing, Operation, Permission, Problem, Result, Store, html};
+use crate::{Call, Context, Nothing, Operation, Permission, Problem, Result, Store};
 
 const MOST_TURNS: usize = 100;
 /// For a workspace. Each costs model calls.
@@ -49,7 +50,10 @@ impl Subject {
         match (self.flow, self.file) {
             (Some(id), None) => Ok(Flow::read(&store.text(FileKind::Flow, &id)?)?),
             (None, Some(file)) => Ok(Flow::read(file.view().source())?),
-            _ => Err(Problem::invalid("give either `flow` or `file`")),
+            _ => Err(Problem::invalid(phrase!(
+                "give either `flow` or `file`",
+                "indica `flow` o `file`, solo uno"
+            ))),
         }
     }
 }
@@ -70,7 +74,7 @@ fn check(store: &Store, call: &Call, subject: Subject) -> Result<Checked> {
 impl Store {
     /// In the caller's language.
     pub(super) fn check(&self, call: &Call, flow: &Flow) -> Result<Vec<cauce_flow::Problem>> {
-        let language = html::language(&call.request);
+        let language = call.request.language();
         Ok(cauce_insight::check(flow, Some(&self.catalog()?), language, Effort::Quick))
     }
 
@@ -136,7 +140,10 @@ struct Simulated {
 async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> {
     let FlowToSimulate { flow, file, mut scenario, agent } = input;
     if scenario.turns.len() > MOST_TURNS {
-        return Err(Problem::invalid(format!("a scenario has at most {MOST_TURNS} turns")));
+        return Err(Problem::invalid(phrase!(
+            "a scenario has at most {MOST_TURNS} turns",
+            "un escenario admite hasta {MOST_TURNS} turnos"
+        )));
     }
     let workspace = context.workspace();
     let mut stage = context.study(flow, file).await?;
@@ -148,7 +155,10 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
         context.limit(&format!("simulate {}", workspace.id), MODEL_SIMULATIONS_PER_MINUTE)?;
         let release = workspace.release_now(agent).await?;
         if release.model().is_none() {
-            return Err(Problem::conflict(format!("the agent `{agent}` has no model")));
+            return Err(Problem::conflict(phrase!(
+                "the agent `{agent}` has no model",
+                "el agente `{agent}` no tiene modelo"
+            )));
         }
         release.read_scenario(&workspace, &stage.flow, &library, &mut scenario).await;
     }

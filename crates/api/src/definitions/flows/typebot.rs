@@ -2,12 +2,13 @@
 
 use cauce_insight::{MAX_EXPORT_BYTES, Unconverted, import_typebot};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Flows;
 use crate::definitions::{FileKind, Kind, Saved, Tree, tools::Tools};
-use crate::{Call, Operation, Permission, Problem, Result, Store, html};
+use crate::{Call, Operation, Permission, Problem, Result, Store};
 
 pub fn operation() -> Operation {
     Operation::post("/v1/flows/import/typebot", "import_typebot", Permission::Write)
@@ -40,8 +41,7 @@ fn import(
     call: &Call,
     TypebotExport { export, id }: TypebotExport,
 ) -> Result<TypebotImported> {
-    let import =
-        import_typebot(export.view().source(), id.as_deref(), html::language(&call.request))?;
+    let import = import_typebot(export.view().source(), id.as_deref(), call.request.language())?;
     let tools: Vec<_> = import.tools.keys().cloned().collect();
     // The flow's name is the likelier to be taken, and the one to complain of.
     require_free(store, FileKind::Flow, &import.id)?;
@@ -59,9 +59,11 @@ fn add<K: Kind>(store: &Store, call: &Call, id: &str, file: &Json) -> Result<Sav
 
 fn require_free(store: &Store, kind: FileKind, id: &str) -> Result<()> {
     match store.find_etag(kind, id)? {
-        Some(_) => {
-            Err(Problem::conflict(format!("there is already a {kind} `{id}`; give another `id`")))
-        }
+        Some(_) => Err(Problem::conflict(phrase!(
+            "there is already a {}; give another `id`",
+            "ya existe {}; indica otro `id`",
+            kind.named(id)
+        ))),
         None => Ok(()),
     }
 }

@@ -2,6 +2,7 @@
 
 use cauce_agent::Published;
 use cauce_flow::Flow;
+use cauce_locale::phrase;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -80,7 +81,10 @@ fn publish(store: &Store, call: &Call, publishing: Publishing) -> Result<Publica
     let Publishing { note, ignore_tests } = publishing;
     let flow = call.param("flow");
     if note.as_ref().is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
-        return Err(Problem::invalid(format!("`note` is over {LONGEST_NOTE} characters")));
+        return Err(Problem::invalid(phrase!(
+            "`note` is over {LONGEST_NOTE} characters",
+            "`note` tiene más de {LONGEST_NOTE} caracteres"
+        )));
     }
     let text = store.text(FileKind::Flow, flow)?;
     store.require_unchanged(&call.request, FileKind::Flow, flow)?;
@@ -108,8 +112,12 @@ fn serve(store: &Store, call: &Call, version: u32) -> Result<Publication> {
     let problems = store.check(call, &flow)?;
     let errors: Vec<_> = problems.iter().filter(|problem| problem.is_error()).collect();
     if let Some(first) = errors.first() {
-        let detail =
-            format!("the flow has {} error(s); the first: {}", errors.len(), first.message);
+        let detail = phrase!(
+            "the flow has {} error(s); the first: {}",
+            "el flujo tiene {} error(es); el primero: {}",
+            errors.len(),
+            first.message
+        );
         let mut refusal = Problem::new(422, "has_errors", detail);
         refusal.more.problems = Some(problems);
         return Err(refusal);
@@ -150,7 +158,9 @@ fn list(store: &Store, call: &Call, paging: Paging) -> Result<Page<Version>> {
 
 fn get(store: &Store, call: &Call, _: Nothing) -> Result<File<Flows>> {
     let version = call.param("version").parse();
-    let version = version.map_err(|_| Problem::invalid("a version is a whole number"))?;
+    let version = version.map_err(|_| {
+        Problem::invalid(phrase!("a version is a whole number", "una versión es un número entero"))
+    })?;
     store.version_text(call.param("flow"), version).map(File::new)
 }
 
@@ -158,7 +168,10 @@ impl Store {
     pub(crate) fn version_text(&self, flow: &str, version: u32) -> Result<String> {
         self.first("SELECT text FROM versions WHERE flow = ? AND version = ?", &[&flow, &version])?
             .ok_or_else(|| {
-                Problem::not_found(format!("the flow `{flow}` has no version {version}"))
+                Problem::not_found(phrase!(
+                    "the flow `{flow}` has no version {version}",
+                    "el flujo `{flow}` no tiene la versión {version}"
+                ))
             })
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ::csv::{Reader, ReaderBuilder, StringRecord};
+use cauce_locale::phrase;
 
 use super::grid::{Cell, Grid};
 use crate::read::MediaError;
@@ -69,7 +70,13 @@ fn check_quotes(record: &StringRecord, source: &str, line: usize) -> Result<(), 
     if fields.all(|field| !field.contains('\n') || is_closed(field)) {
         return Ok(());
     }
-    Err(MediaError::at(line, "a quote opens a value and never closes it; close it or remove it"))
+    Err(MediaError::at(
+        line,
+        phrase!(
+            "a quote opens a value and never closes it; close it or remove it",
+            "unas comillas abren un valor y nunca lo cierran; ciérralas o quítalas"
+        ),
+    ))
 }
 
 /// Without what people put around a value: `="007"` and `'007` keep Excel from dropping zeros, and

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cauce_locale::same_text;
+use cauce_locale::{phrase, same_text};
 
 use super::grid::Row;
 use crate::dataset::column_name;
@@ -28,7 +28,12 @@ pub fn take<'a>(rows: &mut Vec<Row<'a>>) -> Result<Row<'a>, MediaError> {
         None => Ok(header),
         Some((_, cell)) => Err(MediaError::at(
             cell.line,
-            format!("`{}` is a value, not a column's name; add a row of names above", cell.text),
+            phrase!(
+                "`{}` is a value, not a column's name; add a row of names above",
+                "`{}` es un valor, no el nombre de una columna; agrega arriba una fila con \
+                     los nombres",
+                cell.text
+            ),
         )),
     }
 }
@@ -70,9 +75,12 @@ pub fn columns(header: Row, rows: &[Row]) -> Result<BTreeMap<usize, String>, Med
     let mut used = BTreeSet::new();
     for cell in rows.iter().flat_map(|row| row.cells()) {
         if Some(cell.column) > last {
-            let cause = format!(
+            let cause = phrase!(
                 "`{}` is past the last column named on line {}; name its column, or put quotes \
                  around a value that holds the separator",
+                "`{}` queda después de la última columna nombrada en la línea {}; ponle \
+                         nombre a su columna, o pon entre comillas el valor que contiene el \
+                         separador",
                 cell.text.chars().take(40).collect::<String>(),
                 header.line()
             );
@@ -100,11 +108,21 @@ pub fn new_name(
     let name = Some(column_name(heading)).filter(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| format!("column_{}", column + 1));
     if name.chars().count() > MAX_NAME {
-        let cause = format!("the name of column {} is over {MAX_NAME} characters", column + 1);
+        let cause = phrase!(
+            "the name of column {} is over {MAX_NAME} characters",
+            "el nombre de la columna {} tiene más de {MAX_NAME} caracteres",
+            column + 1
+        );
         return Err(MediaError::at(line, cause));
     }
     if taken.iter().any(|other| same_text(other, &name)) {
-        return Err(MediaError::at(line, format!("two columns are named `{name}`; rename one")));
+        return Err(MediaError::at(
+            line,
+            phrase!(
+                "two columns are named `{name}`; rename one",
+                "dos columnas se llaman `{name}`; cambia el nombre de una"
+            ),
+        ));
     }
     Ok(name)
 }

@@ -1,6 +1,7 @@
 //! Tables in JSON. Their values are already typed, so they stay as they are.
 
 use cauce_json::{Json, Kind, View};
+use cauce_locale::phrase;
 use indexmap::IndexMap;
 
 use super::{check_size, header};
@@ -22,22 +23,34 @@ pub fn read(text: &str) -> Result<Table, MediaError> {
     let source = if is_by_lines { as_list(text) } else { text.to_owned() };
     let line_at = |offset| 1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     let json = Json::parse(source.as_str())
-        .map_err(|error| MediaError::at(line_at(error.offset), error.to_string()))?;
+        .map_err(|error| MediaError::at(line_at(error.offset), error.message))?;
     let line_of = |value: View| line_at(value.span().start);
 
     let rows = list(json.view()).ok_or_else(|| {
-        MediaError::at(1, "expected a list of objects, or an object that holds one such list")
+        MediaError::at(
+            1,
+            phrase!(
+                "expected a list of objects, or an object that holds one such list",
+                "se esperaba una lista de objetos, o un objeto que contenga una sola lista así"
+            ),
+        )
     })?;
     let (mut positions, mut columns) = (IndexMap::new(), Vec::new());
     for (number, row) in rows.items().enumerate() {
         if row.kind() != Kind::Object {
-            let cause = r#"a row must be an object, such as {"code": "007"}"#;
+            let cause = phrase!(
+                r#"a row must be an object, such as {{"code": "007"}}"#,
+                r#"una fila debe ser un objeto, como {{"codigo": "007"}}"#
+            );
             return Err(MediaError::at(line_of(row), cause));
         }
         for (key, value) in row.entries() {
             match positions.insert(key.clone(), number) {
                 Some(seen_in) if seen_in == number => {
-                    return Err(MediaError::at(line_of(value), format!("`{key}` is repeated")));
+                    return Err(MediaError::at(
+                        line_of(value),
+                        phrase!("`{key}` is repeated", "`{key}` está repetido"),
+                    ));
                 }
                 Some(_) => {}
                 None => {

@@ -8,17 +8,17 @@ mod notation;
 mod xlsx;
 
 use cauce_json::Json;
-use cauce_locale::same_text;
+use cauce_locale::{phrase, same_text};
 
 use super::error::{Limit, MediaError};
 use crate::Table;
 use grid::Grid;
 use notation::Notations;
 
-const ROWS: Limit = Limit(250_000, "rows");
-const COLUMNS: Limit = Limit(256, "columns");
-const CELLS: Limit = Limit(2_500_000, "cells");
-const TEXT: Limit = Limit(25_000_000, "bytes of text");
+const ROWS: Limit = Limit(250_000, || phrase!("rows", "filas"));
+const COLUMNS: Limit = Limit(256, || phrase!("columns", "columnas"));
+const CELLS: Limit = Limit(2_500_000, || phrase!("cells", "celdas"));
+const TEXT: Limit = Limit(25_000_000, || phrase!("bytes of text", "bytes de texto"));
 
 pub fn read(file: &[u8]) -> Result<Table, MediaError> {
     if file.starts_with(b"PK\x03\x04") {

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use cauce_locale::{Phrase, phrase};
+
 use super::COLUMNS;
 use super::grid::{Cell, Row};
 use crate::read::MediaError;
@@ -17,12 +19,22 @@ type Evidence = [bool; 2];
 
 struct Notation {
     read: fn(&str) -> Readings,
-    fix: &'static str,
+    fix: fn() -> Phrase,
 }
 
-const NUMBERS: Notation =
-    Notation { read: number, fix: "write the column with no thousands mark and two decimals" };
-const DATES: Notation = Notation { read: date, fix: "write the column as YYYY-MM-DD" };
+const NUMBERS: Notation = Notation {
+    read: number,
+    fix: || {
+        phrase!(
+            "write the column with no thousands mark and two decimals",
+            "escribe la columna sin separador de miles y con dos decimales"
+        )
+    },
+};
+const DATES: Notation = Notation {
+    read: date,
+    fix: || phrase!("write the column as YYYY-MM-DD", "escribe la columna como AAAA-MM-DD"),
+};
 
 /// How each column of a table is written.
 pub struct Notations([Columns; 2]);
@@ -84,14 +96,16 @@ impl Columns {
             | ([_, Some(plain)], [false, true]) => Some(Ok(plain)),
             ([Some(first), Some(second)], _) if first == second => Some(Ok(first)),
             ([Some(first), Some(second)], _) => {
-                let (text, fix) = (cell.text, self.notation.fix);
+                let (text, fix) = (cell.text, (self.notation.fix)());
                 let shorter = |reading: &str| {
                     cauce_json::plain_decimal(reading).map_or(reading.to_owned(), Cow::into_owned)
                 };
                 let (first, second) = (shorter(&first), shorter(&second));
-                let cause = format!(
+                let cause = phrase!(
                     "`{text}` could be {first} or {second}; {fix}, or save it from a spreadsheet \
-                     as XLSX"
+                     as XLSX",
+                    "`{text}` puede ser {first} o {second}; {fix}, o guárdala como XLSX \
+                             desde una hoja de cálculo"
                 );
                 Some(Err(MediaError::at(cell.line, cause)))
             }
@@ -176,9 +190,11 @@ fn is_shortened_id(text: &str) -> bool {
 }
 
 pub fn lost_digits(line: usize, text: &str) -> MediaError {
-    let cause = format!(
+    let cause = phrase!(
         "`{text}` is a long number whose last digits the spreadsheet dropped; format the column \
-         as text and enter it again"
+         as text and enter it again",
+        "`{text}` es un número largo al que la hoja de cálculo le quitó los últimos \
+                 dígitos; da formato de texto a la columna y escríbelo de nuevo"
     );
     MediaError::at(line, cause)
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+use cauce_locale::phrase;
 use zip::ZipArchive;
 
 use super::CELLS;
@@ -11,7 +12,8 @@ use super::grid::{Cell, Grid};
 use super::notation::lost_digits;
 use crate::read::error::{Limit, MediaError};
 
-const UNPACKED: Limit = Limit(200_000_000, "bytes once unpacked");
+const UNPACKED: Limit =
+    Limit(200_000_000, || phrase!("bytes once unpacked", "bytes al descomprimirlo"));
 /// Spreadsheets keep 15 digits of a number.
 const FIRST_INEXACT: f64 = 1e15;
 
@@ -104,7 +106,10 @@ fn text(value: &DataRef, format: &str, line: usize) -> Result<String, MediaError
         DataRef::Error(error) => {
             return Err(MediaError::at(
                 line,
-                format!("a formula gives {error}; fix it or clear it"),
+                phrase!(
+                    "a formula gives {error}; fix it or clear it",
+                    "una fórmula da {error}; corrígela o bórrala"
+                ),
             ));
         }
     })
