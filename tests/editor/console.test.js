@@ -1,5 +1,6 @@
 // Setting up an agent and attending its customers, through forms alone.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
 import { button, field, tab } from "../support/canvas.js";
 import { choose, editorSuite, inspect, write } from "../support/editor.js";
@@ -233,4 +234,72 @@ test("an administrator invites someone, makes a key and sets retention and a web
   await button(page, "Eliminar «Informes»").click();
   await button(page, "Eliminar").click();
   await eventually(async () => assert.equal((await reach()).status, 401));
+});
+
+test("a skill, a tool and a channel are edited across a reload, which keeps no credential", async () => {
+  const skill = (steps) => `# Bajas\n\nEl cliente se va.\n\n${steps}\n`;
+  await suite.server.call("PUT", "/v1/skills/bajas", skill("Pregunta por qué."));
+  await suite.server.call("PUT", "/v1/tools/ver_plan", billingTool(billing.url));
+  const web = { format: 1, agent: "isp", service: { kind: "web" } };
+  await suite.server.call("PUT", "/v1/channels/sitio", web);
+  const page = await suite.open("/agents/isp/skills");
+  async function reloadAndSave() {
+    await page.reload();
+    await page.getByText("Hay cambios sin guardar").waitFor();
+    await save(page);
+  }
+
+  await button(page, "Bajas").click();
+  await field(page, "Qué debe hacer").fill("Ofrece un descuento.");
+  await reloadAndSave();
+  const { text } = await suite.server.request("GET", "/v1/skills/bajas");
+  assert.equal(text, skill("Ofrece un descuento."));
+
+  await tab(page, "Herramientas").click();
+  await button(page, "ver_plan").click();
+  await field(page, "Descripción").fill("El plan contratado.");
+  await button(page, "Agregar un encabezado").click();
+  await field(page, "Nombre").fill("Authorization");
+  await page.getByRole("combobox", { name: "Valor" }).fill("Bearer typed-in-full");
+  const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+  assert.doesNotMatch(stored, /typed-in-full/);
+  await reloadAndSave();
+  assert.deepEqual(await get("/v1/tools/ver_plan"), {
+    ...billingTool(billing.url),
+    description: "El plan contratado.",
+  });
+
+  await tab(page, "Canales").click();
+  await button(page, "sitio").click();
+  await page.getByLabel("Espera para juntar").fill("0.5");
+  await reloadAndSave();
+  assert.deepEqual(await get("/v1/channels/sitio"), { ...web, burstMs: 500 });
+});
+
+test("a voice note plays, and a reply outlasts a reload and goes with its file", async () => {
+  // A tenth of a second of silence.
+  const header = Buffer.from(
+    "UklGRkQDAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YSADAAA=",
+    "base64",
+  );
+  const note = Buffer.concat([header, Buffer.alloc(800, 128)]);
+  const attachments = [{ mediaType: "audio/wav", data: note.toString("base64") }];
+  const { conversation } = await suite.server.say("isp", "tomas", "", { attachments });
+  const page = await suite.open(`/conversations/${conversation}`);
+  await field(page, "Respuesta al cliente").click();
+  await page.locator("audio").evaluate(async (audio) => {
+    await audio.play();
+    await new Promise((resolve) => (audio.onended = resolve));
+  });
+
+  await field(page, "Respuesta al cliente").fill("Te mando la factura.");
+  await page.reload();
+  await upload(page, "factura.txt", "Total: $100");
+  await button(page, "Enviar").click();
+  await page.getByRole("log").getByText("Te mando la factura.").waitFor();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page.getByRole("log"), "factura.txt").click(),
+  ]);
+  assert.equal(await readFile(await download.path(), "utf8"), "Total: $100");
 });

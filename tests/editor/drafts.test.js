@@ -68,7 +68,7 @@ test("unsaved work survives a reload, and nobody's change is silently overwritte
   await page.getByText("Esto lo cambiaron los dos").waitFor();
   await inspect(page, "conflict");
   assert.deepEqual(await reasons(), ["theirs_again", "theirs"]);
-  await button(page, "Combinar, con lo mío donde chocan").click();
+  await button(page, "Combinar y conservar lo mío").click();
   await button(page, "Guardar").click();
   await saved(page);
   assert.deepEqual(await reasons(), ["mine_again", "theirs"]);

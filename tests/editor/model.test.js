@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { check, parse, simulate } from "cauce";
 import { build } from "esbuild";
 
-const MODULES = ["difference", "edits", "geometry", "layout", "outputs", "variables"];
+const MODULES = ["difference", "edits", "geometry", "lanes", "layout", "outputs", "variables"];
 const { outputFiles } = await build({
   stdin: {
     contents: MODULES.map((name) => `export * from "./${name}";`).join(""),
@@ -154,4 +154,30 @@ test("tidying any graph leaves no node over another", () => {
       boxes.slice(0, at).forEach((b) => assert.ok(apart(a, b) || apart(b, a))),
     );
   }
+});
+
+test("no connection runs behind a node, however the nodes are connected", () => {
+  let seed = 7;
+  const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+  let routed = 0;
+  for (let round = 0; round < 40; round++) {
+    const target = () => `n${random(12)}`;
+    const entries = Array.from({ length: 12 }, (_, at) => [
+      `n${at}`,
+      { type: "action", ok: target(), error: target() },
+    ]);
+    const flow = model.withLayout({ nodes: Object.fromEntries(entries) });
+    const box = (id) => model.boxOf(flow, id, flow.nodes[id]);
+    for (const [connection, lane] of model.lanesOf(flow)) {
+      const [source, output] = connection.split(":");
+      const ends = [box(source).y + box(source).height, box(flow.nodes[source][output]).y];
+      const crossed = entries
+        .map(([id]) => box(id))
+        .filter(({ y, height }) => y < Math.max(...ends) && y + height > Math.min(...ends))
+        .filter(({ x, width }) => x <= lane && lane <= x + width);
+      assert.deepEqual(crossed, [], connection);
+      routed++;
+    }
+  }
+  assert.ok(routed > 200);
 });

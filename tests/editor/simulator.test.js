@@ -11,8 +11,7 @@ import {
   tab,
 } from "../support/canvas.js";
 import { choose, editorSuite, inspect } from "../support/editor.js";
-import { startMock } from "../support/server.js";
-import { agent, billingTool } from "./workspace.js";
+import { agent, billingTool, startModel } from "./workspace.js";
 
 const suite = editorSuite();
 
@@ -84,16 +83,10 @@ test("a simulation goes through a subflow, a silence and a choice", async () => 
   assert.deepEqual(await litNodes(page), ["done", "nudge", "start", "which", "who"]);
 });
 
-test("the agent's model reads each message once, through the server", async (t) => {
-  const model = await startMock(() => {
-    const content = JSON.stringify({
-      flow: "booking",
-      act: "answer",
-      values: [{ name: "name", value: "Ana" }],
-    });
-    return {
-      body: { choices: [{ message: { role: "assistant", content }, finish_reason: "stop" }] },
-    };
+test("the agent's model reads each message once and words the reply, through the server", async (t) => {
+  const model = await startModel({
+    reading: { flow: "booking", act: "answer", values: [{ name: "name", value: "Ana" }] },
+    wording: ["¡Qué gusto, Ana!"],
   });
   t.after(model.stop);
   const booking = {
@@ -110,19 +103,13 @@ test("the agent's model reads each message once, through the server", async (t) 
         obtained: "greet",
         missing: "greet",
       },
-      greet: { type: "reply", template: "Hola, {{name}}.", next: "done" },
+      greet: { type: "reply", template: "Hola, {{name}}.", rewrite: true, next: "done" },
       done: { type: "end" },
     },
   };
-  const settings = {
-    provider: "openai",
-    baseUrl: model.url,
-    name: "any",
-    apiKey: "{{secrets.MODEL}}",
-  };
   await suite.server.install({
     secrets: { MODEL: "the-model-key" },
-    agents: [{ ...agent, model: settings }],
+    agents: [{ ...agent, model: model.settings }],
   });
   await suite.server.call("PUT", "/v1/flows/booking", booking);
 
@@ -130,7 +117,8 @@ test("the agent's model reads each message once, through the server", async (t) 
   await button(page, "Simular").click();
   await choose(page, "Quién lee los mensajes", "Modelo de Soporte");
   await say(page, "acá Ana, necesito un turno");
-  await simulator(page).getByText("Hola, Ana.").waitFor();
+  await simulator(page).getByText("¡Qué gusto, Ana!").waitFor();
+  await inspect(page, "simulator-model-side");
   await simulator(page).getByText("leído por el modelo").waitFor();
 
   await node(page, "greet").click();
@@ -138,8 +126,26 @@ test("the agent's model reads each message once, through the server", async (t) 
   await simulator(page).getByText("Buen día, Ana.").waitFor();
   assert.deepEqual(
     model.requests.map(({ headers }) => headers.authorization),
-    ["Bearer the-model-key"],
+    ["Bearer the-model-key", "Bearer the-model-key"],
   );
+
+  await model.stop();
+  await button(page, "Volver a consultar al modelo").click();
+  await simulator(page).getByText("El modelo falló").waitFor();
+  assert.equal(await simulator(page).getByText("leído por el modelo").count(), 0);
+});
+
+test("a simulated attachment fills a variable", async () => {
+  await suite.server.install({ tools: { get_customer: billingTool() }, flows: [identify] });
+  const page = await suite.open("/flows/identify");
+  await button(page, "Simular").click();
+  await say(page, "hola");
+  await button(page, "Simular un adjunto").click();
+  await field(page, "Texto que se lee").fill("Factura de marzo. DNI 30111222");
+  await inspect(page, "attach-dialog");
+  await button(page.getByRole("dialog"), "Enviar").click();
+  await simulator(page).getByText("(de un adjunto)").waitFor();
+  await node(page, "ask").getByText("30111222").waitFor();
 });
 
 test("one test of a file that holds several is accepted or deleted, and the others stay", async () => {

@@ -1,6 +1,5 @@
 // Drives the editor in Chromium.
 import assert from "node:assert/strict";
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import axe from "axe-core";
@@ -9,18 +8,18 @@ import { startServer } from "./server.js";
 
 export const PASSWORD = "a long enough password";
 
-const SCREENSHOTS = process.env.CAUCE_SCREENSHOTS;
+export const SCREENSHOTS = process.env.CAUCE_SCREENSHOTS;
 const faults = [];
 
 /**
  * One server and one browser for a test file. Pages close after each test, which fails if one of
  * them threw or broke the content security policy.
  */
-export function editorSuite(serverOptions) {
+export function editorSuite(serverOptions, browserOptions) {
   const contexts = [];
   const suite = { open, addMember };
 
-  suite.started = Promise.all([startServer(serverOptions), launchBrowser()]).then((both) => {
+  suite.started = Promise.all([startServer(serverOptions), launchBrowser(browserOptions)]).then((both) => {
     [suite.server, suite.browser] = both;
   });
   before(() => suite.started);
@@ -44,6 +43,7 @@ export function editorSuite(serverOptions) {
       ...options,
     });
     contexts.push(context);
+    await context.addInitScript(ageBrowser);
     context.setDefaultTimeout(Number(process.env.CAUCE_PATIENCE_MS ?? 60_000));
     const page = await context.newPage();
     page.on("pageerror", (error) => faults.push(error.stack));
@@ -75,6 +75,13 @@ export function editorSuite(serverOptions) {
   return suite;
 }
 
+/** Takes away what the browsers of early 2024 lack. */
+function ageBrowser() {
+  for (const name of ["toBase64", "toHex"]) delete Uint8Array.prototype[name];
+  for (const name of ["intersection", "symmetricDifference"]) delete Set.prototype[name];
+  delete Blob.prototype.bytes;
+}
+
 /** Picks an option of a select or a multi-select by their labels. */
 export async function choose(scope, label, option) {
   const field = scope.getByRole("combobox", { name: label, exact: true }).last();
@@ -88,32 +95,62 @@ export async function write(page, label, text) {
   await page.keyboard.press("Enter");
 }
 
+const WIDE = { width: 1920, height: 1080 };
+const NARROW = { width: 1280, height: 800 };
+const CANVAS_REFIT_MS = 150;
+const LOOKS = [
+  ["en", "light", WIDE],
+  ["es", "dark", WIDE],
+  ["en", "dark", NARROW],
+  ["es", "light", NARROW],
+];
+
 /**
  * Fails the test on any serious accessibility violation. With CAUCE_SCREENSHOTS set to a folder, it also
- * saves the screen there at two widths.
+ * saves the screen there in both languages, at two widths.
  */
 export async function inspect(page, name) {
   await page.evaluate(axe.source);
-  const violations = await page.evaluate(async () => {
-    const finite = document
-      .getAnimations()
-      .filter((a) => a.effect.getTiming().iterations < Infinity);
-    await Promise.allSettled(finite.map((animation) => animation.finished));
-    return (await window.axe.run({ resultTypes: ["violations"] })).violations;
-  });
-  if (SCREENSHOTS) await photograph(page, name, SCREENSHOTS);
+  await settled(page);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   const serious = violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
   faults.push(...serious.map((violation) => `${name}: ${violation}`));
+  if (SCREENSHOTS) await photograph(page, name);
 }
 
-async function photograph(page, name, folder) {
-  await mkdir(folder, { recursive: true });
-  const language = await page.getAttribute("html", "lang");
-  const original = page.viewportSize();
-  for (const size of [{ width: 1920, height: 1080 }, original]) {
-    await page.setViewportSize(size);
-    await page.screenshot({ path: join(folder, `${name}-${language}-${size.width}.png`) });
+const settled = (page) =>
+  page.evaluate(async () => {
+    await new Promise(requestAnimationFrame);
+    const finite = document
+      .getAnimations()
+      .filter((animation) => animation.effect.getTiming().iterations < Infinity);
+    await Promise.allSettled(finite.map((animation) => animation.finished));
+  });
+
+async function photograph(page, name) {
+  const original = await page.evaluate(() => [
+    document.documentElement.lang,
+    matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
+    { width: innerWidth, height: innerHeight },
+  ]);
+  for (const [language, colorScheme, viewport] of LOOKS) {
+    await dress(page, language, colorScheme, viewport);
+    await page.screenshot({ path: join(SCREENSHOTS, `${name}-${language}-${viewport.width}.png`) });
   }
+  await dress(page, ...original);
+}
+
+/** Changes the language as another tab would, so that whatever is open stays open. */
+async function dress(page, language, colorScheme, viewport) {
+  await page.emulateMedia({ colorScheme });
+  await page.setViewportSize(viewport);
+  await page.evaluate((language) => {
+    const key = "cauce.language";
+    localStorage.setItem(key, JSON.stringify({ state: { language }, version: 1 }));
+    dispatchEvent(new StorageEvent("storage", { key }));
+  }, language);
+  await page.waitForTimeout(CANVAS_REFIT_MS);
+  await settled(page);
 }

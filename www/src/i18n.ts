@@ -3,15 +3,20 @@ import { persist } from "zustand/middleware";
 
 export type Language = "es" | "en";
 
+const KEY = "cauce.language";
+
 const preference = create<{ language: Language }>()(
   persist(
     (): { language: Language } => ({ language: navigator.language.startsWith("es") ? "es" : "en" }),
     {
-      name: "cauce.language",
+      name: KEY,
       version: 1,
     },
   ),
 );
+
+// A change made in one tab reaches the others.
+addEventListener("storage", ({ key }) => key === KEY && void preference.persist.rehydrate());
 
 export const useLanguage = () => preference((state) => state.language);
 

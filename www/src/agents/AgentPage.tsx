@@ -1,6 +1,6 @@
 import { Badge, Button } from "@mantine/core";
 import { MessageCircle } from "lucide-react";
-import { type ComponentType, lazy, type ReactNode } from "react";
+import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { Link, useParams } from "wouter";
 import { useAgents } from "../flows/list/summaries";
 import { Datasets } from "../resources/Datasets";
@@ -23,6 +23,7 @@ import { Model } from "./Model";
 import { Sharing } from "./Sharing";
 import { useWords } from "./words";
 
+const SubagentsSection = lazy(() => import("../voice/SubagentsSection"));
 const VoiceTab = lazy(() => import("../voice/VoiceTab"));
 
 /** The tabs that edit the agent's file share one draft. */
@@ -38,7 +39,7 @@ function Settings({ agent, part: Part }: { agent: Agent; part: ComponentType<Fie
 type Tab = keyof ReturnType<typeof useWords>["tabs"];
 
 const TABS: Record<Tab, (agent: Agent) => ReactNode> = {
-  general: (agent) => <Settings agent={agent} part={General} />,
+  general: (agent) => (<><Settings agent={agent} part={General} /><Suspense><SubagentsSection agent={agent.id} /></Suspense></>),
   model: (agent) => <Settings agent={agent} part={Model} />,
   hours: (agent) => <Settings agent={agent} part={Hours} />,
   flows: (agent) => <LinkedFlows agent={agent} />,
@@ -67,7 +68,12 @@ export default function AgentPage() {
     !agent.writes && <Badge color="gray">{common.readOnly}</Badge>
   );
   const page = (
-    <Page key={agent.id} title={agent.name} actions={action}>
+    <Page
+      key={agent.id}
+      title={agent.name}
+      parent={{ title: words.title, href: "/agents" }}
+      actions={action}
+    >
       <RoutedTabs
         base={base}
         tabs={Object.keys(TABS) as Tab[]}

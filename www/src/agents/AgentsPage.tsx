@@ -11,7 +11,7 @@ import { DeleteButton } from "../ui/DeleteButton";
 import { Dialog } from "../ui/Dialog";
 import { freeId, slug } from "../ui/ids";
 import { Listing } from "../ui/Listing";
-import { usualLocale } from "../ui/locales";
+import { localeName, usualLocale } from "../ui/locales";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { TimeAgo } from "../ui/TimeAgo";
@@ -49,6 +49,7 @@ export default function AgentsPage() {
   const words = useWords();
   const common = useCommonWords();
   const [, navigate] = useLocation();
+  const language = useLanguage();
   const creates = useSession().can("write");
   const agents = useAgents();
   const [creating, setCreating] = useState(false);
@@ -75,12 +76,15 @@ export default function AgentsPage() {
             <Listing label={words.title} columns={columns}>
               {agents.map(({ id, name, locale, flows, model, updatedAt, access }) => (
                 <Table.Tr key={id}>
-                  <NameCell detail={`${id} · ${locale}`} open={() => navigate(`/agents/${id}`)}>
+                  <NameCell
+                    detail={localeName(locale, language)}
+                    open={() => navigate(`/agents/${id}`)}
+                  >
                     {name}
                   </NameCell>
                   <Table.Td>{words.flowCount(flows.length)}</Table.Td>
                   <Table.Td>{model ?? words.builtIn}</Table.Td>
-                  <Table.Td c="dimmed">
+                  <Table.Td>
                     <TimeAgo time={updatedAt} />
                   </Table.Td>
                   <ButtonsCell>

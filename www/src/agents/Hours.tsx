@@ -1,8 +1,10 @@
 import { Group, Switch, Text as Prose } from "@mantine/core";
 import { Plus, X } from "lucide-react";
+import { Fragment } from "react";
 import { filled } from "../flows/model/records";
 import { type Field, fieldsOf, Rows, Section, Text } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
+import { zoneName } from "../ui/locales";
 import { useCommonWords } from "../ui/words";
 import type { AgentFile } from "./agent";
 import { useWords } from "./words";
@@ -21,7 +23,7 @@ function Day({ name, value, onChange }: Field<string[]> & { name: string }) {
   const shifts = value ?? [];
   return (
     <Group role="group" aria-label={name} gap="xs" wrap="nowrap" mih={36}>
-      <Prose size="sm" fw={550} w={84} flex="none">
+      <Prose size="sm" fw={550} w={92} flex="none">
         {name}
       </Prose>
       <Group gap="xs" flex={1}>
@@ -29,14 +31,19 @@ function Day({ name, value, onChange }: Field<string[]> & { name: string }) {
         {shifts.map(timesOf).map((times, at) => (
           <Group key={at} gap={4} wrap="nowrap">
             {[words.from, words.to].map((label, end) => (
-              <Text
-                key={label}
-                required
-                type="time"
-                aria-label={label}
-                value={times[end]}
-                onChange={(time = "") => onChange(shifts.with(at, times.with(end, time).join("-")))}
-              />
+              <Fragment key={label}>
+                {end > 0 && "–"}
+                <Text
+                  required
+                  w={126}
+                  type="time"
+                  aria-label={label}
+                  value={times[end]}
+                  onChange={(time = "") =>
+                    onChange(shifts.with(at, times.with(end, time).join("-")))
+                  }
+                />
+              </Fragment>
             ))}
             <IconButton
               icon={X}
@@ -64,7 +71,7 @@ export function Hours(file: Field<AgentFile>) {
     <>
       <Switch
         label={words.hasHours}
-        description={words.hoursHelp(file.value?.timeZone ?? "")}
+        description={words.hoursHelp(zoneName(file.value?.timeZone ?? ""))}
         checked={Boolean(hours.value)}
         onChange={(event) => hours.onChange(event.currentTarget.checked ? WEEKDAYS : undefined)}
       />

@@ -35,7 +35,7 @@ export const useWords = dictionary({
       model: "Modelo",
       hours: "Horario",
     },
-    promptHelp: "Cómo debe comportarse y sonar el modelo. Los flujos no dependen de esto.",
+    promptHelp: "El tono y las reglas que sigue el modelo. Los flujos no dependen de esto.",
     promptExample:
       "Por ejemplo: atiendes a los clientes de un proveedor de internet. Sé breve y amable.",
     handoffHelp: "Lo recibe el cliente cuando su caso pasa a una persona.",
@@ -132,11 +132,11 @@ export const useWords = dictionary({
       timeZone: "Time zone",
       prompt: "Instructions",
       handoffMessage: "Handoff message",
-      fallbackMessage: "Message when it has no answer",
+      fallbackMessage: "Fallback message",
       model: "Model",
       hours: "Hours",
     },
-    promptHelp: "How the model should behave and sound. Flows do not depend on it.",
+    promptHelp: "The tone and rules that the model follows. Flows do not depend on it.",
     promptExample:
       "For example: you serve the customers of an internet provider. Be brief and kind.",
     handoffHelp: "The customer gets it when a person takes the case.",
@@ -152,12 +152,12 @@ export const useWords = dictionary({
     modelNameHelp: "As the provider spells it.",
     apiKey: "API key",
     advanced: "Advanced options",
-    baseUrl: "Server address",
+    baseUrl: "Base URL",
     providersOwn: "The provider's own",
-    timeout: "Longest wait (seconds)",
+    timeout: "Timeout (seconds)",
     reasoningEffort: "Reasoning effort",
     transcriptionModel: "Model for voice notes",
-    hasHours: "It has business hours",
+    hasHours: "Set business hours",
     hoursHelp: (zone) =>
       `The agent always answers; your flows can ask whether it is business hours before escalating. Times are in ${zone}, and a shift may run past midnight.`,
     days: {

@@ -53,7 +53,7 @@ function Screens() {
 
   if (location === "/" && allowed[0]) return <Redirect to={`/${allowed[0].id}`} replace />;
   return (
-    <Shell sections={allowed} folded={screen?.wide ?? false}>
+    <Shell sections={allowed} roomy={screen?.roomy ?? 900}>
       {screen ? (
         <ErrorBoundary key={screen.path}>
           <Suspense fallback={<Loading />}>

@@ -31,17 +31,17 @@ export const sections: Section[] = [
 interface Screen {
   path: string;
   component: ComponentType;
-  /** Folds the sidebar to its icons. */
-  wide?: boolean;
+  /** In a narrower window than this, the sidebar folds to its icons. */
+  roomy?: number;
 }
 
 export const screens: Screen[] = [
   { path: "/flows", component: lazy(() => import("../flows/list/FlowsPage")) },
-  { path: "/flows/:flow", component: lazy(() => import("../flows/draft/DraftPage")), wide: true },
+  { path: "/flows/:flow", component: lazy(() => import("../flows/draft/DraftPage")), roomy: 2200 },
   {
     path: "/flows/:flow/versions/:version/:path?",
     component: lazy(() => import("../flows/history/VersionPage")),
-    wide: true,
+    roomy: 2200,
   },
   { path: "/agents", component: lazy(() => import("../agents/AgentsPage")) },
   { path: "/agents/:agent/chat", component: lazy(() => import("../agents/TestChat")) },
@@ -49,7 +49,7 @@ export const screens: Screen[] = [
   {
     path: "/conversations/:conversation?",
     component: lazy(() => import("../inbox/InboxPage")),
-    wide: true,
+    roomy: 1600,
   },
   { path: "/resources/:tab?", component: lazy(() => import("../resources/ResourcesPage")) },
   { path: "/settings/:tab?", component: lazy(() => import("../settings/SettingsPage")) },

@@ -4,6 +4,12 @@ export const theme = createTheme({
   primaryColor: "cyan",
   primaryShade: 9,
   fontFamily: '"Inter Variable", system-ui, sans-serif',
+  fontFamilyMonospace: 'ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace',
+  black: "#15191d",
+  colors: {
+    // prettier-ignore
+    dark: ["#e8eaed", "#c3c8ce", "#a9b0b8", "#666d75", "#3b4148", "#31363c", "#272b30", "#1e2125", "#181a1d", "#111315"],
+  },
   defaultRadius: "md",
   cursorType: "pointer",
   respectReducedMotion: true,
@@ -33,13 +39,16 @@ export const theme = createTheme({
   },
 });
 
-/** The library's own muted, error and tinted texts fall short of WCAG AA contrast. */
+/** The library's own tints are garish, and its muted texts fall short of WCAG AA contrast. */
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
     "--mantine-color-dimmed": "#5c6670",
     "--mantine-color-placeholder": "#6c757d",
     "--mantine-color-error": "#c92a2a",
+    "--mantine-color-cyan-light": "#dff0f3",
+    "--mantine-color-cyan-light-hover": "#cfe8ed",
+    "--mantine-color-teal-light": "#dcf5ea",
     "--mantine-color-cyan-filled-hover": "#095c6b",
     "--mantine-color-green-light-color": "#1f6b2f",
     "--mantine-color-teal-light-color": "#066649",
@@ -49,7 +58,13 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-red-light-color": "#b02525",
   },
   dark: {
-    "--mantine-color-dimmed": "#a9adb3",
+    "--mantine-color-dimmed": "#a9b0b8",
+    "--mantine-color-cyan-filled-hover": "#095c6b",
+    "--mantine-color-cyan-light-color": "#7fdcea",
+    "--mantine-color-red-light-color": "#ffb3b3",
+    "--mantine-color-gray-light": "#31363c",
+    "--mantine-color-gray-light-hover": "#3b4148",
+    "--mantine-color-gray-light-color": "#d5d9de",
     "--mantine-color-placeholder": "#9a9ea5",
     "--mantine-color-error": "#ff8787",
   },

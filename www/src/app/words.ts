@@ -21,6 +21,9 @@ export const useWords = dictionary({
     signOut: "Cerrar sesión",
     notFound: "Esta página no existe",
     goHome: "Ir al inicio",
+    newWorkspace: "Nuevo espacio de trabajo",
+    newWorkspaceHelp: "Tiene sus propios flujos, agentes, conversaciones y miembros.",
+    workspaceKeyHelp: "Con esta clave se entra al espacio nuevo. Guárdala: no se vuelve a mostrar.",
   },
   en: {
     sections: {
@@ -42,5 +45,8 @@ export const useWords = dictionary({
     signOut: "Sign out",
     notFound: "This page does not exist",
     goHome: "Go to the start",
+    newWorkspace: "New workspace",
+    newWorkspaceHelp: "It has its own flows, agents, conversations and members.",
+    workspaceKeyHelp: "This key signs in to the new workspace. Keep it: it is not shown again.",
   },
 });

@@ -66,12 +66,10 @@ export function summaryOf(node: FlowNode, words: Vocabulary): string | null | un
     case "reply":
       return node.template;
     case "set":
-      return Object.entries({
-        ...Object.fromEntries((node.clear ?? []).map((name) => [name, "∅"])),
-        ...node.values,
-      })
-        .map(([name, value]) => `${name} = ${showJson(value)}`)
-        .join("; ");
+      return [
+        ...Object.entries(node.values ?? {}).map(([name, value]) => `${name} = ${showJson(value)}`),
+        ...(node.clear?.length ? [`${words.fields.clear}: ${node.clear.join(", ")}`] : []),
+      ].join("; ");
     case "subflow":
       return node.flow;
     case "escalate":

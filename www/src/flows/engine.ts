@@ -77,7 +77,6 @@ export function renderTemplate(
       locale,
       timeZone,
       now: now ?? new Date().toISOString(),
-      language: currentLanguage(),
     }),
   );
 }

@@ -3,9 +3,11 @@ import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import { currentLanguage, type Language } from "../i18n";
 import { checkFlow, simulateFlow } from "./engine";
+import { lanesOf } from "./model/lanes";
 import { withLayout } from "./model/layout";
 import { own } from "./model/records";
 import type { FlowFile, Problem, Scenario, Simulation, Step } from "./model/types";
+import type { ModelWork, Reading } from "./simulator/model";
 import { completeScenario } from "./simulator/scenario";
 import { type Trail, trailOf } from "./simulator/trail";
 import type { Workspace } from "./workspace";
@@ -47,17 +49,20 @@ interface Inputs {
   scenario: Scenario;
   /** The agent whose model reads simulated messages; the built-in reader when absent. */
   reader?: string;
+  /** What that model did for the turns that it read, by their reading. */
+  modelWork?: Map<Reading, ModelWork>;
   /** The turn that the canvas shows; the last one when absent. */
   shownTurn?: number;
   /** The steps of a real conversation, shown when nothing is being simulated. */
   traced?: Step[];
 }
 
-/** What the engine makes of the inputs. */
+/** What follows from the inputs. */
 interface Findings {
   problems: Problem[];
   /** Of each node's gravest problem. */
   severities: Map<Problem["node"], Problem["severity"]>;
+  lanes: Map<string, number>;
   simulation?: Simulation | Error;
   trail?: Trail;
 }
@@ -93,7 +98,8 @@ function withFindings(inputs: Inputs, before?: EditorState): EditorState {
     trailOf(flow, turns ?? [], shownTurn);
   // Errors are listed first, so they are the ones that stay.
   const severities = new Map(problems.toReversed().map(({ node, severity }) => [node, severity]));
-  return { ...inputs, problems, severities, simulation, trail };
+  const lanes = before?.flow === flow ? before.lanes : lanesOf(flow);
+  return { ...inputs, problems, severities, lanes, simulation, trail };
 }
 
 type Start = Pick<Inputs, "flow" | "scenario"> & Partial<Inputs>;

@@ -6,8 +6,12 @@ import type { FlowFile } from "./model/types";
 import type { Editor } from "./store";
 
 async function loadWorkspace() {
-  const [catalog, agents] = await Promise.all([api.get("/v1/catalog"), api.all("/v1/agents")]);
-  return { ...catalog, flows: catalog.flows as Record<string, FlowFile>, agents };
+  const [catalog, agents, datasets] = await Promise.all([
+    api.get("/v1/catalog"),
+    api.all("/v1/agents"),
+    api.all("/v1/datasets"),
+  ]);
+  return { ...catalog, flows: catalog.flows as Record<string, FlowFile>, agents, datasets };
 }
 
 export type Workspace = Awaited<ReturnType<typeof loadWorkspace>>;

@@ -2,13 +2,12 @@ import { Button, FileButton, Group, Pill, Stack, Textarea } from "@mantine/core"
 import { useMutation } from "@tanstack/react-query";
 import { Paperclip, SendHorizontal } from "lucide-react";
 import { type KeyboardEvent, useRef } from "react";
-import { create } from "zustand";
 import type { Schemas } from "../api/client";
-import { useSession } from "../session/session";
+import { base64Of, randomId } from "../ui/bytes";
 import { submitting } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
-import { randomId } from "../ui/ids";
 import { FailureAlert } from "../ui/states";
+import { useUnsaved } from "../ui/unsaved";
 import classes from "./inbox.module.css";
 import { useWords } from "./words";
 
@@ -23,12 +22,13 @@ interface Unsent {
 
 const BLANK: Unsent = { id: "", text: "", files: [] };
 
-/** Kept while the user looks at another conversation. */
-const useUnsent = create<Record<string, Unsent | undefined>>(() => ({}));
+/** Files stay only until a reload, and the message is then another. */
+const keepable = (unsent: Unsent) =>
+  unsent.files.length > 0 ? { ...unsent, files: [], id: randomId() } : unsent;
 
 async function upload(file: File) {
   if (file.size > LARGEST_FILE) throw new Error(useWords.current().tooLarge(file.name));
-  const data = (await file.bytes()).toBase64();
+  const data = await base64Of(file);
   return { name: file.name, mediaType: file.type || "application/octet-stream", data };
 }
 
@@ -42,18 +42,18 @@ interface Props {
 
 export function Composer({ to, label, hint, send }: Props) {
   const words = useWords();
-  const { workspace, person } = useSession();
-  const key = [workspace.id, person?.id, to].join("/");
-  const unsent = useUnsent((all) => all[key]) ?? BLANK;
+  const [unsent = BLANK, setUnsent] = useUnsaved(["reply", to], {
+    storage: sessionStorage,
+    keepable,
+  });
   const { text, files } = unsent;
   const reset = useRef<() => void>(null);
-  const change = (part: Partial<Unsent>) =>
-    useUnsent.setState({ [key]: { ...unsent, ...part, id: randomId() } });
+  const change = (part: Partial<Unsent>) => setUnsent({ ...unsent, ...part, id: randomId() });
 
   const sending = useMutation({
     async mutationFn({ id, text, files }: Unsent) {
       await send({ id, text: text.trim(), attachments: await Promise.all(files.map(upload)) });
-      useUnsent.setState({ [key]: undefined });
+      setUnsent(undefined);
     },
     meta: { inline: true },
   });

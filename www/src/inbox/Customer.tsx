@@ -11,8 +11,10 @@ import { IconButton } from "../ui/IconButton";
 import { notify } from "../ui/notify";
 import { FailureAlert } from "../ui/states";
 import { Values } from "../ui/Values";
+import { useCommonWords } from "../ui/words";
 import { Block } from "./Block";
 import type { Conversation } from "./conversation";
+import { channelName } from "./conversation";
 import { Tickets } from "./Tickets";
 import { useWords } from "./words";
 
@@ -59,6 +61,7 @@ function Memory({ conversation: { channel, customer, last }, agent }: Props) {
 
 export function Customer({ conversation, agent }: Props) {
   const words = useWords();
+  const common = useCommonWords();
   const [, navigate] = useLocation();
   const { id, channel, customer, identity } = conversation;
   const erase = useMutation({
@@ -72,9 +75,9 @@ export function Customer({ conversation, agent }: Props) {
     },
   });
   const known = Object.entries(identity).map(
-    ([name, value]) => [own(words.identity, name) ?? name, value] as const,
+    ([name, value]) => [own(common.identity, name) ?? name, value] as const,
   );
-  const facts = { ID: customer, [words.channel]: channel, [words.agent]: agent.name };
+  const facts = { ID: customer, [words.channel]: channelName(channel), [words.agent]: agent.name };
   return (
     <Stack>
       <Tickets conversation={conversation} attends={agent.attends} />

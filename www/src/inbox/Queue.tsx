@@ -10,6 +10,7 @@ import { choices } from "../ui/form";
 import { Empty, Failed, Loading } from "../ui/states";
 import { TimeAgo } from "../ui/TimeAgo";
 import {
+  channelName,
   type Conversation,
   customerName,
   LIVE_MS,
@@ -86,7 +87,7 @@ function Row({ item, summary, open }: RowProps) {
       )}
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <Text size="xs" c="dimmed" truncate>
-          {agent} · {item.channel}
+          {agent} · {channelName(item.channel)}
         </Text>
         {isTicket ? (
           <TicketBadge status={item.status} />

@@ -3,6 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { Link } from "wouter";
 import { api } from "../api/client";
+import { useFlowNames } from "../flows/list/summaries";
 import { filled } from "../flows/model/records";
 import { FailureAlert } from "../ui/states";
 import { TimeAgo } from "../ui/TimeAgo";
@@ -58,6 +59,7 @@ export function CloseTicket({ ticket, holds }: { ticket: string; holds?: boolean
 
 function Card({ ticket, closes }: { ticket: Ticket; closes: boolean }) {
   const words = useWords();
+  const flowName = useFlowNames();
   const { reason, status, flow, writes, pending, openedAt } = ticket;
   const { call, ...attached } = ticket.attached;
   const isCall = ticket.channel === "phone" && typeof call === "string";
@@ -73,7 +75,7 @@ function Card({ ticket, closes }: { ticket: Ticket; closes: boolean }) {
             <TicketBadge status={status} />
           </Group>
           <div className="detail">
-            {flow && `${words.flow} ${flow} · `}
+            {flow && `${flowName(flow)} · `}
             <TimeAgo time={openedAt} />
           </div>
         </div>
@@ -97,7 +99,9 @@ function Card({ ticket, closes }: { ticket: Ticket; closes: boolean }) {
             ))}
           </Block>
         )}
-        {pending.length > 0 && <Block title={words.pending}>{pending.join(", ")}</Block>}
+        {pending.length > 0 && (
+          <Block title={words.pending}>{pending.map(flowName).join(", ")}</Block>
+        )}
         {closes && status === "open" && <CloseTicket ticket={ticket.id} />}
       </Stack>
     </Paper>

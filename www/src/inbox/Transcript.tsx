@@ -1,6 +1,7 @@
 import { Button, Group, UnstyledButton } from "@mantine/core";
 import { CircleAlert, Headset, Sparkles } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { author } from "../ui/author";
 import { Bubble } from "../ui/Bubble";
 import { sentence } from "../ui/sentence";
 import { Failed, Loading } from "../ui/states";
@@ -30,7 +31,7 @@ function Exchange({ entry, isLast, ...props }: Props & { entry: Entry; isLast: b
   if (kind !== "turn" && kind !== "reply") {
     return (
       <div className={classes.event}>
-        {words.events[kind](by ?? "")} · <TimeAgo time={at} />
+        {words.events[kind](author(by ?? ""))} · <TimeAgo time={at} />
       </div>
     );
   }
@@ -77,7 +78,7 @@ function Exchange({ entry, isLast, ...props }: Props & { entry: Entry; isLast: b
         </Bubble>
       ))}
       <div className={classes.meta} data-side={messages.length > 0 ? agent : customer}>
-        {by && <b>{by}</b>}
+        {by && <b>{author(by)}</b>}
         <TimeAgo time={at} />
         {hasThought(entry) && (
           <UnstyledButton aria-pressed={traced === number} onClick={() => trace(number)}>

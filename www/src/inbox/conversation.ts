@@ -63,3 +63,7 @@ export const customerName = ({ identity, customer }: Conversation) =>
 
 /** Cauce's own reasons are put in words. A flow's are shown as its author wrote them. */
 export const reasonLabel = (reason: string) => own(useWords.current().reasons, reason) ?? reason;
+
+/** The channels that every workspace has are put in words. */
+export const channelName = (channel: string) =>
+  own(useWords.current().channels, channel) ?? channel;

@@ -73,7 +73,7 @@ export const useWords = dictionary({
     handBack: "Devolver al agente",
     handBackHelp: "Cierra el ticket. El agente sigue, sabiendo lo que se dijo.",
     reply: "Respuesta al cliente",
-    silences: "Si respondes, el agente se calla hasta que cierres el ticket.",
+    silences: "Si respondes, el agente deja de contestar hasta que cierres el ticket.",
     cannotReply: "Puedes leer esta conversación, pero no responder.",
     phoneCall: "Esto fue una llamada: no se puede responder por escrito.",
     send: "Enviar",
@@ -83,9 +83,7 @@ export const useWords = dictionary({
     details: "Detalles",
     customer: "Cliente",
     channel: "Canal",
-    identity: { name: "Nombre", phone: "Teléfono", email: "Correo" },
     ticket: "Ticket",
-    flow: "Flujo",
     writes: "Cambios que hizo el flujo",
     unanswered: "Sin respuesta: comprueba si se hizo antes de repetirlo",
     pending: "También pidió",
@@ -98,6 +96,7 @@ export const useWords = dictionary({
     eraseHelp:
       "Borra su memoria y todas sus conversaciones, tickets y archivos en este canal. No se puede deshacer.",
     erased: "Se borraron los datos del cliente.",
+    channels: { api: "API", phone: "Teléfono" },
   },
   en: {
     title: "Conversations",
@@ -177,9 +176,7 @@ export const useWords = dictionary({
     details: "Details",
     customer: "Customer",
     channel: "Channel",
-    identity: { name: "Name", phone: "Phone", email: "Email" },
     ticket: "Ticket",
-    flow: "Flow",
     writes: "Changes that the flow made",
     unanswered: "No response: check whether it was done before repeating it",
     pending: "Also asked for",
@@ -192,5 +189,6 @@ export const useWords = dictionary({
     eraseHelp:
       "Erases their memory and all their conversations, tickets and files on this channel. This cannot be undone.",
     erased: "The customer's data was erased.",
+    channels: { api: "API", phone: "Phone" },
   },
 });

@@ -5,12 +5,12 @@ import { useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { describeValue } from "../flows/describe";
 import { useSession } from "../session/session";
-import { ButtonsCell, Collection, NameCell } from "../ui/Collection";
+import { ButtonsCell, ChangedCell, Collection, NameCell } from "../ui/Collection";
 import { Panel } from "../ui/form";
 import { Listing } from "../ui/Listing";
 import { Loaded } from "../ui/states";
 import { useCommonWords } from "../ui/words";
-import { ChangedCell, DeleteResource, Upload } from "./parts";
+import { DeleteResource, Upload } from "./parts";
 import { useWords } from "./words";
 
 type Dataset = Schemas["DatasetItem"];

@@ -6,13 +6,13 @@ import type { Agent } from "../agents/agent";
 import { LinkCell, linkNew } from "../agents/links";
 import { api } from "../api/client";
 import { useSession } from "../session/session";
-import { ButtonsCell, Collection, NameCell } from "../ui/Collection";
+import { ButtonsCell, ChangedCell, Collection, NameCell } from "../ui/Collection";
 import { download } from "../ui/download";
 import { Panel } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
 import { Loaded } from "../ui/states";
 import { useCommonWords } from "../ui/words";
-import { ChangedCell, DeleteResource, Upload } from "./parts";
+import { DeleteResource, Upload } from "./parts";
 import { useWords } from "./words";
 
 const DOCUMENT = "/v1/knowledge/{document}";

@@ -1,64 +1,92 @@
 import { Table } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { BookOpenText } from "lucide-react";
-import { useState } from "react";
 import type { Agent } from "../agents/agent";
 import { LinkCell, linkNew } from "../agents/links";
 import { api } from "../api/client";
 import { useSession } from "../session/session";
-import { AddButton, ButtonsCell, Collection, NameCell } from "../ui/Collection";
+import { AddButton, ButtonsCell, ChangedCell, Collection, NameCell } from "../ui/Collection";
 import { type Stored, useDraft } from "../ui/draft";
 import { DraftPanel } from "../ui/DraftForm";
-import { fieldsOf, FormPanel, LongText, Text } from "../ui/form";
+import { type Field, fieldsOf, FormPanel, LongText, Text } from "../ui/form";
 import { freeId, slug } from "../ui/ids";
+import { useOpenPanel, useUnsaved } from "../ui/unsaved";
 import { useCommonWords } from "../ui/words";
-import { ChangedCell, DeleteResource } from "./parts";
+import { DeleteResource } from "./parts";
 import { useWords } from "./words";
 
-const skillFile = (skill: string): Stored<{ text?: string }> => ({
+/** `name` and `when` are absent for a file with another shape, such as one with front matter. */
+interface Skill {
+  name?: string;
+  when?: string;
+  steps?: string;
+}
+
+const PARTS = /^# (?<name>.+)\n\n(?<when>[^#\n].*)\n\n(?<steps>[^]+?)\n?$/;
+
+const markdown = ({ name, when = "", steps = "" }: Skill) =>
+  name ? `# ${name}\n\n${when}\n\n${steps}\n` : steps;
+
+const skillFile = (skill: string): Stored<Skill> => ({
   key: ["skill", skill],
   async read() {
     const { text, etag } = await api.read("/v1/skills/{skill}", { skill });
-    return { value: { text }, etag };
+    return { value: { steps: text, ...PARTS.exec(text)?.groups }, etag };
   },
-  write: ({ text = "" }, etag) =>
-    api.write("/v1/skills/{skill}", { skill, content: text, type: "text/markdown", etag }),
+  write: (value, etag) =>
+    api.write("/v1/skills/{skill}", {
+      skill,
+      content: markdown(value),
+      type: "text/markdown",
+      etag,
+    }),
 });
 
-function NewSkill({ agent, taken, close }: { agent?: Agent; taken: string[]; close: () => void }) {
-  const words = useWords();
-  const [value, onChange] = useState<Partial<Record<"name" | "when" | "steps", string>>>();
-  const field = fieldsOf({ value, onChange });
+function SkillFields({ whole, ...skill }: Field<Skill> & { whole?: boolean }) {
+  const { skillFields: labels, skillTextHelp } = useWords();
+  const field = fieldsOf(skill);
+  return (
+    <>
+      {!whole && <Text required data-autofocus label={labels.name} {...field("name")} />}
+      {!whole && <Text required label={labels.when} {...field("when")} />}
+      <LongText
+        required
+        label={labels.steps}
+        description={whole && skillTextHelp}
+        minRows={12}
+        {...field("steps")}
+      />
+    </>
+  );
+}
+
+function NewSkill({ agent, taken, ...props }: { agent?: Agent; taken: string[]; close(): void }) {
+  const [value = {}, onChange] = useUnsaved<Skill>(["new skill"]);
+
+  function close() {
+    onChange(undefined);
+    props.close();
+  }
 
   async function save() {
-    const { name = "", when = "", steps = "" } = value ?? {};
-    const id = freeId(slug(name) || "skill", taken, "-");
-    await skillFile(id).write({ text: `# ${name}\n\n${when}\n\n${steps}\n` }, null);
+    const id = freeId(slug(value.name ?? "") || "skill", taken, "-");
+    await skillFile(id).write(value, null);
     await linkNew(agent, "skills", id);
   }
 
   return (
-    <FormPanel writes title={words.newSkill} save={save} close={close}>
-      <Text required data-autofocus label={words.skillName} {...field("name")} />
-      <Text required label={words.skillWhen} {...field("when")} />
-      <LongText required label={words.skillSteps} minRows={12} {...field("steps")} />
+    <FormPanel writes title={useWords().newSkill} save={save} close={close}>
+      <SkillFields value={value} onChange={onChange} />
     </FormPanel>
   );
 }
 
 function SkillForm({ id, name, close }: { id: string; name: string; close: () => void }) {
-  const words = useWords();
   const draft = useDraft(skillFile(id), close);
   const writes = useSession().can("write");
   return (
-    <DraftPanel title={name} labels={{ text: words.skillText }} {...{ draft, writes, close }}>
-      <LongText
-        required
-        label={words.skillText}
-        description={words.skillTextHelp}
-        minRows={16}
-        {...fieldsOf(draft)("text")}
-      />
+    <DraftPanel title={name} labels={useWords().skillFields} {...{ draft, writes, close }}>
+      <SkillFields whole={!draft.query.data?.name} value={draft.value} onChange={draft.onChange} />
     </DraftPanel>
   );
 }
@@ -68,7 +96,8 @@ export function Skills({ agent }: { agent?: Agent }) {
   const common = useCommonWords();
   const writes = useSession().can("write");
   const skills = useQuery({ queryKey: ["skills"], queryFn: () => api.all("/v1/skills") });
-  const [open, setOpen] = useState<{ id: string; name: string } | "new">();
+  const [open = {}, setOpen] = useOpenPanel<{ edit?: string; add?: true }>("skills");
+  const edited = skills.data?.find(({ id }) => id === open.edit);
   const close = () => setOpen(undefined);
   return (
     <>
@@ -76,13 +105,15 @@ export function Skills({ agent }: { agent?: Agent }) {
         query={skills}
         icon={BookOpenText}
         words={words.skills}
-        action={writes && <AddButton onClick={() => setOpen("new")}>{words.newSkill}</AddButton>}
+        action={
+          writes && <AddButton onClick={() => setOpen({ add: true })}>{words.newSkill}</AddButton>
+        }
         columns={[...(agent ? [words.used] : []), common.name, words.changed, ""]}
       >
         {(skill) => (
           <Table.Tr key={skill.id}>
             {agent && <LinkCell agent={agent} list="skills" id={skill.id} label={skill.name} />}
-            <NameCell detail={skill.description} open={() => setOpen(skill)}>
+            <NameCell detail={skill.description} open={() => setOpen({ edit: skill.id })}>
               {skill.name}
             </NameCell>
             <ChangedCell item={skill} />
@@ -97,11 +128,10 @@ export function Skills({ agent }: { agent?: Agent }) {
           </Table.Tr>
         )}
       </Collection>
-      {open === "new" ? (
+      {open.add && (
         <NewSkill agent={agent} taken={skills.data?.map(({ id }) => id) ?? []} close={close} />
-      ) : (
-        open && <SkillForm id={open.id} name={open.name} close={close} />
       )}
+      {edited && <SkillForm id={edited.id} name={edited.name} close={close} />}
     </>
   );
 }

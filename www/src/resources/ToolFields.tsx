@@ -81,7 +81,8 @@ function Request(tool: Field<Tool>) {
   const method = tool.value?.method ?? "GET";
   return (
     <>
-      <Group gap="xs" align="flex-end" wrap="nowrap">
+      <Group gap="xs" align="flex-start" wrap="nowrap">
+        {" "}
         <Select
           label={words.fields.method}
           w={110}
@@ -94,6 +95,7 @@ function Request(tool: Field<Tool>) {
           flex={1}
           label={words.fields.url}
           description={words.urlHelp}
+          inputWrapperOrder={["label", "input", "description", "error"]}
           placeholder="https://api.example.com/customers/{{dni}}"
           {...field("url")}
         />

@@ -1,15 +1,15 @@
 import { Badge, Button, Table } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Play, Zap } from "lucide-react";
-import { useState } from "react";
 import type { Agent } from "../agents/agent";
 import { LinkCell } from "../agents/links";
-import { api, type Schemas } from "../api/client";
+import { api } from "../api/client";
 import { useSession } from "../session/session";
 import { AddButton, ButtonsCell, Collection, NameCell } from "../ui/Collection";
 import { useDraft } from "../ui/draft";
 import { DraftPanel } from "../ui/DraftForm";
 import { FormPanel, Text } from "../ui/form";
+import { useOpenPanel, useUnsaved } from "../ui/unsaved";
 import { useCommonWords } from "../ui/words";
 import { DeleteResource } from "./parts";
 import { type Tool, toolFile } from "./tool";
@@ -17,10 +17,14 @@ import { ToolFields } from "./ToolFields";
 import { Trial } from "./Trial";
 import { useWords } from "./words";
 
-function NewTool({ taken, close }: { taken: string[]; close: () => void }) {
+function NewTool({ taken, ...props }: { taken: string[]; close: () => void }) {
   const words = useWords();
-  const [id, setId] = useState("");
-  const [tool, setTool] = useState<Tool>({ kind: "http" });
+  const [typed, setTyped] = useUnsaved<Tool & { id?: string }>(["new tool"]);
+  const { id = "", ...tool } = typed ?? { kind: "http" };
+  function close() {
+    setTyped(undefined);
+    props.close();
+  }
   const invalid = taken.includes(id);
   const save = () => toolFile(id).write(tool, null);
   return (
@@ -32,9 +36,9 @@ function NewTool({ taken, close }: { taken: string[]; close: () => void }) {
         description={words.toolNameHelp}
         error={invalid && words.taken}
         value={id}
-        onChange={(typed = "") => setId(typed.replace(/\s/g, "_"))}
+        onChange={(name = "") => setTyped({ ...tool, id: name.replace(/\s/g, "_") })}
       />
-      <ToolFields value={tool} onChange={(tool) => tool && setTool(tool)} />
+      <ToolFields value={tool} onChange={(tool) => tool && setTyped({ ...tool, id })} />
     </FormPanel>
   );
 }
@@ -54,8 +58,9 @@ export function Tools({ agent }: { agent?: Agent }) {
   const common = useCommonWords();
   const writes = useSession().can("write");
   const tools = useQuery({ queryKey: ["tools"], queryFn: () => api.all("/v1/tools") });
-  const [open, setOpen] = useState<{ edit?: string; try?: Schemas["ToolItem"]; add?: true }>({});
-  const close = () => setOpen({});
+  const [open = {}, setOpen] = useOpenPanel<{ edit?: string; try?: string; add?: true }>("tools");
+  const tried = tools.data?.find(({ id }) => id === open.try);
+  const close = () => setOpen(undefined);
   const add = <AddButton onClick={() => setOpen({ add: true })}>{words.newTool}</AddButton>;
   return (
     <>
@@ -89,7 +94,7 @@ export function Tools({ agent }: { agent?: Agent }) {
                     flex="none"
                     leftSection={<Play />}
                     aria-label={words.tryNamed(tool.id)}
-                    onClick={() => setOpen({ try: tool })}
+                    onClick={() => setOpen({ try: tool.id })}
                   >
                     {words.try}
                   </Button>
@@ -105,7 +110,7 @@ export function Tools({ agent }: { agent?: Agent }) {
       </Collection>
       {open.add && <NewTool taken={tools.data?.map(({ id }) => id) ?? []} close={close} />}
       {open.edit && <ToolForm id={open.edit} close={close} />}
-      {open.try && <Trial tool={open.try} close={close} />}
+      {tried && <Trial tool={tried} close={close} />}
     </>
   );
 }

@@ -1,41 +1,32 @@
-import { Alert, Badge, Button, Group, Paper, Stack, TagsInput, Title } from "@mantine/core";
+import {
+  Alert,
+  Badge,
+  Button,
+  Group,
+  Paper,
+  Stack,
+  TagsInput,
+  Text as Prose,
+  Title,
+} from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Play, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { describeValue } from "../flows/describe";
 import { own } from "../flows/model/records";
-import { exactNumber, isList, isRecord, showJson } from "../json";
+import { exactNumber, isList, showJson } from "../json";
 import { useStored } from "../ui/draft";
 import { Choice, Entries, type Field, Panel, submitting, Text } from "../ui/form";
 import { JsonField } from "../ui/JsonField";
 import { notify } from "../ui/notify";
 import { sentence } from "../ui/sentence";
 import { FailureAlert } from "../ui/states";
-import { Values } from "../ui/Values";
+import { Value } from "../ui/Values";
 import { useCommonWords } from "../ui/words";
 import { useDatasets } from "./Datasets";
 import { toolFile } from "./tool";
 import { useWords } from "./words";
-
-const SHOWN_ITEMS = 20;
-
-function Body({ body }: { body: unknown }) {
-  const words = useWords();
-  if (isRecord(body)) return <Values values={body} />;
-  if (!isList(body) || body.length === 0) {
-    return <div className="detail">{describeValue(body).slice(0, 2000) || words.emptyAnswer}</div>;
-  }
-  const numbered = body.slice(0, SHOWN_ITEMS).map((item, at) => [at + 1, item] as const);
-  return (
-    <>
-      <Values values={Object.fromEntries(numbered)} />
-      {body.length > SHOWN_ITEMS && (
-        <div className="detail">{words.firstRows(SHOWN_ITEMS, body.length)}</div>
-      )}
-    </>
-  );
-}
 
 function Answer({ tool, answer }: { tool: string; answer: Schemas["ToolAnswer"] }) {
   const words = useWords();
@@ -57,7 +48,15 @@ function Answer({ tool, answer }: { tool: string; answer: Schemas["ToolAnswer"] 
             {status ? `HTTP ${status}` : worked ? "OK" : words.noAnswer}
           </Badge>
         </Group>
-        {error ? <div className="fault">{sentence(error)}</div> : <Body body={body} />}
+        {error ? (
+          <div className="fault">{sentence(error)}</div>
+        ) : describeValue(body) ? (
+          <Prose component="div" size="sm">
+            <Value value={body} />
+          </Prose>
+        ) : (
+          <div className="detail">{words.emptyAnswer}</div>
+        )}
         {worked && (
           <Group gap="xs">
             <Button variant="default" loading={keep.isPending} onClick={() => keep.mutate()}>

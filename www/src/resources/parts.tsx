@@ -1,22 +1,15 @@
-import { FileButton, Table } from "@mantine/core";
+import { FileButton } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import type { Schemas } from "../api/client";
+import { author } from "../ui/author";
 import { AddButton } from "../ui/Collection";
 import { confirm } from "../ui/confirm";
 import { DeleteButton } from "../ui/DeleteButton";
 import { notify, notifyFailure } from "../ui/notify";
-import { TimeAgo } from "../ui/TimeAgo";
 import { useWords } from "./words";
 
 type Resource = Pick<Schemas["DocumentItem"], "id" | "etag" | "updatedAt" | "updatedBy" | "usedBy">;
-
-export const ChangedCell = ({ item }: { item: Resource }) => (
-  <Table.Td c="dimmed" w={160}>
-    <TimeAgo time={item.updatedAt} />
-    <div className="detail">{item.updatedBy}</div>
-  </Table.Td>
-);
 
 export function DeleteResource(props: { item: Resource; remove: () => Promise<unknown> }) {
   const words = useWords();
@@ -52,7 +45,7 @@ export function Upload({ label, accept, existing, idOf, write }: UploadProps) {
       const old = existing?.find((item) => item.id === id);
       const send = () => mutate({ id, file, etag: old?.etag ?? null });
       if (old) {
-        const message = words.replaceHelp(old.updatedBy);
+        const message = words.replaceHelp(author(old.updatedBy));
         confirm({ title: words.exists(id), message, action: words.replace, onConfirm: send });
       } else send();
     }

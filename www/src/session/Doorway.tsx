@@ -1,4 +1,15 @@
-import { Alert, Button, Center, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import {
+  Alert,
+  Button,
+  Center,
+  Group,
+  Paper,
+  Stack,
+  Text,
+  TextInput,
+  type TextInputProps,
+  Title,
+} from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -6,6 +17,7 @@ import { hasStatus } from "../api/client";
 import { Logo } from "../app/Logo";
 import { Preferences } from "../app/Preferences";
 import { FailureAlert } from "../ui/states";
+import { useWords } from "./words";
 
 interface Props {
   title: string;
@@ -16,6 +28,25 @@ interface Props {
   submit: (field: (name: string) => string) => Promise<unknown>;
   links?: ReactNode;
   children: ReactNode;
+}
+
+/** Every field before signing in is required, so none is marked. */
+export const Answer = (props: TextInputProps) => (
+  <TextInput required withAsterisk={false} {...props} />
+);
+
+export function NewPassword() {
+  const words = useWords();
+  return (
+    <Answer
+      name="password"
+      type="password"
+      label={words.password}
+      description={words.newPasswordHelp}
+      autoComplete="new-password"
+      minLength={10}
+    />
+  );
 }
 
 /** The form of every screen that comes before signing in. */

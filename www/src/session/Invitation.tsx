@@ -1,8 +1,6 @@
-import { TextInput } from "@mantine/core";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
-import { Doorway } from "./Doorway";
-import { NewPassword } from "./NewPassword";
+import { Answer, Doorway, NewPassword } from "./Doorway";
 import { enter } from "./session";
 import { useWords } from "./words";
 
@@ -23,13 +21,7 @@ export default function Invitation({ params }: { params: { token: string } }) {
         navigate("/", { replace: true });
       }}
     >
-      <TextInput
-        name="name"
-        label={words.yourName}
-        autoComplete="name"
-        required
-        withAsterisk={false}
-      />
+      <Answer name="name" label={words.yourName} autoComplete="name" />
       <NewPassword />
     </Doorway>
   );

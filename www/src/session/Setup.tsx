@@ -1,9 +1,8 @@
-import { Anchor, TextInput } from "@mantine/core";
+import { Anchor } from "@mantine/core";
 import { Link, useLocation } from "wouter";
 import { api } from "../api/client";
 import { useCredentials } from "../api/credentials";
-import { Doorway } from "./Doorway";
-import { NewPassword } from "./NewPassword";
+import { Answer, Doorway, NewPassword } from "./Doorway";
 import { enter } from "./session";
 import { useWords } from "./words";
 
@@ -34,31 +33,16 @@ export default function Setup() {
         navigate("/", { replace: true });
       }}
     >
-      <TextInput
-        name="name"
-        label={words.yourName}
-        autoComplete="name"
-        required
-        withAsterisk={false}
-      />
-      <TextInput
-        name="email"
-        type="email"
-        label={words.email}
-        autoComplete="username"
-        required
-        withAsterisk={false}
-      />
+      <Answer name="name" label={words.yourName} autoComplete="name" />
+      <Answer name="email" type="email" label={words.email} autoComplete="username" />
       <NewPassword />
-      <TextInput
+      <Answer
         name="key"
         type="password"
         label={words.serverKey}
         description={words.serverKeyHelp}
         defaultValue={useCredentials((credentials) => credentials.key)}
         autoComplete="off"
-        required
-        withAsterisk={false}
       />
     </Doorway>
   );

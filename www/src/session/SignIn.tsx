@@ -1,8 +1,8 @@
-import { Anchor, TextInput } from "@mantine/core";
+import { Anchor } from "@mantine/core";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
-import { Doorway } from "./Doorway";
+import { Answer, Doorway } from "./Doorway";
 import { enter } from "./session";
 import { useWords } from "./words";
 
@@ -41,14 +41,7 @@ export default function SignIn({ setupNeeded }: { setupNeeded: boolean }) {
         await enter({ key });
       }}
     >
-      <TextInput
-        name="key"
-        type="password"
-        label={words.key}
-        autoComplete="off"
-        required
-        withAsterisk={false}
-      />
+      <Answer name="key" type="password" label={words.key} autoComplete="off" />
     </Doorway>
   ) : (
     <Doorway
@@ -64,21 +57,12 @@ export default function SignIn({ setupNeeded }: { setupNeeded: boolean }) {
         await enter({});
       }}
     >
-      <TextInput
-        name="email"
-        type="email"
-        label={words.email}
-        autoComplete="username"
-        required
-        withAsterisk={false}
-      />
-      <TextInput
+      <Answer name="email" type="email" label={words.email} autoComplete="username" />
+      <Answer
         name="password"
         type="password"
         label={words.password}
         autoComplete="current-password"
-        required
-        withAsterisk={false}
       />
     </Doorway>
   );

@@ -4,6 +4,9 @@ import { api, hasStatus } from "../api/client";
 import { useCredentials } from "../api/credentials";
 import { queryClient, SESSION } from "../api/queries";
 
+/** Its owners create the others and reset lost passwords. */
+const FIRST_WORKSPACE = "main";
+
 async function loadSession() {
   const session = await api.get("/v1/session");
   const { key, workspace: chosen } = useCredentials.getState();
@@ -32,7 +35,13 @@ export const SessionContext = createContext<Session | null>(null);
 export function useSession() {
   const session = use(SessionContext);
   if (!session) throw new Error("useSession needs a signed-in screen");
-  return { ...session, can: (ability: Ability) => session.workspace.scopes.includes(ability) };
+  const { id, role, scopes } = session.workspace;
+  const can = (ability: Ability) => scopes.includes(ability);
+  return {
+    ...session,
+    can,
+    runsServer: id === FIRST_WORKSPACE && role === "owner" && can("admin"),
+  };
 }
 
 /** Starts afresh with these credentials: nothing loaded with the previous ones is kept. */

@@ -1,109 +1,46 @@
-import { Radio, Select, Stack, Table, Title } from "@mantine/core";
+import { Select, Table, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Users } from "lucide-react";
+import { KeyRound, Users } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { useSession } from "../session/session";
+import { randomId } from "../ui/bytes";
 import { AddButton, ButtonsCell, Collection, NameCell } from "../ui/Collection";
 import { confirm } from "../ui/confirm";
 import { Copyable } from "../ui/Copyable";
 import { DeleteButton } from "../ui/DeleteButton";
 import { Dialog } from "../ui/Dialog";
-import { Text } from "../ui/form";
-import { Listing } from "../ui/Listing";
-import { Loaded } from "../ui/states";
-import { TimeAgo } from "../ui/TimeAgo";
+import { IconButton } from "../ui/IconButton";
 import { useCommonWords } from "../ui/words";
+import { Invitations, Invite } from "./Invitations";
+import { type Role, useGrantable } from "./roles";
 import { useWords } from "./words";
 
-type Role = Schemas["Role"];
-
-/** The roles that the user may give and take away. */
-function useGrantable(): Role[] {
-  const { workspace, can } = useSession();
-  if (!can("admin")) return [];
-  return ["viewer", "editor", "admin", ...(workspace.role === "owner" ? ["owner" as const] : [])];
-}
-
-function Invite({ close }: { close: () => void }) {
+function ResetPassword({ name, email, close }: Schemas["Member"] & { close: () => void }) {
   const words = useWords();
-  const [email = "", setEmail] = useState<string>();
-  const [role, setRole] = useState<Role>("editor");
+  const [password] = useState(() => randomId().slice(0, 16));
   return (
     <Dialog
-      title={words.inviteTitle}
-      action={words.createLink}
-      submit={() => api.post("/v1/invitations", { body: { email, role } })}
-      shows={({ url }) => (
-        <Copyable label={words.link} description={words.linkHelp(email)} value={url} />
+      title={words.resetPassword(name)}
+      action={words.reset}
+      submit={() => api.put("/v1/accounts/{email}/password", { email, body: { password } })}
+      shows={() => (
+        <Copyable label={words.newPassword} description={words.handOver(email)} value={password} />
       )}
       close={close}
     >
-      <Text
-        required
-        data-autofocus
-        type="email"
-        label={words.email}
-        value={email}
-        onChange={setEmail}
-      />
-      <Radio.Group label={words.role} value={role} onChange={setRole}>
-        <Stack gap="xs" mt={6}>
-          {useGrantable().map((role) => (
-            <Radio
-              key={role}
-              value={role}
-              label={words.roles[role]}
-              description={words.roleHelp[role]}
-            />
-          ))}
-        </Stack>
-      </Radio.Group>
+      <Text size="sm">{words.resetHelp}</Text>
     </Dialog>
   );
 }
 
-function Invitations() {
-  const words = useWords();
-  const query = useQuery({ queryKey: ["invitations"], queryFn: () => api.all("/v1/invitations") });
-  return (
-    <Loaded query={query}>
-      {(invitations) =>
-        invitations.length > 0 && (
-          <Stack gap="xs" mt="xl">
-            <Title order={2}>{words.invitations}</Title>
-            <Listing
-              label={words.invitations}
-              columns={[words.email, words.role, words.expires, ""]}
-            >
-              {invitations.map(({ id: invitation, email, role, expiresAt }) => (
-                <Table.Tr key={invitation}>
-                  <NameCell>{email}</NameCell>
-                  <Table.Td>{words.roles[role]}</Table.Td>
-                  <Table.Td c="dimmed">
-                    <TimeAgo time={expiresAt} />
-                  </Table.Td>
-                  <ButtonsCell>
-                    <DeleteButton
-                      name={email}
-                      message={words.withdrawHelp}
-                      remove={() => api.delete("/v1/invitations/{invitation}", { invitation })}
-                    />
-                  </ButtonsCell>
-                </Table.Tr>
-              ))}
-            </Listing>
-          </Stack>
-        )
-      }
-    </Loaded>
-  );
-}
-
-function MemberRow({ id: member, name, email, role }: Schemas["Member"]) {
+function MemberRow(props: Schemas["Member"]) {
+  const { id: member, name, email, role } = props;
   const words = useWords();
   const common = useCommonWords();
-  const isMe = useSession().person?.id === member;
+  const { person, runsServer } = useSession();
+  const isMe = person?.id === member;
+  const [resetting, setResetting] = useState(false);
   const grantable = useGrantable();
   const manages = grantable.includes(role);
   const { mutate } = useMutation({
@@ -132,6 +69,14 @@ function MemberRow({ id: member, name, email, role }: Schemas["Member"]) {
         )}
       </Table.Td>
       <ButtonsCell>
+        {runsServer && !isMe && (
+          <IconButton
+            icon={KeyRound}
+            label={words.resetPassword(name)}
+            onClick={() => setResetting(true)}
+          />
+        )}
+        {resetting && <ResetPassword {...props} close={() => setResetting(false)} />}
         {manages && (
           <DeleteButton
             name={name}

@@ -4,6 +4,7 @@ import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useSession } from "../session/session";
+import { randomBytes, randomId } from "../ui/bytes";
 import { Copyable } from "../ui/Copyable";
 import { Dialog } from "../ui/Dialog";
 import { type Field, Text } from "../ui/form";
@@ -19,11 +20,9 @@ export const useSecrets = () => useQuery({ queryKey: ["secrets"], queryFn: loadS
 /** How a file names a secret. */
 export const marker = (name: string) => `{{secrets.${name}}}`;
 
-const randomBytes = () => crypto.getRandomValues(new Uint8Array(32));
-
 const GENERATORS = {
-  token: () => randomBytes().toHex(),
-  webhook: () => `whsec_${randomBytes().toBase64()}`,
+  token: randomId,
+  webhook: () => `whsec_${btoa(String.fromCharCode(...randomBytes(32)))}`,
 };
 
 export function SecretValue(value: Field<string>) {

@@ -103,6 +103,12 @@ export const useWords = dictionary({
     newPassword: "Contraseña nueva",
     newPasswordHelp: "Al menos 10 caracteres. Se cierran tus otras sesiones.",
     passwordChanged: "Se cambió la contraseña.",
+    resetPassword: (name: string) => `Restablecer la contraseña de ${name}`,
+    resetHelp:
+      "Se genera una contraseña nueva. La anterior deja de servir y se cierran sus sesiones.",
+    reset: "Restablecer",
+    handOver: (email: string) =>
+      `Envíasela a ${email}, que puede cambiarla en Ajustes. No se vuelve a mostrar.`,
   },
   en: {
     title: "Settings",
@@ -116,12 +122,12 @@ export const useWords = dictionary({
     fields: {
       name: "Workspace name",
       retentionDays: "Erase conversations after (days)",
-      webhooks: "Notices to your systems (webhooks)",
+      webhooks: "Notifications to your systems (webhooks)",
     },
     retentionHelp:
       "Counted from the last message, and it erases existing ones too. Those with an open ticket are kept.",
     keepAll: "Never",
-    webhooksHelp: "Cauce notifies these addresses, and signs each notice with the secret.",
+    webhooksHelp: "Cauce notifies these addresses, and signs each notification with the secret.",
     address: "Address",
     signingSecret: "Signing secret",
     events: "When to notify",
@@ -195,7 +201,7 @@ export const useWords = dictionary({
     secretTaken: "There is already a secret with that name.",
     value: "Value",
     valueHelp: "It is stored encrypted and not shown again.",
-    generatedHelp: "We made it up for you. Copy it now: it is not shown again.",
+    generatedHelp: "We generated it for you. Copy it now: it is not shown again.",
     replace: "Change",
     replaceNamed: (name) => `Change ${name}`,
     usedBy: "Used by",
@@ -206,5 +212,10 @@ export const useWords = dictionary({
     newPassword: "New password",
     newPasswordHelp: "At least 10 characters. Your other sessions end.",
     passwordChanged: "The password was changed.",
+    resetPassword: (name: string) => `Reset ${name}'s password`,
+    resetHelp: "A new password is made. The old one stops working, and their sessions end.",
+    reset: "Reset",
+    handOver: (email: string) =>
+      `Send it to ${email}, who can change it in Settings. It is not shown again.`,
   },
 });

@@ -2,8 +2,10 @@ import { Anchor, Button, Group, Stack, Table, Text } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type LucideIcon, Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { author } from "./author";
 import { Listing } from "./Listing";
 import { Empty, Loaded } from "./states";
+import { TimeAgo } from "./TimeAgo";
 
 interface Props<Item> {
   query: UseQueryResult<Item[]>;
@@ -56,7 +58,16 @@ interface NameProps {
 export const NameCell = ({ detail, open, children }: NameProps) => (
   <Table.Td style={{ overflowWrap: "anywhere" }}>
     {open ? (
-      <Anchor component="button" size="sm" fw={600} c="inherit" ta="left" onClick={open}>
+      <Anchor
+        component="button"
+        size="sm"
+        fw={600}
+        c="inherit"
+        ta="left"
+        underline="never"
+        data-opens
+        onClick={open}
+      >
         {children}
       </Anchor>
     ) : (
@@ -75,5 +86,12 @@ export const ButtonsCell = ({ children }: { children: ReactNode }) => (
     <Group gap={4} justify="flex-end" wrap="nowrap">
       {children}
     </Group>
+  </Table.Td>
+);
+
+export const ChangedCell = ({ item }: { item: { updatedAt: string; updatedBy: string } }) => (
+  <Table.Td w={180}>
+    <TimeAgo time={item.updatedAt} />
+    <div className="detail">{author(item.updatedBy)}</div>
   </Table.Td>
 );

@@ -24,14 +24,7 @@ export function Dialog<Result>({ title, action, submit, shows, close, children }
     meta: { inline: true },
   });
   return (
-    <Modal
-      opened
-      size={520}
-      title={title}
-      onClose={close}
-      closeOnClickOutside={false}
-      closeButtonProps={{ "aria-label": words.close }}
-    >
+    <Modal opened size={560} title={title} onClose={close} closeOnClickOutside={false}>
       {sending.isSuccess && shows ? (
         <Stack>
           {shows(sending.data)}

@@ -1,5 +1,6 @@
 import { Paper, Table } from "@mantine/core";
 import type { ReactNode } from "react";
+import classes from "./Listing.module.css";
 
 interface Props {
   label: string;
@@ -24,7 +25,7 @@ export const Listing = ({ label, columns, children }: Props) => (
           )}
         </Table.Tr>
       </Table.Thead>
-      <Table.Tbody>{children}</Table.Tbody>
+      <Table.Tbody className={classes.rows}>{children}</Table.Tbody>
     </Table>
   </Paper>
 );

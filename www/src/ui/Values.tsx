@@ -1,18 +1,35 @@
 import { describeValue } from "../flows/describe";
-import { isRecord } from "../json";
+import { isList, isRecord } from "../json";
 import classes from "./Values.module.css";
 
-export function Values({ values }: { values: Record<string, unknown> }) {
+const MOST_ITEMS = 20;
+const MOST_LETTERS = 600;
+
+const isTable = (value: unknown): value is unknown[] => isList(value) && value.some(isRecord);
+
+/** Any value, for someone who does not read JSON: a record by fields, and a list of them by rows. */
+export function Value({ value }: { value: unknown }) {
+  if (isRecord(value)) return <Values values={value} />;
+  if (!isTable(value)) return describeValue(value).slice(0, MOST_LETTERS);
   return (
-    <dl className={classes.values}>
-      {Object.entries(values).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            {isRecord(value) ? <Values values={value} /> : describeValue(value).slice(0, 600)}
-          </dd>
-        </div>
+    <ol className={classes.rows}>
+      {value.slice(0, MOST_ITEMS).map((item, at) => (
+        <li key={at}>{describeValue(item).slice(0, MOST_LETTERS)}</li>
       ))}
-    </dl>
+      {value.length > MOST_ITEMS && <li value={value.length}>…</li>}
+    </ol>
   );
 }
+
+export const Values = ({ values }: { values: Record<string, unknown> }) => (
+  <dl className={classes.values}>
+    {Object.entries(values).map(([name, value]) => (
+      <div key={name}>
+        <dt>{name}</dt>
+        <dd>
+          <Value value={value} />
+        </dd>
+      </div>
+    ))}
+  </dl>
+);

@@ -1,11 +1,10 @@
 /** Editing something stored, without undoing what others change meanwhile. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { create } from "zustand";
 import { queryClient } from "../api/queries";
 import { changedKeys } from "../flows/model/difference";
-import { parseJson, sameJson } from "../json";
-import { useSession } from "../session/session";
+import { parseJson } from "../json";
 import { notify } from "./notify";
+import { holdsCredential, useUnsaved } from "./unsaved";
 import { useCommonWords } from "./words";
 
 export interface Stored<Value> {
@@ -38,19 +37,20 @@ export class Clash extends Error {
 const pick = (value: Fields, keys: string[]) =>
   Object.fromEntries(keys.map((key) => [key, value[key]]));
 
-/** Edits outlive their screen, so a look at another page loses nothing. */
-const useEdits = create<Record<string, { base: Fields; mine: Fields } | undefined>>(() => ({}));
+interface Edit {
+  base: Fields;
+  mine: Fields;
+}
 
-addEventListener("beforeunload", (event) => {
-  const edits = Object.values(useEdits.getState());
-  if (edits.some((edit) => edit && !sameJson(edit.base, edit.mine))) event.preventDefault();
-});
+function keepable({ base, mine }: Edit) {
+  const keys = changedKeys(base, mine).filter((key) => !holdsCredential([base[key], mine[key]]));
+  return keys.length > 0 ? { base: pick(base, keys), mine: pick(mine, keys) } : undefined;
+}
 
 export function useDraft<Value extends object>(stored: Stored<Value>, onSaved?: () => void) {
-  const { workspace, person } = useSession();
-  const id = [workspace.id, person?.id, ...stored.key].join("/");
   const query = useStored(stored);
-  const { base, mine = {} } = useEdits((edits) => edits[id]) ?? {};
+  const [edit, setEdit] = useUnsaved<Edit>(stored.key, { keepable });
+  const { base, mine = {} } = edit ?? {};
   const changed = base ? changedKeys(base, mine) : [];
   const value = query.data && { ...query.data, ...pick(mine, changed) };
   const dirty = changed.length > 0;
@@ -69,9 +69,7 @@ export function useDraft<Value extends object>(stored: Stored<Value>, onSaved?: 
       await stored.write({ ...latest.value, ...pick(mine, kept) }, latest.etag);
       await queryClient.invalidateQueries({ queryKey: stored.key });
       // What was typed while it was being saved is still an edit.
-      useEdits.setState(({ [id]: now }) => ({
-        [id]: now && now.mine !== mine ? { base: mine, mine: now.mine } : undefined,
-      }));
+      setEdit((now) => (now && now.mine !== mine ? { base: mine, mine: now.mine } : undefined));
     },
     onSuccess() {
       notify(useCommonWords.current().saved);
@@ -82,12 +80,11 @@ export function useDraft<Value extends object>(stored: Stored<Value>, onSaved?: 
 
   /** Each field's base is what was on screen when the user first changed it. */
   function onChange(next: Value | undefined) {
-    const edit = { base: { ...query.data, ...pick(base ?? {}, changed) }, mine: { ...next } };
-    useEdits.setState({ [id]: edit });
+    setEdit({ base: { ...query.data, ...pick(base ?? {}, changed) }, mine: { ...next } });
   }
 
   function discard() {
-    useEdits.setState({ [id]: undefined });
+    setEdit(undefined);
     saving.reset();
   }
 

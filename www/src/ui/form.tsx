@@ -130,20 +130,23 @@ interface RowsProps<Row> {
   onChange: (rows: Row[]) => void;
   blank: Row;
   add: string;
+  /** For rows of more than one line. */
+  align?: "flex-start";
   children: (row: Row, change: (part: Partial<Row>) => void) => ReactNode;
 }
 
-export function Rows<Row>({ rows, onChange, blank, add, children }: RowsProps<Row>) {
+export function Rows<Row>({ rows, onChange, blank, add, align, children }: RowsProps<Row>) {
   const { remove } = useCommonWords();
   return (
     <>
       {rows.map((row, at) => (
-        <Group key={at} gap="xs" align="flex-end" wrap="nowrap">
+        <Group key={at} gap="xs" align={align ?? "flex-end"} wrap="nowrap">
           {children(row, (part) => onChange(rows.with(at, { ...row, ...part })))}
           <IconButton
             icon={X}
             label={remove}
             mb={4}
+            mt={align && 28}
             onClick={() => onChange(rows.toSpliced(at, 1))}
           />
         </Group>
@@ -164,11 +167,12 @@ export function Rows<Row>({ rows, onChange, blank, add, children }: RowsProps<Ro
 interface EntriesProps<Value> extends Field<Record<string, Value>> {
   blank: Value;
   add: string;
+  align?: "flex-start";
   children: (value: Value, change: (value: Value) => void) => ReactNode;
 }
 
 /** A record as rows that start with a name. A name being typed may be blank or repeat another. */
-export function Entries<Value>({ value, onChange, blank, add, children }: EntriesProps<Value>) {
+export function Entries<Value>({ value, onChange, children, blank, ...rest }: EntriesProps<Value>) {
   type Row = { name: string; value: Value };
   const words = useCommonWords();
   const [typed, setTyped] = useState<Row[]>([]);
@@ -183,7 +187,7 @@ export function Entries<Value>({ value, onChange, blank, add, children }: Entrie
   }
 
   return (
-    <Rows rows={rows} onChange={type} blank={{ name: "", value: blank }} add={add}>
+    <Rows rows={rows} onChange={type} blank={{ name: "", value: blank }} {...rest}>
       {(row, change) => (
         <>
           <Text
@@ -218,7 +222,6 @@ export const Panel = ({ title, close, guarded, children }: PanelProps) => (
     onClose={close}
     closeOnClickOutside={!guarded}
     closeOnEscape={!guarded}
-    closeButtonProps={{ "aria-label": useCommonWords().close }}
   >
     {children}
   </Drawer>
@@ -265,7 +268,15 @@ export const Fields = ({ writes, children }: { writes: boolean; children: ReactN
 
 /** A form's buttons, which stay in sight while it scrolls. */
 export const Footer = ({ children }: { children: ReactNode }) => (
-  <Stack gap="xs" pos="sticky" bottom={0} py="md" bg="var(--surface)" style={{ zIndex: 2 }}>
+  <Stack
+    gap="xs"
+    pos="sticky"
+    bottom={0}
+    py="md"
+    mt="md"
+    bg="var(--surface)"
+    style={{ zIndex: 2, borderTop: "1px solid var(--line)" }}
+  >
     {children}
   </Stack>
 );

@@ -15,6 +15,3 @@ export function freeId(wanted: string, taken: Iterable<string>, separator = "_")
   for (let number = 2; used.has(id); number++) id = `${wanted}${separator}${number}`;
   return id;
 }
-
-/** Unlike `crypto.randomUUID`, this works on a server that is reached over plain HTTP. */
-export const randomId = () => crypto.getRandomValues(new Uint8Array(16)).toHex();

@@ -17,13 +17,27 @@ const including = (known: string[], current?: string | null) => [
   ...new Set([...known, ...(current ? [current] : [])]),
 ];
 
-export function localeChoices(language: Language, current?: string | null) {
+export function localeName(locale: string, language: Language) {
   const names = new Intl.DisplayNames(language, { type: "language", languageDisplay: "standard" });
-  return including(LOCALES, current).map((value) => ({
+  const name = names.of(locale.replace("_", "-")) ?? locale;
+  return name.replace(/^./, (letter) => letter.toUpperCase());
+}
+
+export const localeChoices = (language: Language, current?: string | null) =>
+  including(LOCALES, current).map((value) => ({
     value: value as Locale,
-    label: names.of(value.replace("_", "-")) ?? value,
+    label: localeName(value, language),
   }));
+
+/** `America/Argentina/Buenos_Aires` gives "Buenos Aires (America, Argentina)". */
+export function zoneName(zone: string) {
+  const regions = zone.replaceAll("_", " ").split("/");
+  const city = regions.pop() ?? zone;
+  return regions.length > 0 ? `${city} (${regions.join(", ")})` : city;
 }
 
 export const timeZoneChoices = (current?: string | null) =>
-  including(["UTC", ...Intl.supportedValuesOf("timeZone")], current);
+  including(["UTC", ...Intl.supportedValuesOf("timeZone")], current).map((value) => ({
+    value,
+    label: zoneName(value),
+  }));

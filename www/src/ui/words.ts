@@ -43,6 +43,9 @@ export const useCommonWords = dictionary({
       other: "Algo salió mal",
     },
     checkConnection: "Revisa tu conexión y vuelve a intentarlo.",
+    notKept: "Este navegador no tiene lugar para conservar los cambios. Guárdalos antes de salir.",
+    operator: "Clave del servidor",
+    identity: { name: "Nombre", phone: "Teléfono", email: "Correo" },
   },
   en: {
     add: "Add",
@@ -85,5 +88,8 @@ export const useCommonWords = dictionary({
       other: "Something went wrong",
     },
     checkConnection: "Check your connection and try again.",
+    notKept: "This browser has no room to keep your changes. Save them before you leave.",
+    operator: "Server key",
+    identity: { name: "Name", phone: "Phone", email: "Email" },
   },
 });

@@ -1,7 +1,6 @@
 import { Table } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Plug } from "lucide-react";
-import { useState } from "react";
 import { api } from "../../api/client";
 import { own } from "../../flows/model/records";
 import { prettyJson } from "../../json";
@@ -12,11 +11,14 @@ import { parsed, type Stored, useDraft } from "../../ui/draft";
 import { DraftPanel } from "../../ui/DraftForm";
 import { Choice, FormPanel, Text } from "../../ui/form";
 import { freeId } from "../../ui/ids";
+import { useOpenPanel, useUnsaved } from "../../ui/unsaved";
 import { useCommonWords } from "../../ui/words";
 import { type Channel, ChannelFields, type Service, webhookUrl } from "./ChannelFields";
 import { useWords } from "./words";
 
 const CHANNEL = "/v1/channels/{channel}";
+
+const WEB: Service = { kind: "web" };
 
 const channelFile = (channel: string): Stored<Channel> => ({
   key: ["channel", channel],
@@ -26,17 +28,23 @@ const channelFile = (channel: string): Stored<Channel> => ({
 
 const loadChannels = () => api.all("/v1/channels");
 
-function NewChannel({ agent, close }: { agent: string; close: () => void }) {
+function NewChannel({ agent, ...props }: { agent: string; close: () => void }) {
   const words = useWords();
   const common = useCommonWords();
   const workspace = useSession().workspace.id;
   const channels = useQuery({ queryKey: ["channels"], queryFn: loadChannels });
   const taken = channels.data?.map(({ id }) => id) ?? [];
-  const [file, setFile] = useState<Channel>({ format: 1, agent, service: { kind: "web" } });
-  const [typed, setTyped] = useState<string>();
+  const [unsaved, setUnsaved] = useUnsaved<Channel & { name?: string }>(["new channel", agent]);
+  const { name: typed, ...file } = { format: 1, agent, service: WEB, ...unsaved } as const;
+  const setFile = (file: Channel) => setUnsaved({ ...file, name: typed });
   const { service } = file;
   const id = typed ?? freeId(service.kind, taken, "-");
   const invalid = typed !== undefined && taken.includes(typed);
+
+  function close() {
+    setUnsaved(undefined);
+    props.close();
+  }
 
   function save() {
     // Twilio signs its requests with the address that it was given.
@@ -58,7 +66,7 @@ function NewChannel({ agent, close }: { agent: string; close: () => void }) {
         description={words.nameHelp}
         error={invalid && words.taken}
         value={id}
-        onChange={(name = "") => setTyped(name.replace(/[^\w.-]/g, "-"))}
+        onChange={(name = "") => setUnsaved({ ...file, name: name.replace(/[^\w.-]/g, "-") })}
       />
       <ChannelFields id={id} value={file} onChange={(file) => file && setFile(file)} />
     </FormPanel>
@@ -84,7 +92,7 @@ export function Channels({ agent }: { agent: string }) {
     queryFn: loadChannels,
     select: (all) => all.filter((channel) => channel.agent === agent),
   });
-  const [open, setOpen] = useState<{ id: string } | "new">();
+  const [open = {}, setOpen] = useOpenPanel<{ edit?: string; add?: true }>("channels", agent);
   const close = () => setOpen(undefined);
   return (
     <>
@@ -92,12 +100,14 @@ export function Channels({ agent }: { agent: string }) {
         query={channels}
         icon={Plug}
         words={words}
-        action={writes && <AddButton onClick={() => setOpen("new")}>{words.connect}</AddButton>}
+        action={
+          writes && <AddButton onClick={() => setOpen({ add: true })}>{words.connect}</AddButton>
+        }
         columns={[common.name, words.service, ""]}
       >
         {({ id, service }) => (
           <Table.Tr key={id}>
-            <NameCell open={() => setOpen({ id })}>{id}</NameCell>
+            <NameCell open={() => setOpen({ edit: id })}>{id}</NameCell>
             <Table.Td>{own(words.services, service) ?? service}</Table.Td>
             <ButtonsCell>
               {writes && (
@@ -111,11 +121,8 @@ export function Channels({ agent }: { agent: string }) {
           </Table.Tr>
         )}
       </Collection>
-      {open === "new" ? (
-        <NewChannel agent={agent} close={close} />
-      ) : (
-        open && <ChannelForm id={open.id} close={close} />
-      )}
+      {open.add && <NewChannel agent={agent} close={close} />}
+      {open.edit && <ChannelForm id={open.edit} close={close} />}
     </>
   );
 }

@@ -65,7 +65,7 @@ export const useWords = dictionary({
     taken: "That name is taken.",
     fields: {
       service: "The service's details",
-      burstMs: "Wait to join messages in a row (seconds)",
+      burstMs: "Wait for follow-up messages (seconds)",
       phoneNumberId: "Phone number ID",
       accessToken: "Access token",
       appSecret: "App secret",

@@ -1,32 +1,23 @@
 import "@xyflow/react/base.css";
 
 import { Text } from "@mantine/core";
-import {
-  Background,
-  MiniMap,
-  type OnConnectEnd,
-  type OnDelete,
-  type OnEdgesChange,
-  type OnNodesChange,
-  Panel,
-  ReactFlow,
-} from "@xyflow/react";
-import { type DragEvent, useCallback, useEffect, useMemo, useState } from "react";
+import { Background, MiniMap, type OnConnectEnd, Panel, ReactFlow } from "@xyflow/react";
+import { type DragEvent, useCallback, useMemo, useState } from "react";
 import { playOutput, playsOnClick } from "../insight/exploration";
-import { removeNodes } from "../model/edits";
 import { link } from "../model/outputs";
 import { own } from "../model/records";
 import type { NodeType } from "../model/types";
 import { useEditor, useEditorState } from "../store";
 import classes from "./Canvas.module.css";
-import { toEdges, toNodes } from "./elements";
 import { NodeCard } from "./NodeCard";
 import { OutputEdge } from "./OutputEdge";
 import { DRAGGED_NODE, PaletteMenu } from "./Palette";
-import { FIT, Tools } from "./Tools";
+import { Tools } from "./Tools";
 import { type Spot, useAddNode } from "./useAddNode";
+import { useElements } from "./useElements";
 import { useFollow } from "./useFollow";
 import { canvasHasKeys, useShortcuts } from "./useShortcuts";
+import { firstView } from "./view";
 import { useWords } from "./words";
 
 const NODE_TYPES = { card: NodeCard };
@@ -34,67 +25,6 @@ const EDGE_TYPES = { output: OutputEdge };
 /** Up to this many nodes are all in the page, where Tab and the browser's search reach them. */
 const ALWAYS_DRAWN = 60;
 const DELETE_KEYS = ["Backspace", "Delete"];
-
-/** React Flow's copy of the flow. It runs ahead of the editor's only while a node is being dragged. */
-function useElements() {
-  const editor = useEditor();
-  const [nodes, setNodes] = useState(() => toNodes(editor.state()));
-  const [edges, setEdges] = useState(() => toEdges(editor.state()));
-  useEffect(
-    () =>
-      editor.store.subscribe((state) => {
-        setNodes((previous) => toNodes(state, previous));
-        setEdges((previous) => toEdges(state, previous));
-      }),
-    [editor],
-  );
-
-  const onNodesChange = useCallback<OnNodesChange>(
-    (changes) => {
-      setNodes((previous) => changes.applyTo(previous));
-      const toggled = changes.getByType("select");
-      if (toggled.length > 0) {
-        const kept = editor
-          .state()
-          .selected.filter((id) => !toggled.some((change) => change.id === id));
-        editor.select([...kept, ...toggled.filter(({ selected }) => selected).map(({ id }) => id)]);
-      }
-      const settled = changes.getByType("position").filter(({ dragging }) => !dragging);
-      if (settled.length === 0) return;
-      editor.edit(
-        ({ layout = {} }) => {
-          for (const { id, position } of settled) {
-            if (position) layout[id] = [Math.round(position.x), Math.round(position.y)];
-          }
-        },
-        { burst: `move ${settled.map(({ id }) => id).join()}` },
-      );
-    },
-    [editor],
-  );
-
-  const onEdgesChange = useCallback<OnEdgesChange>(
-    (changes) => setEdges((previous) => changes.applyTo(previous)),
-    [],
-  );
-
-  const onDelete = useCallback<OnDelete>(
-    (removed) =>
-      editor.edit((draft) => {
-        for (const { source, sourceHandle } of removed.edges) {
-          const node = own(draft.nodes, source);
-          if (node) link(node, sourceHandle ?? "", undefined);
-        }
-        removeNodes(
-          draft,
-          removed.nodes.map(({ id }) => id),
-        );
-      }),
-    [editor],
-  );
-
-  return { nodes, edges, onNodesChange, onEdgesChange, onDelete };
-}
 
 const mayDelete = () => Promise.resolve(canvasHasKeys());
 
@@ -105,10 +35,7 @@ export function Canvas() {
   const addNode = useAddNode();
   const readOnly = useEditorState((state) => state.readOnly);
   const [spot, setSpot] = useState<Spot>();
-  const [opening] = useState(() => {
-    const { trail } = editor.state();
-    return { ...FIT, nodes: trail && [...trail.keys()].map((id) => ({ id })) };
-  });
+  const [opening] = useState(() => firstView(editor.state()));
   useShortcuts();
   useFollow();
 

@@ -26,7 +26,11 @@ const Card = memo(function Card({ id }: { id: string }) {
   const words = useWords();
   const vocabulary = useVocabulary();
   const node = useEditorState(({ flow }) => own(flow.nodes, id));
-  const when = useEditorState(({ flow }) => (node?.type === "start" ? flow.when : undefined));
+  const borrowed = useEditorState(({ flow, workspace }) =>
+    node?.type === "start"
+      ? flow.when
+      : node?.type === "subflow" && own(workspace?.flows, node.flow)?.name,
+  );
   const severity = useEditorState(({ severities }) => severities.get(id));
   const visit = useEditorState(({ trail }) => trail?.get(id));
   const bypassed = useEditorState(({ trail }) => trail !== undefined && !trail.has(id));
@@ -37,7 +41,7 @@ const Card = memo(function Card({ id }: { id: string }) {
   if (!node) return null;
 
   const { name: title, help } = vocabulary.nodes[node.type];
-  const summary = when || summaryOf(node, vocabulary);
+  const summary = borrowed || summaryOf(node, vocabulary);
   // The values take the lines of the summary.
   const values = visit?.values.slice(0, LINES) ?? [];
   const Alert = severity === "error" ? CircleAlert : TriangleAlert;

@@ -6,7 +6,6 @@ import {
   EdgeToolbar,
   getBezierPath,
   getSmoothStepPath,
-  type Rect,
   useReactFlow,
 } from "@xyflow/react";
 import { Play, Unlink } from "lucide-react";
@@ -17,6 +16,9 @@ import { GAP } from "../model/geometry";
 import { useEditor, useEditorState } from "../store";
 import classes from "./Canvas.module.css";
 import { useWords } from "./words";
+
+/** How far a handle stands out from its node. */
+const HANDLE = 6;
 
 function EdgeActions({ edge, x, y }: { edge: EdgeProps; x: number; y: number }) {
   const { id, source, data } = edge;
@@ -46,24 +48,29 @@ function EdgeActions({ edge, x, y }: { edge: EdgeProps; x: number; y: number }) 
   );
 }
 
-/** Where an edge that goes back up runs: between its nodes if there is room, else to their right. */
-function lane(from: Rect, to: Rect) {
-  const rights = [from.x + from.width, to.x + to.width];
-  const gap = Math.max(from.x, to.x) - Math.min(...rights);
-  return gap >= GAP.x ? Math.min(...rights) + gap / 2 : Math.max(...rights) + GAP.x / 2;
+/** A curve that leaves and arrives upright. */
+const bend = (fromX: number, fromY: number, toX: number, toY: number) =>
+  `C${fromX} ${(fromY + toY) / 2} ${toX} ${(fromY + toY) / 2} ${toX} ${toY}`;
+
+/** The path, and the place of its label. */
+function route(edge: EdgeProps): [path: string, x: number, y: number, ...number[]] {
+  const { sourceX, sourceY, targetX, targetY } = edge;
+  const lane = edge.data?.lane as number | undefined;
+  if (targetY <= sourceY)
+    return getSmoothStepPath({ ...edge, borderRadius: 12, offset: 14, centerX: lane });
+  const turn = GAP.y - HANDLE;
+  const [top, bottom] = [sourceY + turn, targetY - turn];
+  if (lane === undefined || top >= bottom) return getBezierPath(edge);
+  const [leaves, arrives] = [
+    bend(sourceX, sourceY, lane, top),
+    bend(lane, bottom, targetX, targetY),
+  ];
+  return [`M${sourceX} ${sourceY}${leaves}V${bottom}${arrives}`, lane, (top + bottom) / 2];
 }
 
 export function OutputEdge(edge: EdgeProps) {
-  const { targetX, targetY, sourceY, selected, label, style } = edge;
-  const { getNodesBounds } = useReactFlow();
-  const [path, x, y] =
-    targetY > sourceY
-      ? getBezierPath(edge)
-      : getSmoothStepPath({
-          ...edge,
-          borderRadius: 14,
-          centerX: lane(getNodesBounds([edge.source]), getNodesBounds([edge.target])),
-        });
+  const { targetX, targetY, selected, label, style } = edge;
+  const [path, x, y] = route(edge);
   return (
     <>
       <BaseEdge path={path} style={style} />

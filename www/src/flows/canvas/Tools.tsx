@@ -6,9 +6,8 @@ import { Keyboard, Maximize, Network, Redo2, Undo2, ZoomIn, ZoomOut } from "luci
 import { IconButton } from "../../ui/IconButton";
 import { tidyLayout } from "../model/layout";
 import { useEditor, useEditorState } from "../store";
+import { FIT } from "./view";
 import { useWords } from "./words";
-
-export const FIT = { maxZoom: 1, padding: { top: "60px", bottom: "24px", x: "28px" } } as const;
 
 const KEYS = [
   ["undo", "mod Z"],

@@ -42,7 +42,10 @@ export function toNodes({ flow, selected }: EditorState, previous: Node[] = []):
   return reuse(previous, nodes);
 }
 
-export function toEdges({ flow, trail, overlay }: EditorState, previous: Edge[] = []): Edge[] {
+export function toEdges(
+  { flow, lanes, trail, overlay }: EditorState,
+  previous: Edge[] = [],
+): Edge[] {
   const vocabulary = useVocabulary.current();
   const words = useWords.current();
   const edges = Object.entries(flow.nodes).flatMap(([source, node]) =>
@@ -58,7 +61,7 @@ export function toEdges({ flow, trail, overlay }: EditorState, previous: Edge[] 
           sourceHandle: output.field,
           target,
           className: taken ? `taken-${taken}` : mark?.alert ? "alert" : trail && "not-taken",
-          data: { output: output.name },
+          data: { output: output.name, lane: lanes.get(`${source}:${output.field}`) },
           label: mark?.label,
           style: { "--weight": mark?.weight ?? 0 },
           ariaLabel: words.connection(source, outputLabel(output, vocabulary), target),

@@ -1,10 +1,9 @@
-import { useReducedMotion } from "@mantine/hooks";
+import { useDebouncedCallback, useReducedMotion, useWindowEvent } from "@mantine/hooks";
 import { useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
 import { useEffect } from "react";
 import { useEditor } from "../store";
-import { FIT } from "./Tools";
+import { firstView, FIT, READABLE_ZOOM } from "./view";
 
-const READABLE_ZOOM = 0.6;
 const MARGIN = 120;
 
 /** The least move, plus some air, that puts a span inside the room. Nothing if it cannot fit. */
@@ -21,6 +20,9 @@ export function useFollow() {
   const { fitView, getNodesBounds, setViewport } = useReactFlow();
   const { viewportStore } = useReactFlowStoreApi();
   const duration = useReducedMotion() ? 0 : 300;
+
+  const refit = useDebouncedCallback(() => void fitView(firstView(editor.state())), 100);
+  useWindowEvent("resize", refit);
 
   useEffect(() => {
     function bringIntoView(ids: string[]) {

@@ -4,7 +4,7 @@ import { Difference } from "../history/Difference";
 import { clashes, combine, difference } from "../model/difference";
 import { useEditorState } from "../store";
 import type { Draft } from "./draft";
-import type { Revision } from "./unsaved";
+import type { Revision } from "./kept";
 import { useWords } from "./words";
 
 interface Props {

@@ -6,6 +6,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { useLocation, useParams } from "wouter";
 import { useStore } from "zustand";
 import { useSession } from "../../session/session";
+import { author } from "../../ui/author";
 import { IconButton } from "../../ui/IconButton";
 import { notify } from "../../ui/notify";
 import { Loaded } from "../../ui/states";
@@ -22,7 +23,7 @@ import { useWorkspace, useWorkspaceIn, type Workspace } from "../workspace";
 import { Conflict } from "./Conflict";
 import { type Draft, loadRevision, openDraft } from "./draft";
 import { Publish } from "./Publish";
-import { type Revision, useKept } from "./unsaved";
+import { type Revision, useKept } from "./kept";
 import { useWords } from "./words";
 
 const WATCH_MS = 10_000;
@@ -76,7 +77,7 @@ function OpenDraft({ saved, workspace }: { saved: Revision; workspace: Workspace
   const close = () => setDialog(undefined);
   const flows = useFlows();
   const summary = flows.data?.find(({ id }) => id === saved.flow.id);
-  const who = summary && summary.etag === theirs?.etag ? summary.updatedBy : words.someone;
+  const who = summary && summary.etag === theirs?.etag ? author(summary.updatedBy) : words.someone;
   useWorkspaceIn(draft.editor, workspace);
 
   useQuery({

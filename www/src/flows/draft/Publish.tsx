@@ -13,6 +13,7 @@ import {
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { submitting } from "../../ui/form";
 import { notify } from "../../ui/notify";
 import { FailureAlert, Loaded } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
@@ -98,9 +99,9 @@ function Review({ summary, live, save, close }: Props & { live: FlowFile | null 
       const publication = unchanged
         ? undefined
         : await api.post("/v1/flows/{flow}/publish", { flow, headers: { "if-match": etag }, body });
-      for (const agent of new Set(chosen).symmetricDifference(new Set(linked))) {
-        if (chosen.includes(agent)) await api.put(LINK, { agent, flow });
-        else await api.delete(LINK, { agent, flow });
+      for (const agent of new Set([...chosen, ...linked])) {
+        if (!linked.includes(agent)) await api.put(LINK, { agent, flow });
+        if (!chosen.includes(agent)) await api.delete(LINK, { agent, flow });
       }
       notify(publication ? words.published(publication.version) : common.saved);
       close();
@@ -109,12 +110,7 @@ function Review({ summary, live, save, close }: Props & { live: FlowFile | null 
   });
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        publish.mutate();
-      }}
-    >
+    <form onSubmit={submitting(publish.mutate)}>
       <Stack>
         {summary?.version && changes && <Changes version={summary.version} changes={changes} />}
         {!unchanged && (

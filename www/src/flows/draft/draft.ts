@@ -9,7 +9,7 @@ import type { FlowFile } from "../model/types";
 import { firstScenario } from "../simulator/scenario";
 import { createEditor } from "../store";
 import type { Workspace } from "../workspace";
-import type { Kept, Revision } from "./unsaved";
+import type { Kept, Revision } from "./kept";
 import { useWords } from "./words";
 
 interface DraftState {

@@ -1,4 +1,4 @@
-import { Badge, Group, Menu, SegmentedControl, Select, Stack, Text } from "@mantine/core";
+import { Badge, Group, Menu, SegmentedControl, Select, Stack } from "@mantine/core";
 import { Ban, Check, Ellipsis, X } from "lucide-react";
 import { type ReactNode, use, useMemo } from "react";
 import { exactNumber, isList, isRecord, showJson } from "../../json";
@@ -203,9 +203,9 @@ function Part({ value, onChange, onRemove }: Props) {
   return (
     <Stack gap={4}>
       {value.not && (
-        <Text size="xs" fw={600} c="var(--mantine-color-error)">
+        <Badge color="yellow" size="sm">
           {words.negated}
-        </Text>
+        </Badge>
       )}
       <Form
         value={inner}

@@ -54,12 +54,13 @@ export function YesNo({ label, value, onChange }: Props) {
   );
 }
 
-function Digits({ label, value, onChange }: Props) {
+function Digits({ label, literal, value, onChange }: Props) {
   const words = useWords();
   const [unfinished, setUnfinished] = useState<string>();
   return (
     <TextInput
       aria-label={label}
+      size={literal ? "xs" : "sm"}
       inputMode="decimal"
       value={unfinished ?? showJson(value)}
       error={unfinished !== undefined && words.notANumber}
@@ -118,6 +119,7 @@ export function ValueInput(props: Props) {
   if (typeof value === "boolean") return <YesNo {...props} />;
   return literal ? (
     <TextInput
+      size="xs"
       aria-label={label}
       value={showJson(value)}
       onChange={(event) => onChange(event.currentTarget.value)}
@@ -139,18 +141,19 @@ export function ValueField({
   ...props
 }: Props & { description?: ReactNode; onRemove?: () => void }) {
   const words = useWords();
-  const { label, field, value, onChange } = props;
+  const { label, field, value, literal, onChange } = props;
+  const inline = literal && !isList(value) && !isRecord(value);
   return (
-    <Stack gap={3} data-field={field}>
-      <Group gap={0} wrap="nowrap" align="flex-start">
-        <Text component="div" size="sm" fw={600} flex={1} miw={0}>
-          {label}
-          {description && (
-            <Text size="xs" c="dimmed">
-              {description}
-            </Text>
-          )}
-        </Text>
+    <div className={classes.value} data-inline={inline || undefined} data-field={field}>
+      <Text component="div" fz={13} fw={500}>
+        {label}
+        {description && (
+          <Text size="xs" c="dimmed">
+            {description}
+          </Text>
+        )}
+      </Text>
+      <Group gap={0} wrap="nowrap">
         {!props.paths && (
           <Menu>
             <Menu.Target>
@@ -173,8 +176,10 @@ export function ValueField({
           <IconButton icon={X} label={words.remove(label)} size="sm" onClick={onRemove} />
         )}
       </Group>
-      <ValueInput {...props} />
-    </Stack>
+      <div>
+        <ValueInput {...props} />
+      </div>
+    </div>
   );
 }
 

@@ -1,5 +1,6 @@
 import { MultiSelect } from "@mantine/core";
 import { useMemo, useState } from "react";
+import { useCommonWords } from "../../ui/words";
 import { filled, own } from "../model/records";
 import type { VariableType } from "../model/types";
 import { asVariableName } from "../model/variables";
@@ -28,6 +29,15 @@ export function useVariableChoices(only?: VariableType) {
         })),
     [variables, types, only],
   );
+}
+
+/** What channels tell of a customer, and whatever else the flow's variables expect of them. */
+export function useIdentityChoices() {
+  const { identity } = useCommonWords();
+  const variables = useEditorState(({ flow }) => flow.variables);
+  const expected = Object.values(variables ?? {}).flatMap(({ identity }) => identity ?? []);
+  const keys = new Set([...expected, ...Object.keys(identity)]);
+  return [...keys].map((value) => ({ value, detail: own(identity, value) }));
 }
 
 interface Props<Value> {

@@ -13,10 +13,16 @@ import { useWords } from "./words";
 const MOST_EDITS = 200;
 
 export function Words({ before = "", after = "" }: { before?: string; after?: string }) {
-  const parts = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ];
+  const edits = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [];
+  const shared = edits.flatMap(({ value, added, removed }) => (added || removed ? [] : value));
+  // Texts with little in common read better whole than woven together.
+  const parts =
+    shared.join("").trim().length > Math.min(before.length, after.length) / 2
+      ? edits
+      : [
+          { value: before, removed: true, added: false },
+          { value: after, removed: false, added: true },
+        ].filter(({ value }) => value);
   return parts.map(({ value, added, removed }, index) =>
     added ? <ins key={index}>{value}</ins> : removed ? <del key={index}>{value}</del> : value,
   );

@@ -14,6 +14,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
 import { useSession } from "../../session/session";
+import { author } from "../../ui/author";
 import { confirm } from "../../ui/confirm";
 import { notify } from "../../ui/notify";
 import { Empty, Loaded } from "../../ui/states";
@@ -144,7 +145,7 @@ export function History({ close }: { close: () => void }) {
                         </Badge>
                       )}
                       <Text span size="xs" c="dimmed" ml="auto" mr="xs">
-                        {publishedBy} · <TimeAgo time={publishedAt} />
+                        {author(publishedBy)} · <TimeAgo time={publishedAt} />
                       </Text>
                     </Group>
                     {note && (

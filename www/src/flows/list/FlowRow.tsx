@@ -1,19 +1,18 @@
-import { Anchor, Group, Menu, Table, Text } from "@mantine/core";
+import { Anchor, Menu, Table, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { CloudOff, Copy, Download, Ellipsis, Trash2 } from "lucide-react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
 import { parseJson, prettyJson } from "../../json";
 import { useSession } from "../../session/session";
+import { ButtonsCell, ChangedCell } from "../../ui/Collection";
 import { confirm } from "../../ui/confirm";
 import { download } from "../../ui/download";
 import { IconButton } from "../../ui/IconButton";
 import { freeId } from "../../ui/ids";
-import { TimeAgo } from "../../ui/TimeAgo";
 import { useCommonWords } from "../../ui/words";
-import { useKept } from "../draft/unsaved";
+import { useKept } from "../draft/kept";
 import { fileName } from "./files";
-import classes from "./list.module.css";
 import { StateBadge } from "./StateBadge";
 import { type FlowSummary, useAgents } from "./summaries";
 import { useWords } from "./words";
@@ -99,11 +98,19 @@ export function FlowRow({ summary, taken }: Props) {
   const words = useWords();
   const agents = useAgents().data;
   return (
-    <Table.Tr className={classes.row}>
+    <Table.Tr>
       <Table.Td>
-        <Link href={`/flows/${summary.id}`} className={classes.name}>
+        <Anchor
+          component={Link}
+          href={`/flows/${summary.id}`}
+          size="sm"
+          fw={600}
+          c="inherit"
+          underline="never"
+          data-opens
+        >
           {summary.name || summary.id}
-        </Link>
+        </Anchor>
         <Text size="xs" c="dimmed" lineClamp={1}>
           {summary.when}
         </Text>
@@ -112,22 +119,24 @@ export function FlowRow({ summary, taken }: Props) {
         <StateBadge flow={summary} />
       </Table.Td>
       <Table.Td>
-        <Group gap="0 10px" c="dimmed">
-          {summary.agents.length === 0 && words.noAgents}
-          {summary.agents.map((agent) => (
-            <Anchor key={agent} component={Link} href={`/agents/${agent}`} inherit>
+        {summary.agents.length === 0 && (
+          <Text inherit c="dimmed">
+            {words.noAgents}
+          </Text>
+        )}
+        {summary.agents.map((agent, at) => (
+          <span key={agent}>
+            {at > 0 && ", "}
+            <Anchor component={Link} href={`/agents/${agent}`} inherit>
               {agents?.find(({ id }) => id === agent)?.name ?? agent}
             </Anchor>
-          ))}
-        </Group>
+          </span>
+        ))}
       </Table.Td>
-      <Table.Td>
-        <TimeAgo time={summary.updatedAt} />
-        <div className="detail">{summary.updatedBy}</div>
-      </Table.Td>
-      <Table.Td w={52}>
+      <ChangedCell item={summary} />
+      <ButtonsCell>
         <Actions summary={summary} taken={taken} />
-      </Table.Td>
+      </ButtonsCell>
     </Table.Tr>
   );
 }

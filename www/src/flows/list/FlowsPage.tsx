@@ -1,12 +1,4 @@
-import {
-  Button,
-  FileButton,
-  Paper,
-  SimpleGrid,
-  Table,
-  TextInput,
-  UnstyledButton,
-} from "@mantine/core";
+import { Button, FileButton, SimpleGrid, TextInput, UnstyledButton } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Plus, Search, SearchX, Upload, Workflow } from "lucide-react";
 import { useRef, useState } from "react";
@@ -14,6 +6,7 @@ import { useLocation } from "wouter";
 import { api } from "../../api/client";
 import { useSession } from "../../session/session";
 import { fold, freeId, slug } from "../../ui/ids";
+import { Listing } from "../../ui/Listing";
 import { notify, notifyFailure } from "../../ui/notify";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
@@ -96,25 +89,11 @@ function FlowsTable({ flows, taken }: { flows: FlowSummary[]; taken: string[] })
       {shown.length === 0 ? (
         <Empty icon={SearchX} title={words.noMatch} />
       ) : (
-        <Paper withBorder style={{ overflow: "auto" }}>
-          <Table highlightOnHover verticalSpacing="sm" horizontalSpacing="md">
-            <Table.Thead bg="var(--sunken)" c="dimmed" fz="xs">
-              <Table.Tr>
-                {Object.values(words.columns).map((column) => (
-                  <Table.Th key={column} fw={600}>
-                    {column}
-                  </Table.Th>
-                ))}
-                <Table.Td />
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {shown.map((summary) => (
-                <FlowRow key={summary.id} summary={summary} taken={taken} />
-              ))}
-            </Table.Tbody>
-          </Table>
-        </Paper>
+        <Listing label={words.title} columns={[...Object.values(words.columns), ""]}>
+          {shown.map((summary) => (
+            <FlowRow key={summary.id} summary={summary} taken={taken} />
+          ))}
+        </Listing>
       )}
     </>
   );

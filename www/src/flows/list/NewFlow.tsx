@@ -1,11 +1,11 @@
-import { Button, Group, Modal, Radio, SimpleGrid, Stack, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { Radio, SimpleGrid } from "@mantine/core";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, hasStatus } from "../../api/client";
 import { prettyJson } from "../../json";
+import { Dialog } from "../../ui/Dialog";
+import { Text } from "../../ui/form";
 import { freeId, slug } from "../../ui/ids";
-import { FailureAlert } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
 import classes from "./list.module.css";
 import { StarterCard } from "./StarterCard";
@@ -38,55 +38,33 @@ export function NewFlow({ taken, close, ...props }: Props) {
   const [typed, setTyped] = useState<string>();
   const name = typed ?? (starter === "blank" ? "" : words.starters[starter].name);
 
-  const create = useMutation({
-    async mutationFn() {
-      const { flow, table } = STARTERS[starter].make();
-      const id = freeId(slug(name) || "flow", taken, "-");
-      if (table) await install(table);
-      const content = prettyJson({ format: 1, id, name: name.trim(), ...flow });
-      await api.write("/v1/flows/{flow}", { flow: id, content, etag: null });
-      navigate(`/flows/${id}`);
-    },
-    meta: { inline: true },
-  });
+  async function create() {
+    const { flow, table } = STARTERS[starter].make();
+    const id = freeId(slug(name) || "flow", taken, "-");
+    if (table) await install(table);
+    const content = prettyJson({ format: 1, id, name: name.trim(), ...flow });
+    await api.write("/v1/flows/{flow}", { flow: id, content, etag: null });
+    navigate(`/flows/${id}`);
+  }
 
   return (
-    <Modal opened onClose={close} title={words.create} size={580}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          create.mutate();
-        }}
-      >
-        <Stack>
-          <TextInput
-            label={common.name}
-            required
-            withAsterisk={false}
-            data-autofocus
-            value={name}
-            onChange={(event) => setTyped(event.currentTarget.value)}
-          />
-          <Radio.Group label={words.startFrom} value={starter} onChange={setStarter}>
-            <SimpleGrid cols={2} spacing="xs" mt={6}>
-              {STARTER_IDS.map((id) => (
-                <Radio.Card key={id} value={id} className={classes.card}>
-                  <StarterCard id={id} />
-                </Radio.Card>
-              ))}
-            </SimpleGrid>
-          </Radio.Group>
-          <FailureAlert error={create.error} />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={close}>
-              {common.cancel}
-            </Button>
-            <Button type="submit" loading={create.isPending}>
-              {common.create}
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+    <Dialog title={words.create} action={common.create} submit={create} close={close}>
+      <Text
+        required
+        data-autofocus
+        label={common.name}
+        value={name}
+        onChange={(name = "") => setTyped(name)}
+      />
+      <Radio.Group label={words.startFrom} value={starter} onChange={setStarter}>
+        <SimpleGrid cols={2} spacing="xs" mt={6}>
+          {STARTER_IDS.map((id) => (
+            <Radio.Card key={id} value={id} className={classes.card}>
+              <StarterCard id={id} />
+            </Radio.Card>
+          ))}
+        </SimpleGrid>
+      </Radio.Group>
+    </Dialog>
   );
 }

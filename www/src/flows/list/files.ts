@@ -1,4 +1,5 @@
 import { isList, isRecord, parseJson, prettyJson } from "../../json";
+import { readFile } from "../../ui/bytes";
 import { download } from "../../ui/download";
 import type { FlowFile } from "../model/types";
 import { useWords } from "./words";
@@ -6,14 +7,7 @@ import { useWords } from "./words";
 const MAX_BYTES = 1_500_000;
 const MAX_TYPEBOT_BYTES = 4 << 20;
 
-/** Unlike `Blob.text`, this heeds the mark of the UTF-16 that Windows' shells save. */
-const textOf = (file: Blob) =>
-  new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
+const textOf = (file: Blob) => readFile(file, "readAsText");
 
 /** Reads a flow file that the user chose. The engine loads only now. */
 export async function readFlowFile(file: Blob) {

@@ -9,3 +9,8 @@ export const useFlows = () => useQuery({ queryKey: ["flows"], queryFn: load });
 
 export const useAgents = () =>
   useQuery({ queryKey: ["agents"], queryFn: () => api.all("/v1/agents") });
+
+export function useFlowNames() {
+  const flows = useFlows().data;
+  return (flow: string) => flows?.find(({ id }) => id === flow)?.name || flow;
+}

@@ -43,8 +43,8 @@ export function difference(before: FlowFile, after: FlowFile): Change[] {
 export function clashes(base: FlowFile, mine: FlowFile, theirs: FlowFile): Change[] {
   const keyOf = ({ part, name }: Change) => `${part} ${name}`;
   const changedIn = (flow: FlowFile) => new Set(difference(base, flow).map(keyOf));
-  const both = changedIn(mine).intersection(changedIn(theirs));
-  return difference(theirs, mine).filter((change) => both.has(keyOf(change)));
+  const both = [changedIn(mine), changedIn(theirs)];
+  return difference(theirs, mine).filter((change) => both.every((keys) => keys.has(keyOf(change))));
 }
 
 /** Their revision with my changes on top. Where we clash, mine wins. */

@@ -5,13 +5,17 @@ import type { FlowFile, FlowNode } from "./types";
 export type Point = [x: number, y: number];
 
 export const NODE_WIDTH = 224;
-export const GAP = { x: 36, y: 52 };
+export const GAP = { x: 36, y: 46 };
+export const ROW_HEIGHT = 110;
 const OUTPUT_WIDTH = 92;
 
 /** A node's size follows from its outputs, so nothing waits for the browser to measure it. */
 export function sizeOf(node: FlowNode) {
   const outputs = outputsOf(node).length;
-  return { width: Math.max(NODE_WIDTH, outputs * OUTPUT_WIDTH), height: outputs > 0 ? 108 : 82 };
+  return {
+    width: Math.max(NODE_WIDTH, outputs * OUTPUT_WIDTH),
+    height: outputs > 0 ? ROW_HEIGHT : 84,
+  };
 }
 
 export const positionOf = (flow: FlowFile, id: string): Point =>
@@ -22,13 +26,12 @@ export function freeSpot(flow: FlowFile, node: FlowNode, [wantedX, y]: Point): P
   const { width, height } = sizeOf(node);
   const row = Object.entries(flow.nodes)
     .filter(([id]) => own(flow.layout, id))
-    .map(([id, other]) => ({ at: positionOf(flow, id), ...sizeOf(other) }))
-    .filter((other) => other.at[1] < y + height && y < other.at[1] + other.height)
-    .sort((left, right) => left.at[0] - right.at[0]);
+    .map(([id, other]) => boxOf(flow, id, other))
+    .filter((other) => other.y < y + height && y < other.y + other.height)
+    .sort((left, right) => left.x - right.x);
   let x = wantedX;
   for (const other of row) {
-    if (other.at[0] < x + width && x < other.at[0] + other.width)
-      x = other.at[0] + other.width + GAP.x;
+    if (other.x < x + width && x < other.x + other.width) x = other.x + other.width + GAP.x;
   }
   return [x, y];
 }
@@ -39,3 +42,10 @@ export function below(flow: FlowFile, id: string): Point {
   const node = own(flow.nodes, id);
   return [x, y + (node ? sizeOf(node).height : 0) + GAP.y];
 }
+
+export function boxOf(flow: FlowFile, id: string, node: FlowNode) {
+  const [x, y] = positionOf(flow, id);
+  return { x, y, ...sizeOf(node) };
+}
+
+export type Box = ReturnType<typeof boxOf>;

@@ -1,6 +1,6 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { produce } from "immer";
-import { below, freeSpot, GAP, type Point, sizeOf } from "./geometry";
+import { below, freeSpot, GAP, type Point, ROW_HEIGHT, sizeOf } from "./geometry";
 import { outputsOf } from "./outputs";
 import { own } from "./records";
 import type { FlowFile } from "./types";
@@ -12,7 +12,13 @@ export function tidyLayout(flow: FlowFile): Record<string, Point> {
   );
   // The library keys plain objects by id, so it gets ids of ours.
   const keys = new Map(nodes.map(([id], index) => [id, `n${index}`]));
-  const boxes = nodes.map(([id, node]) => ({ id, x: 0, y: 0, ...sizeOf(node) }));
+  const boxes = nodes.map(([id, node]) => ({
+    id,
+    x: 0,
+    y: 0,
+    ...sizeOf(node),
+    height: ROW_HEIGHT,
+  }));
 
   const graph = new graphlib.Graph();
   graph.setGraph({ nodesep: GAP.x, ranksep: GAP.y });

@@ -6,8 +6,8 @@ import { Logo } from "../../app/Logo";
 import { Preferences } from "../../app/Preferences";
 import { IconButton } from "../../ui/IconButton";
 import { slug } from "../../ui/ids";
+import { kept } from "../../ui/kept";
 import { notify, notifyFailure } from "../../ui/notify";
-import { kept } from "../kept";
 import { exportFlow, readFlowFile } from "../list/files";
 import { StarterCard } from "../list/StarterCard";
 import { STARTER_IDS, type StarterId, STARTERS } from "../list/starters";
@@ -36,7 +36,7 @@ function fromStarter(id: StarterId): Work {
 }
 
 function openPlayground() {
-  const work = kept<Work>("playground");
+  const work = kept<Work>(["playground"]);
   const editor = createEditor({ ...(work.read() ?? fromStarter("lookup")), panel: "simulator" });
   editor.store.subscribe(({ flow, scenario }, before) => {
     if (flow !== before.flow || scenario !== before.scenario) work.write({ flow, scenario });

@@ -2,9 +2,11 @@ import { Accordion, Anchor, Badge, Button, Group, Select, Stack, Text } from "@m
 import { Trash2 } from "lucide-react";
 import { freeId } from "../../ui/ids";
 import classes from "../fields/fields.module.css";
-import { NodeContext } from "../fields/field";
+import { NodeContext, useField } from "../fields/field";
 import { AddButton, NameInput, SwitchField, TextField } from "../fields/inputs";
-import { declare } from "../fields/VariablePicker";
+import { Picker } from "../fields/Picker";
+import { declare, useIdentityChoices } from "../fields/VariablePicker";
+import { useWords as useFieldWords } from "../fields/words";
 import { own, without } from "../model/records";
 import type { Variable, VariableType } from "../model/types";
 import { asVariableName, renameVariable, variablesUsedBy } from "../model/variables";
@@ -75,6 +77,8 @@ function VariableForm({ names, ...props }: Props & { names: string[] }) {
   const editor = useEditor();
   const bind = useVariableFields(props);
   const { name } = props;
+  const identity = bind("identity");
+  const identityField = useField(identity.field);
   return (
     <Editable gap="xs">
       <NameInput
@@ -90,7 +94,15 @@ function VariableForm({ names, ...props }: Props & { names: string[] }) {
       />
       <TypeAndDescription {...props} />
       <TextField {...bind("pattern")} description={words.help.pattern} />
-      <TextField {...bind("identity")} placeholder="phone" description={words.help.identity} />
+      <Picker
+        {...identityField}
+        clearable
+        description={words.help.identity}
+        choices={useIdentityChoices()}
+        other={useFieldWords().use}
+        value={identity.value}
+        onChange={identity.onChange}
+      />
       <SwitchField {...bind("sensitive")} description={words.help.sensitive} />
       <Button
         variant="subtle"

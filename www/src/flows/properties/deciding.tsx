@@ -1,4 +1,7 @@
 /** The forms of the nodes that work with data. */
+import { Anchor } from "@mantine/core";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { isList } from "../../json";
 import { useField } from "../fields/field";
 import { ListField } from "../fields/inputs";
@@ -26,7 +29,7 @@ interface DefinitionProps {
   onChange: (name: string | undefined) => void;
   /** Absent when there is no workspace to ask: then any name will do. */
   choices: Choice[] | undefined;
-  description?: string;
+  description?: ReactNode;
 }
 
 /** Chooses a tool, skill or flow of the workspace. */
@@ -76,6 +79,9 @@ export function ActionForm({ node, bind }: FormProps<"action">) {
   const tools = useEditorState(({ workspace }) => workspace?.tools);
   const tool = own(tools, node.tool);
   const known = useEditorState(({ workspace }) => own(workspace?.catalog.tools, node.tool));
+  const table = useEditorState(({ workspace }) =>
+    workspace?.datasets.find(({ id }) => id === tool?.dataset),
+  );
   const params = bind("params");
   const response = own(useSamples(), node.saveAs);
   return (
@@ -86,16 +92,30 @@ export function ActionForm({ node, bind }: FormProps<"action">) {
           tools &&
           Object.entries(tools).map(([id, { description }]) => ({ value: id, detail: description }))
         }
-        description={tools && !filled(tools) ? words.noTools : tool?.description}
+        description={
+          tools && !filled(tools) ? (
+            <>
+              {words.noTools}{" "}
+              <Anchor component={Link} href="/resources/tools" inherit underline="always">
+                {words.createTool}
+              </Anchor>
+            </>
+          ) : (
+            tool?.description
+          )
+        }
       />
       <Section field="params">
         <PairsField
           {...params}
           add={words.addParam}
-          choices={Object.entries(tool?.params ?? {}).map(([value, { description }]) => ({
-            value,
-            detail: description,
-          }))}
+          choices={[
+            ...Object.entries(tool?.params ?? {}).map(([value, { description }]) => ({
+              value,
+              detail: description,
+            })),
+            ...(table?.columns ?? []).map((value) => ({ value })),
+          ]}
           expected={known?.params}
           other={useFieldWords().use}
           onChange={(values) => params.onChange(filled(values))}
@@ -142,6 +162,7 @@ export function SubflowForm({ node, bind }: FormProps<"subflow">) {
     <>
       <DefinitionPicker
         {...bind("flow")}
+        description={own(flows, node.flow)?.name}
         choices={
           flows &&
           Object.values(flows)

@@ -1,73 +1,24 @@
-import { Button, Group, Select, Text, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
-import { RotateCcw, SendHorizontal, Timer } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
-import { IconButton } from "../../ui/IconButton";
+import { Button, Group, Text } from "@mantine/core";
+import { RotateCcw, Timer } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { FailureAlert } from "../../ui/states";
-import type { ScenarioTurn } from "../model/types";
-import { useEditor, useEditorState } from "../store";
+import { useEditorState } from "../store";
 import { SideBody } from "../workbench/Side";
+import { Composer } from "./Composer";
 import { Failures } from "./Failures";
-import { readWithModel } from "./model";
-import { settingsOf, silenceAfter } from "./scenario";
+import { silenceAfter } from "./scenario";
 import classes from "./Simulator.module.css";
 import { Turn } from "./Turn";
+import { useTurns } from "./useTurns";
 import { useWords } from "./words";
-
-const BUILT_IN = "";
-
-function ReaderChoice() {
-  const words = useWords();
-  const editor = useEditor();
-  const reader = useEditorState((state) => state.reader);
-  const agents =
-    useEditorState(({ workspace }) => workspace?.agents)?.filter(({ model }) => model) ?? [];
-  if (agents.length === 0) return <span className="detail">{words.builtIn}</span>;
-  return (
-    <Select
-      size="xs"
-      aria-label={words.reader}
-      data={[
-        { value: BUILT_IN, label: words.builtIn },
-        ...agents.map(({ id, name }) => ({ value: id, label: words.modelOf(name) })),
-      ]}
-      value={reader ?? BUILT_IN}
-      onChange={(id) => {
-        const agent = agents.find((agent) => agent.id === id);
-        editor.update({ reader: agent?.id });
-        if (agent) editor.changeScenario(settingsOf(agent));
-      }}
-    />
-  );
-}
-
-/** Changes the list of messages. A model, if one is chosen, first reads those that are new. */
-function useTurns() {
-  const editor = useEditor();
-  // What a test expected at the end was for other messages.
-  const keep = (turns: ScenarioTurn[]) => editor.changeScenario({ turns, expect: undefined });
-  const reading = useMutation({
-    mutationFn: (turns: ScenarioTurn[]) => readWithModel(editor.state(), turns),
-    onSuccess: keep,
-    meta: { inline: true },
-  });
-  function set(turns: ScenarioTurn[], then?: () => void) {
-    if (editor.state().reader && turns.length > 0)
-      return reading.mutate(turns, { onSuccess: then });
-    reading.reset();
-    keep(turns);
-    then?.();
-  }
-  return { turns: useEditorState(({ scenario }) => scenario.turns), set, reading };
-}
 
 export function Chat() {
   const words = useWords();
-  const { turns, set, reading } = useTurns();
+  const conversation = useTurns();
+  const { turns, set, add, reading } = conversation;
   const flow = useEditorState((state) => state.flow);
   const simulation = useEditorState((state) => state.simulation);
   const shownTurn = useEditorState((state) => state.shownTurn);
-  const [text, setText] = useState("");
   const end = useRef<HTMLDivElement>(null);
   useEffect(() => void end.current?.scrollIntoView(), [turns.length]);
 
@@ -81,9 +32,6 @@ export function Chat() {
       : (last.messages.at(-1)?.options ?? []).map(({ label }) => label)
     : (flow.examples ?? []).slice(0, 3);
   const silenceMinutes = last && !finished ? silenceAfter(flow, last) : undefined;
-  const say = (text: string) =>
-    !reading.isPending && set([...turns, { say: text }], () => setText(""));
-
   return (
     <>
       <SideBody>
@@ -100,7 +48,7 @@ export function Chat() {
               result={results[index]}
               failures={failures.filter(({ turn }) => turn === index + 1)}
               shown={index === (shownTurn ?? results.length - 1)}
-              change={(say) => set(turns.with(index, { say }))}
+              change={(say) => set(turns.with(index, { say, attachments: asked.attachments }))}
               remove={() => set(turns.toSpliced(index, 1))}
             />
           ))}
@@ -115,11 +63,16 @@ export function Chat() {
                 radius="lg"
                 fw={500}
                 className={classes.suggestion}
-                onClick={() => say(suggestion)}
+                onClick={() => add({ say: suggestion })}
               >
                 {suggestion}
               </Button>
             ))}
+            {finished && (
+              <Button variant="light" fullWidth leftSection={<RotateCcw />} onClick={() => set([])}>
+                {words.restart}
+              </Button>
+            )}
             {silenceMinutes && (
               <Button
                 variant="subtle"
@@ -128,7 +81,7 @@ export function Chat() {
                 radius="xl"
                 fw={500}
                 leftSection={<Timer />}
-                onClick={() => set([...turns, { silenceMinutes }])}
+                onClick={() => add({ silenceMinutes })}
               >
                 {words.silence}
               </Button>
@@ -136,47 +89,7 @@ export function Chat() {
           </Group>
         </div>
       </SideBody>
-      <form
-        className={classes.composer}
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (text.trim() && !finished) say(text);
-        }}
-      >
-        <TextInput
-          autoFocus
-          autoComplete="off"
-          aria-label={words.message}
-          placeholder={finished ? words.finished : words.message}
-          readOnly={finished || reading.isPending}
-          value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
-          rightSection={
-            <IconButton
-              type="submit"
-              icon={SendHorizontal}
-              label={words.send}
-              color="cyan"
-              loading={reading.isPending}
-              disabled={finished}
-              bg="none"
-            />
-          }
-        />
-        <Group justify="space-between" wrap="nowrap" gap="xs">
-          <ReaderChoice />
-          <Button
-            variant={finished ? "light" : "subtle"}
-            size="compact-sm"
-            flex="none"
-            fw={500}
-            leftSection={<RotateCcw />}
-            onClick={() => set([])}
-          >
-            {words.restart}
-          </Button>
-        </Group>
-      </form>
+      <Composer turns={conversation} finished={finished} />
     </>
   );
 }

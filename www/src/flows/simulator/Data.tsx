@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useLanguage } from "../../i18n";
 import { localeChoices, timeZoneChoices } from "../../ui/locales";
 import { PairsField } from "../fields/ValueField";
-import { useVariableChoices } from "../fields/VariablePicker";
+import { useIdentityChoices, useVariableChoices } from "../fields/VariablePicker";
 import { useWords as useFieldWords } from "../fields/words";
 import { filled } from "../model/records";
 import { useEditor, useEditorState } from "../store";
@@ -35,17 +35,12 @@ export function Data() {
   const language = useLanguage();
   const { changeScenario } = useEditor();
   const scenario = useEditorState((state) => state.scenario);
-  const declared = useEditorState(({ flow }) => flow.variables);
   const turns =
     useEditorState(({ simulation }) =>
       simulation instanceof Error ? undefined : simulation?.turns,
     ) ?? [];
   const shown = useEditorState((state) => state.shownTurn) ?? turns.length - 1;
   const values = filled(turns[shown]?.variables ?? {});
-  const identities = Object.values(declared ?? {}).flatMap(({ identity }) =>
-    identity ? [{ value: identity }] : [],
-  );
-
   return (
     <Stack>
       <Part title={words.variables} help={values ? words.afterTurn(shown + 1) : words.noValues}>
@@ -65,7 +60,7 @@ export function Data() {
         <PairsField
           literal
           add={words.addValue}
-          choices={identities}
+          choices={useIdentityChoices()}
           other={use}
           value={scenario.identity}
           onChange={(identity) => changeScenario({ identity })}
@@ -91,6 +86,7 @@ export function Data() {
         type="datetime-local"
         max="9999-12-31T00:00"
         label={words.now}
+        description={words.nowHelp}
         defaultValue={scenario.now ? asLocalTime(scenario.now) : ""}
         onChange={({ currentTarget: { value } }) =>
           changeScenario({ now: value ? new Date(value).toISOString() : undefined })

@@ -15,6 +15,7 @@ import { prettyJson } from "../../json";
 import { useSession } from "../../session/session";
 import { confirm } from "../../ui/confirm";
 import { download } from "../../ui/download";
+import { submitting } from "../../ui/form";
 import { IconButton } from "../../ui/IconButton";
 import { slug } from "../../ui/ids";
 import { notify } from "../../ui/notify";
@@ -56,12 +57,7 @@ function NewTest({
     },
   });
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
-    >
+    <form onSubmit={submitting(save.mutate)}>
       <Stack gap="xs">
         <TextInput
           label={words.testName}

@@ -1,13 +1,15 @@
 import { Group, TextInput, UnstyledButton } from "@mantine/core";
-import { Pencil, Route, X } from "lucide-react";
+import { Paperclip, Pencil, Route, Sparkles, X } from "lucide-react";
 import { useState } from "react";
 import { Bubble } from "../../ui/Bubble";
 import { IconButton } from "../../ui/IconButton";
+import { sentence } from "../../ui/sentence";
 import { describeValue, outputLabel } from "../describe";
 import type { ScenarioFailure, ScenarioTurn, SimulatedTurn, Step } from "../model/types";
-import { useEditor } from "../store";
+import { useEditor, useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";
 import { Failures } from "./Failures";
+import { asWorded } from "./model";
 import { Outcome } from "./Outcome";
 import classes from "./Simulator.module.css";
 import { useWords } from "./words";
@@ -43,6 +45,10 @@ interface Props {
 export function Turn({ index, asked, result, failures, shown, change, remove }: Props) {
   const words = useWords();
   const editor = useEditor();
+  const work = useEditorState(({ modelWork }) =>
+    asked.reading ? modelWork?.get(asked.reading) : undefined,
+  );
+  const failure = work?.calls.find(({ error }) => error)?.error;
   const [typed, setTyped] = useState<string>();
 
   function finishTyping() {
@@ -64,7 +70,17 @@ export function Turn({ index, asked, result, failures, shown, change, remove }: 
             />
           )}
           {asked.silenceMinutes && <i className="detail">{words.silent(asked.silenceMinutes)}</i>}
-          {asked.say && <Bubble side="own">{asked.say}</Bubble>}
+          {Boolean(asked.say || asked.attachments?.length) && (
+            <Bubble side="own">
+              {asked.say}
+              {asked.attachments?.map(({ text, codes = [] }, index) => (
+                <div key={index} className={classes.attachment}>
+                  <Paperclip />{" "}
+                  {[text, ...codes].filter(Boolean).join(" · ") || words.attachment.blank}
+                </div>
+              ))}
+            </Bubble>
+          )}
         </Group>
       ) : (
         <TextInput
@@ -89,12 +105,19 @@ export function Turn({ index, asked, result, failures, shown, change, remove }: 
             <Route />
             <span>
               <Steps steps={result.steps} />
-              {asked.reading && <i> · {words.readByModel}</i>}
+              {work?.calls.some(({ purpose, error }) => purpose === "reading" && !error) && (
+                <i> · {words.readByModel}</i>
+              )}
             </span>
           </UnstyledButton>
           {result.messages.map(({ text, files }, index) => (
             <Bubble key={index} side="other">
-              {text}
+              {asWorded(text, work) ?? text}
+              {asWorded(text, work) && (
+                <div className={classes.worded} title={text}>
+                  <Sparkles /> {words.wordedByModel}
+                </div>
+              )}
               {files && <div className="code">{describeValue(files)}</div>}
             </Bubble>
           ))}
@@ -103,6 +126,11 @@ export function Turn({ index, asked, result, failures, shown, change, remove }: 
               ⚠ <b>{result.steps[step]?.node}</b> {text}
             </div>
           ))}
+          {failure && (
+            <div className="fault">
+              {words.modelFailed} {sentence(failure)}
+            </div>
+          )}
           <Outcome turn={result} />
         </>
       ) : (

@@ -1,9 +1,7 @@
 import { Badge, Stack } from "@mantine/core";
 import type { Schemas } from "../../api/client";
-import { describeValue } from "../../flows/describe";
-import { isRecord } from "../../json";
 import { sentence } from "../../ui/sentence";
-import { Values } from "../../ui/Values";
+import { Value } from "../../ui/Values";
 import { Block } from "../Block";
 import classes from "../inbox.module.css";
 import { useWords } from "./words";
@@ -13,9 +11,6 @@ export const HttpStatus = ({ status }: { status: number }) => (
     HTTP {status}
   </Badge>
 );
-
-const Data = ({ value }: { value: unknown }) =>
-  isRecord(value) ? <Values values={value} /> : <div>{describeValue(value).slice(0, 600)}</div>;
 
 export function ToolCall({
   call: { tool, params, answer, milliseconds },
@@ -35,11 +30,11 @@ export function ToolCall({
       </summary>
       <Stack gap="xs" py={6}>
         <Block title={words.sent}>
-          <Data value={params} />
+          <Value value={params} />
         </Block>
         <Block title={words.received}>
           {answer.error && <div className="fault">{sentence(answer.error)}</div>}
-          <Data value={answer.body} />
+          <Value value={answer.body} />
         </Block>
       </Stack>
     </details>

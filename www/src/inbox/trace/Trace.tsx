@@ -1,6 +1,6 @@
 import { Stack, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
-import { useFlows } from "../../flows/list/summaries";
+import { useFlowNames } from "../../flows/list/summaries";
 import { sentence } from "../../ui/sentence";
 import { Values } from "../../ui/Values";
 import { Block } from "../Block";
@@ -14,8 +14,7 @@ type Traced = Schemas["Trace"];
 function Reading({ reading, runs }: { reading: Schemas["ReadingTrace"]; runs: Traced["runs"] }) {
   const words = useWords();
   const { reader, act, flow, also, tie, dropped } = reading;
-  const flows = useFlows().data;
-  const name = (flow: string) => flows?.find(({ id }) => id === flow)?.name || flow;
+  const name = useFlowNames();
   const values = runs.flatMap(({ reading }) =>
     Object.entries({ ...reading?.earlier, ...reading?.attached, ...reading?.values }),
   );

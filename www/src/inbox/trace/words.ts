@@ -35,7 +35,7 @@ export const useWords = dictionary({
     sources: "Fuentes",
     skills: "Skills",
     tools: "Herramientas",
-    worded: "Texto original que el modelo redactó",
+    worded: "Tu texto, antes de que el modelo lo redactara",
     notes: "Avisos",
     model: "Llamadas al modelo",
     purposes: {
@@ -82,7 +82,7 @@ export const useWords = dictionary({
     sources: "Sources",
     skills: "Skills",
     tools: "Tools",
-    worded: "Original text that the model worded",
+    worded: "Your text, before the model worded it",
     notes: "Notes",
     model: "Model calls",
     purposes: {

@@ -1,5 +1,6 @@
 import { useSession } from "../../session/session";
-import { kept } from "../kept";
+
+import { kept } from "../../ui/kept";
 import type { FlowFile, Scenario } from "../model/types";
 
 export interface Revision {
@@ -13,8 +14,8 @@ export function useKept(flow: string) {
   const { workspace, person } = useSession();
   const name = [workspace.id, person?.id ?? "key", flow];
   return {
-    work: kept<{ base: Revision; flow: FlowFile }>("unsaved", ...name),
-    scenario: kept<Scenario>("scenario", ...name),
+    work: kept<{ base: Revision; flow: FlowFile }>(["unsaved", ...name]),
+    scenario: kept<Scenario>(["scenario", ...name]),
   };
 }
 
