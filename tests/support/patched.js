@@ -1,6 +1,6 @@
 // The built Worker with a few lines added, to cause what no request can.
 
-import { appendFileSync, cpSync } from "node:fs";
+import { appendFileSync, cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "./server.js";
@@ -11,6 +11,7 @@ export const DIST = process.env.CAUCE_DIST ?? fileURLToPath(new URL("../../dist"
 export function patched(script) {
   const dist = temporaryFolder();
   cpSync(join(DIST, "edge"), join(dist, "edge"), { recursive: true });
+  for (const part of ["media", "www"]) symlinkSync(join(DIST, part), join(dist, part));
   appendFileSync(join(dist, "edge/index.js"), script);
   return { CAUCE_DIST: dist };
 }

@@ -21,6 +21,7 @@ enum Group {
     Edge,
     Editor,
     Voice,
+    Wide,
 }
 
 impl Bench {
@@ -30,6 +31,10 @@ impl Bench {
             Group::Editor => ("benches/editor.js", &[Part::Edge, Part::Www]),
             Group::Voice => ("benches/voice.js", &[Part::Voice]),
             Group::Edge => ("benches/edge.js", &[Part::Edge]),
+            Group::Wide => (
+                "benches/wide.js",
+                &[Part::Cli, Part::Edge, Part::Media, Part::Www, Part::Plugin, Part::Voice],
+            ),
         };
         build::parts(parts, Profile::Release)?;
         if matches!(self.group, Group::Engine) {
