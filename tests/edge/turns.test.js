@@ -124,11 +124,37 @@ describe("turns", { concurrency: true }, () => {
     assert.ok(!isOnDisk("mandarina77"));
   });
 
+  test("a sensitive value is masked in the turns before its flow too", async () => {
+    const answer = await talk(server, "early", "es pomelo42", "cambiar clave", "pomelo42");
+    const { items } = await server.call("GET", `/v1/conversations/${answer.conversation}/entries`);
+    assert.equal(items.at(-1).heard.text, "es •••");
+    assert.doesNotMatch(JSON.stringify(items), /pomelo42/);
+  });
+
   test("a response larger than a row is kept whole", async () => {
     const answer = await talk(server, "large", "quiero pagar", "55500001");
     assert.deepEqual(texts(answer), ["Pagá en https://pay.example/55500001"]);
     const { items } = await server.call("GET", `/v1/conversations/${answer.conversation}/entries`);
     assert.deepEqual(items[0].trace, answer.trace);
+  });
+
+  test("a ticket is listed with its customer's name and all that was attached", async () => {
+    const flow = { ...account(), id: "heavy" };
+    flow.nodes.middle.ok = "failed";
+    await server.install({ flows: [flow], agents: [{ ...AGENT, id: "heavy", flows: ["heavy"] }] });
+    for (const customer of ["a", "b", "c", "d"]) {
+      const identity = { name: `Ana ${customer}` };
+      await server.say("heavy", customer, "no tengo internet, dni 55500002", { identity });
+    }
+    await listed(server, "/v1/conversations?agent=heavy", 4);
+    const first = await server.call("GET", "/v1/tickets?agent=heavy");
+    const rest = await server.call("GET", `/v1/tickets?agent=heavy&after=${first.next}`);
+    const seen = ({ identity, attached }) => [identity.name, attached.found.notes.length];
+    assert.deepEqual([first.items.length, rest.next], [3, null]);
+    assert.deepEqual(
+      [...first.items, ...rest.items].map(seen),
+      ["d", "c", "b", "a"].map((customer) => [`Ana ${customer}`, 3 << 20]),
+    );
   });
 
   test("an attachment larger than a row comes back byte for byte, and never as a page", async () => {

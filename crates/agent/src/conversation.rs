@@ -1,17 +1,11 @@
 //! What is kept between one customer's turns with one agent.
 
 use cauce_flow::{Attachment, Run, Write};
-use cauce_json::Values;
+use cauce_json::{Values, is_default};
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use crate::{
-    Finished, Status,
-    files::{check_format, is_default},
-    reading::Said,
-    release::Versions,
-    text::clip,
-};
+use crate::{Finished, Status, files::check_format, reading::Said, release::Versions, text::clip};
 
 const MAX_LINES: usize = 12;
 const MAX_LINE_CHARS: usize = 2000;
@@ -52,7 +46,7 @@ pub struct Conversation {
     /// Sensitive values that `lines` may still hold.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) sensitive: Vec<String>,
-    /// Turns in a row that got nowhere.
+    /// Counts the signs, in a row, that the other side is a machine.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) strikes: u32,
     #[serde(skip_serializing_if = "is_default")]

@@ -1,3 +1,5 @@
+//! Secrets, and the settings that name them or params.
+
 use std::{collections::BTreeMap, fmt};
 
 use cauce_locale::{Phrase, phrase};

@@ -7,7 +7,7 @@ use cauce_json::{Json, Kind, Values, View};
 use cauce_locale::Phrase;
 use memchr::memmem::Finder;
 
-use crate::text::{hex, plain};
+use crate::text::plain;
 
 /// A shorter text is hidden only as a whole word, or `1234` would damage every id that holds it.
 const SHORT: usize = 8;
@@ -113,7 +113,7 @@ fn spellings(text: &str) -> Vec<Vec<u8>> {
     let mut forms: Vec<_> = layers.take(MAX_LAYERS).map(|layer| layer.bytes.into_owned()).collect();
     forms.push(text.replace(' ', "+").into());
     if bytes.len() >= 6 {
-        let hex = hex(bytes);
+        let hex = hex::encode(bytes);
         forms.extend([hex.to_uppercase().into(), hex.into()]);
         for shift in 0..3_usize {
             // Inside a longer base64 text, the letters at both ends depend on the neighbours.

@@ -27,6 +27,7 @@
 //! # Ok::<(), cauce_json::FileError>(())
 //! ```
 
+mod attachment;
 mod check;
 mod context;
 mod flow;
@@ -39,13 +40,14 @@ mod scenario;
 mod turn;
 mod variable;
 
+pub use attachment::{Attachment, is_off_a_product};
 pub use cauce_language::Choice;
 pub use check::{Catalog, Code, Finding, Graph, KnownTool, Problem, Severity, Uses, check};
 pub use context::{Context, Flows, Library, default_handoff};
 pub use flow::{Flow, MAX_FLOW_BYTES, MAX_NODES, MAX_VARIABLES};
 pub use node::Node;
 pub use outcome::{Message, Note, Outcome, Source, Status, Step, ToolUse, Wording};
-pub use reading::{Act, Attachment, Reading};
+pub use reading::{Act, Reading};
 pub use run::{Field, Run, Write};
 pub use scenario::{
     Expectation, Failure, FinalExpectation, Mock, Scenario, ScenarioTurn, SimulatedTurn,
@@ -53,7 +55,3 @@ pub use scenario::{
 };
 pub use turn::{Call, MAX_NODES_PER_TURN, Response, Turn};
 pub use variable::{Type, Variable};
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -1,11 +1,16 @@
 //! What a message means to a run, and reading that with no model.
 
-use cauce_json::{Json, Values};
+use cauce_json::{Json, Values, is_default};
 use cauce_language::{self as language, Awaited, Slot};
+use cauce_template::{Mention, What};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Node, Run, is_default, variable::hearing};
+use crate::{
+    Attachment, Context, Node, Run, Uses,
+    attachment::{self, has_shape},
+    variable::hearing,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -48,24 +53,11 @@ pub enum Act {
     Switch,
 }
 
-/// A file that came with a message, and what was read in it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "ReadAttachment")]
-pub struct Attachment {
-    /// The value for a `file` variable: `{id, mediaType, name, size}`.
-    pub file: Json,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub text: String,
-    /// Its barcodes and QR codes.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub codes: Vec<String>,
-}
-
-impl Attachment {
-    /// Codes come first, since they are exact.
-    fn texts(&self) -> impl Iterator<Item = &String> {
-        self.codes.iter().chain([&self.text]).filter(|text| !text.is_empty())
+impl Reading {
+    /// For when there is no knowledge to answer from: a question is then just an invalid answer.
+    #[must_use]
+    pub fn unanswered(self) -> Self {
+        Self { act: if self.act == Act::Question { Act::Answer } else { self.act }, ..self }
     }
 }
 
@@ -86,26 +78,19 @@ impl Run {
         }
         let awaited = slots.iter().position(|slot| Some(slot.name) == asked);
         let awaited = awaited.map(|slot| Awaited { slot, choices: self.choices() });
-        let hear = |text, awaited| language::read(text, &slots, awaited, hearing(context.setting));
         let named = |(slot, value): (usize, Json)| Some((slots.get(slot)?.name.to_owned(), value));
+        let hearing = hearing(context.setting);
 
-        let heard = hear(text, awaited);
-        let values: Values = heard.values.into_iter().filter_map(named).collect();
-        // Any product has a barcode, so only a pattern shows a code to be the awaited value.
-        let awaited_if = |fits: fn(&Slot) -> bool| {
-            awaited.filter(|it| it.choices.is_empty() && slots.get(it.slot).is_some_and(fits))
-        };
-        let (in_code, in_text) = (awaited_if(|slot| slot.pattern.is_some()), awaited_if(has_shape));
-        let codes = attachments.iter().flat_map(|it| &it.codes).filter(|_| in_code.is_some());
-        let texts = attachments.iter().map(|it| (&it.text, in_text));
-        let mut attached = Values::new();
-        for (text, awaited) in codes.map(|code| (code, in_code)).chain(texts) {
-            let found = hear(text, awaited).values;
-            let is_new = |(slot, _): &(usize, Json)| slots.get(*slot).is_some_and(|it| !it.filled);
-            for (name, value) in found.into_iter().filter(is_new).filter_map(named) {
-                attached.entry(name).or_insert(value);
-            }
+        let heard = language::read(text, &slots, awaited, hearing);
+        let mut values: Values = heard.values.into_iter().filter_map(named).collect();
+        if !heard.bare && self.contradicts_confirmation(text, &values, context) {
+            values.retain(|name, _| Some(name.as_str()) != asked);
         }
+        let unoffered = awaited.filter(|it| it.choices.is_empty()).map(|it| it.slot);
+        let attached = match attachments {
+            [] => Values::new(),
+            _ => attachment::values_in(attachments, &slots, unoffered, hearing),
+        };
         Reading {
             values,
             act: heard.act.into(),
@@ -117,6 +102,26 @@ impl Run {
         }
     }
 
+    /// "Sí, 51000" does not confirm 15000: a value that the question showed is given otherwise.
+    fn contradicts_confirmation(&self, text: &str, heard: &Values, context: &Context) -> bool {
+        let Some((flow, frame)) = self.innermost(context.library) else { return false };
+        let Some(node @ Node::Collect(collect)) = flow.nodes.get(&frame.node) else { return false };
+        let is_yes = heard.get(&collect.variable).and_then(|it| it.view().as_bool()) == Some(true);
+        let is_restated = |mention: &Mention| {
+            let What::Variable { expression, .. } = mention.what else { return None };
+            let (name, variable) = flow.variables.get_key_value(&expression.path.root)?;
+            let (held, slot) = (&frame.filled(name)?.0, variable.slot(name, false)?);
+            let awaited = Some(Awaited { slot: 0, choices: &[] }).filter(|_| has_shape(&slot));
+            let (_, said) =
+                language::read(text, &[slot], awaited, hearing(context.setting)).values.pop()?;
+            let is_unexplained = !variable.is_closed && heard.values().all(|it| *it != said);
+            Some(is_unexplained && !variable.is_same(held.view(), said.view()))
+        };
+        collect.always_ask
+            && is_yes
+            && Uses::of(node, flow).mentions.iter().any(|it| is_restated(it) == Some(true))
+    }
+
     fn texts_to_extract(&self, text: &str, files: &[Attachment], context: &Context) -> Vec<String> {
         let flows = self.frames.iter().filter_map(|frame| context.library.flow(&frame.flow));
         let mut nodes = flows.flat_map(|flow| flow.nodes.values());
@@ -126,11 +131,6 @@ impl Run {
         let attached = files.iter().flat_map(Attachment::texts).cloned();
         [text.to_owned()].into_iter().chain(attached).collect()
     }
-}
-
-/// Whether its value can be told from the text around it.
-pub(crate) fn has_shape(slot: &Slot) -> bool {
-    slot.pattern.is_some() || !matches!(slot.kind, language::Kind::Text | language::Kind::Boolean)
 }
 
 impl From<language::Act> for Act {

@@ -1,12 +1,12 @@
 //! What is kept of a flow between turns.
 
-use cauce_json::{Json, Values};
+use cauce_json::{Json, Values, is_default};
 use cauce_language::Choice;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Flow, Library, Node, Variable, frame::Frame, is_default};
+use crate::{Context, Flow, Library, Node, Variable, frame::Frame};
 
 /// So that a handoff never depends on the customer writing again.
 const MINUTES_BEFORE_HANDOFF: f64 = 10.0;

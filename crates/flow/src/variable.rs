@@ -2,12 +2,12 @@
 
 use cauce_json::{Json, Kind, View, plain_decimal};
 use cauce_language::{self as language, Slot};
-use cauce_pattern::{Pattern, PatternError};
-use cauce_template::{Setting, read_day};
+use cauce_pattern::{Pattern, PatternError, Work};
+use cauce_template::{Setting, as_text, equal, read_day};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Variable {
     pub r#type: Type,
@@ -74,47 +74,64 @@ impl Variable {
 
     /// The stored form of a value from a reading, memory or identity, if it passes.
     pub fn accept(&self, value: &Json, setting: &Setting) -> Option<Json> {
+        self.accept_within(value, setting, &mut Work::default())
+    }
+
+    /// The same for one of many values, which share their pattern work.
+    pub(crate) fn accept_within(
+        &self,
+        value: &Json,
+        setting: &Setting,
+        work: &mut Work,
+    ) -> Option<Json> {
         let view = value.view();
         let fits = match self.r#type {
             Type::List => view.kind() == Kind::List,
             Type::Object => view.kind() == Kind::Object,
             Type::File => ["id", "mediaType"].iter().all(|field| view.get(field).is_some()),
-            _ => return self.slot("", false)?.accept(view, hearing(setting)),
+            Type::Phone if view.kind() == Kind::Number => {
+                return self.accept_within(&view.source().into(), setting, work);
+            }
+            _ => return self.slot("", false)?.accept_within(view, hearing(setting), work),
         };
         fits.then(|| value.clone())
     }
 
     /// The same for what a template or an API gave, which is data and not a sentence to search.
-    pub(crate) fn hold(&self, value: &Json, setting: &Setting) -> Option<Json> {
-        let text = value.view().as_text();
-        if self.r#type == Type::Date
-            && let Some(day) = text.as_deref().and_then(|text| read_day(text, setting))
-        {
-            return self.accept(&Json::from(&*day.to_string()), setting);
-        }
-        match (self.r#type, text) {
-            (Type::Text, Some(_)) if self.pattern.is_none() => Some(value.clone()),
-            (Type::Text, None) => self.accept(&Json::from(&*value.view().as_number()?), setting),
-            (Type::Number, Some(text)) if plain_decimal(text.trim()).is_some() => {
-                self.accept(&Json::parse(plain_decimal(text.trim())?).ok()?, setting)
-            }
+    pub(crate) fn hold(&self, value: &Json, setting: &Setting, work: &mut Work) -> Option<Json> {
+        let view = value.view();
+        let mut accept = |value: &Json| self.accept_within(value, setting, work);
+        let Some(text) = view.as_text() else {
+            let is_shown = matches!(view.kind(), Kind::Number | Kind::Boolean);
+            return match self.r#type {
+                Type::Text if is_shown => accept(&Json::from(&*as_text(view))),
+                _ => accept(value),
+            };
+        };
+        match (self.r#type, plain_decimal(text.trim())) {
+            (Type::Text, _) if self.pattern.is_none() => Some(value.clone()),
+            (Type::Text, _) => accept(value),
+            (Type::Number, Some(number)) => accept(&Json::parse(number).ok()?),
             // A reader would find 500 in `ERR-500`, and take `5` for the coming fifth.
-            (Type::Number, Some(text)) if text.contains(char::is_alphabetic) => None,
-            (Type::Date, Some(text)) if plain_decimal(text.trim()).is_some() => None,
-            (kind, Some(text)) if kind != Type::Text && is_prose(&text) => None,
-            _ => self.accept(value, setting),
+            (Type::Number, None) if text.contains(char::is_alphabetic) => None,
+            (Type::Date, Some(_)) => None,
+            (Type::Date, None) if let Some(day) = read_day(&text, setting) => {
+                accept(&Json::from(&*day.to_string()))
+            }
+            _ if is_prose(&text) => None,
+            _ => accept(value),
         }
     }
 
     /// Whether a new value only spells the old one differently.
     pub(crate) fn is_same(&self, old: View, new: View) -> bool {
         let characters = |id: View| {
-            let text = cauce_template::as_text(id).to_uppercase();
+            let text = as_text(id).to_uppercase();
             text.replace(|character: char| !character.is_alphanumeric(), "")
         };
         match self.r#type {
             Type::Document => characters(old) == characters(new),
-            _ => cauce_template::equal(old, new),
+            _ => equal(old, new),
         }
     }
 }

@@ -112,7 +112,7 @@ impl Serialize for View<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.as_text() {
             Some(text) => serializer.serialize_str(&text),
-            None => RawValue::from_string(self.to_string())
+            None => serde_json::from_str::<&RawValue>(&self.compact())
                 .map_err(ser::Error::custom)?
                 .serialize(serializer),
         }

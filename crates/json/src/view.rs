@@ -170,6 +170,18 @@ impl<'a> View<'a> {
         (0..self.tokens.len()).filter_map(move |at| self.take(&mut self.tokens.get(at..)?))
     }
 
+    /// Those of them that are neither lists nor objects.
+    pub(crate) fn leaves(self) -> impl Iterator<Item = Self> {
+        let all = self.tokens.iter().map(move |it| Self { tokens: slice::from_ref(it), ..self });
+        all.filter(|it| !matches!(it.kind(), Kind::List | Kind::Object))
+    }
+
+    /// Whether a text has an escape, or a number an exponent.
+    #[inline]
+    pub(crate) fn is_encoded(self) -> bool {
+        self.token().encoded
+    }
+
     #[inline]
     fn inside(self, kind: Kind) -> &'a [Token] {
         match self.tokens {
@@ -192,6 +204,14 @@ impl<'a> View<'a> {
     }
 }
 
+/// A text without its quotes, nothing for null, and JSON for the rest.
+pub fn plain(value: View) -> String {
+    match value.kind() {
+        Kind::Null => String::new(),
+        _ => value.as_text().unwrap_or_else(|| value.compact()).into_owned(),
+    }
+}
+
 /// `==` is a call that goes byte by byte in WebAssembly, and most keys fit two overlapping words.
 #[inline(always)]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
@@ -205,34 +225,6 @@ fn same_bytes(left: &[u8], right: &[u8]) -> bool {
 #[cold]
 fn unescape(source: &str) -> String {
     escape::characters(source).map(|(letter, _)| letter).collect()
-}
-
-/// Compact JSON, which does not depend on how the value was spaced or escaped.
-impl fmt::Display for View<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let comma = |position| if position == 0 { "" } else { "," };
-        match (self.kind(), self.token().encoded) {
-            (Kind::List, _) => {
-                out.write_str("[")?;
-                for (position, item) in self.items().enumerate() {
-                    write!(out, "{}{item}", comma(position))?;
-                }
-                out.write_str("]")
-            }
-            (Kind::Object, _) => {
-                out.write_str("{")?;
-                for (position, (key, value)) in self.members().enumerate() {
-                    write!(out, "{}{key}:{value}", comma(position))?;
-                }
-                out.write_str("}")
-            }
-            (Kind::Text, true) => {
-                out.write_str(&serde_json::to_string(&self.as_text()).map_err(|_| fmt::Error)?)
-            }
-            (Kind::Number, false) => out.write_str(&self.as_number().unwrap_or_default()),
-            _ => out.write_str(self.source()),
-        }
-    }
 }
 
 impl fmt::Debug for View<'_> {

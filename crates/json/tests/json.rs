@@ -22,6 +22,13 @@ fn any_value(rng: &mut Rng, depth: u32) -> Value {
 }
 
 #[test]
+fn other_spellings_give_the_same_compact_text() {
+    let written = r#"[ "\u00f1\/", "\\u \"", 1.50, -0, 1e2, { "\u0061" : [ ] } ]"#;
+    let compact = r#"["ñ/","\\u \"",1.5,0,1e2,{"a":[]}]"#;
+    assert_eq!(Json::parse(written).unwrap().to_string(), compact);
+}
+
+#[test]
 fn any_spacing_gives_the_same_compact_text() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..2000 {

@@ -59,7 +59,7 @@ fn searching(random: &mut Rng, passages: usize) {
     let build = || Knowledge::new([("", document.as_str())]);
     time(&format!("index {passages} passages"), build);
     let (knowledge, question) = (build(), prose(random, 8));
-    time("  search 8 words", || knowledge.search(&question, 5));
+    time("  search 8 words", || knowledge.search(&question, 5, |_| true));
 }
 
 fn reading(context: Context) {

@@ -19,7 +19,7 @@ mod slot;
 mod values;
 mod words;
 
-pub use evidence::{Fact, FactKind, facts, is_said, unsupported};
+pub use evidence::{Fact, FactKind, facts, is_said, spelled, unsupported};
 pub use knowledge::{Hit, Knowledge, Passage};
 pub use reader::{Act, Awaited, Choice, Heard, read};
 pub use router::{Confusion, Ranked, Route, Router, Topic};

@@ -45,8 +45,13 @@ impl Slot<'_> {
     /// The stored form of a value from a model, memory or identity, unless it fails its type or
     /// pattern. A stored form passes unchanged in every locale.
     pub fn accept(&self, value: View, context: Context) -> Option<Json> {
+        self.accept_within(value, context, &mut Work::default())
+    }
+
+    /// [`Self::accept`], for one of many values that share their pattern work.
+    pub fn accept_within(&self, value: View, context: Context, work: &mut Work) -> Option<Json> {
         let Some(text) = value.as_text() else {
-            return self.accept_literal(value);
+            return self.accept_literal(value, work);
         };
         let text = text.trim();
         let is_stored = match self.kind {
@@ -56,14 +61,14 @@ impl Slot<'_> {
             _ => false,
         };
         if is_stored {
-            return self.store(&self.fit(text.to_owned(), &mut Work::default())?);
+            return self.store(&self.fit(text.to_owned(), work)?);
         }
-        let found = self.candidates(&Message::new(text, context));
+        let found = self.candidates(&Message::new(text, context), work);
         self.store(sole(found.iter().map(|found| &found.value))?)
     }
 
-    fn accept_literal(&self, value: View) -> Option<Json> {
-        let fit = |text| self.fit(text, &mut Work::default());
+    fn accept_literal(&self, value: View, work: &mut Work) -> Option<Json> {
+        let mut fit = |text| self.fit(text, work);
         match self.kind {
             Kind::Number => fit(value.as_number()?.into()).map(|_| value.to_json()),
             Kind::Boolean => fit(value.as_bool()?.to_string()).map(|_| value.to_json()),
@@ -76,13 +81,11 @@ impl Slot<'_> {
     }
 
     /// Everything in the message that has this slot's type and pattern.
-    pub(crate) fn candidates(&self, message: &Message) -> Vec<Found> {
+    pub(crate) fn candidates(&self, message: &Message, work: &mut Work) -> Vec<Found> {
         if let (Kind::Text, Some(pattern)) = (self.kind, self.pattern) {
-            return values::matches(message, pattern);
+            return values::matches(message, pattern, work);
         }
-        // Shared, or a message could multiply a slow pattern's cost by its number of values.
-        let mut work = Work::default();
-        let fit = |found: Found| Some(Found { value: self.fit(found.value, &mut work)?, ..found });
+        let fit = |found: Found| Some(Found { value: self.fit(found.value, work)?, ..found });
         values::find(self.kind, message).into_iter().filter_map(fit).collect()
     }
 

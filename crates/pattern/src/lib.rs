@@ -91,9 +91,18 @@ impl Pattern {
 
     /// The byte range of every match. One that holds half an emoji is widened to all of it.
     pub fn find_all(&self, text: &str) -> Result<Vec<Range<usize>>, PatternError> {
+        self.find_all_within(text, &mut Work::default())
+    }
+
+    /// [`Self::find_all`], drawing on work that several operations share.
+    pub fn find_all_within(
+        &self,
+        text: &str,
+        work: &mut Work,
+    ) -> Result<Vec<Range<usize>>, PatternError> {
         let subject = units::split(text);
         let mut ranges = Vec::new();
-        self.each_match(&subject, &mut Work::default(), |range, _, _| {
+        self.each_match(&subject, work, |range, _, _| {
             ranges.push(range);
             Ok(())
         })?;

@@ -25,6 +25,10 @@ impl Work {
         Self { reserve: reserve / parts as u64, steps: steps / parts }
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.steps == 0
+    }
+
     pub(crate) fn reserve(&mut self, worst_case: u64) -> bool {
         let left = self.reserve.checked_sub(worst_case);
         self.reserve = left.unwrap_or(self.reserve);

@@ -170,6 +170,10 @@ impl Scope<'_> {
             Test::Contains(value) => match self.operand(value, item)? {
                 value if value.is_empty() || subject.is_empty() => Ok(false),
                 value if subject.kind() == Kind::List => self.has(subject, &value),
+                _ if subject.kind() == Kind::Object => Err(Error::expected(
+                    phrase!("a list or a text", "una lista o un texto"),
+                    &subject,
+                )),
                 value => Ok(fold(&self.read(&subject)?).contains(&fold(&value.text()))),
             },
             Test::In(list) => self.has(self.operand(list, item)?, &subject),

@@ -15,6 +15,8 @@ use crate::{Error, Setting, value::Value};
 /// As seconds this would be past the year 5000, and as milliseconds it is 1973.
 const MILLISECONDS_FROM: i64 = 100_000_000_000;
 const FIELDS: [&str; 7] = ["YYYY", "MMMM", "MM", "DD", "dddd", "HH", "mm"];
+const FOREIGN_FIELDS: [&str; 11] =
+    ["yyyy", "yy", "YY", "aaaa", "AAAA", "M", "D", "dd", "ddd", "hh", "ss"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DateStyle {
@@ -28,10 +30,7 @@ impl DateStyle {
         match style {
             "long" => Some(Self::Long),
             "iso" => Some(Self::Pattern("YYYY-MM-DD".into())),
-            _ => FIELDS
-                .iter()
-                .any(|field| style.contains(field))
-                .then(|| Self::Pattern(style.into())),
+            _ => is_pattern(style).then(|| Self::Pattern(style.into())),
         }
     }
 
@@ -67,6 +66,15 @@ impl DateStyle {
         }
         text
     }
+}
+
+/// Whether it has a field, and none spelled as other software does, like `dd/mm/yyyy`.
+fn is_pattern(style: &str) -> bool {
+    let prose = FIELDS.iter().fold(style.to_owned(), |rest, field| rest.replace(field, " "));
+    let mut words = prose.split(|letter: char| !letter.is_alphabetic());
+    let has = |field| style.split(|it: char| !it.is_alphabetic()).any(|word| word == field);
+    let means_month = has("mm") && !style.contains("HH") && (has("DD") || has("YYYY"));
+    prose != style && !means_month && !words.any(|word| FOREIGN_FIELDS.contains(&word))
 }
 
 /// The local time of `YYYY-MM-DD`, alone or with a time and an optional offset.

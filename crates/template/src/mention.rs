@@ -1,7 +1,11 @@
 //! What a template reads and what is wrong with it, for a checker.
 
+use cauce_json::Kind;
+use cauce_locale::{Phrase, phrase};
+
 use crate::{
-    Condition, Expression, Filter, Operand, Part, RESERVED, Structure, SyntaxError, Template, Test,
+    Comparison, Condition, Expression, Filter, Operand, Part, RESERVED, Setting, Structure,
+    SyntaxError, Template, Test, read_day, value::Value,
 };
 
 pub struct Mention<'a> {
@@ -18,6 +22,8 @@ pub enum What<'a> {
     },
     BadTemplate(&'a SyntaxError),
     BadPattern(&'a SyntaxError),
+    /// A literal that would be an error whenever it is compared.
+    BadValue(Phrase),
 }
 
 pub type Mentions<'a> = Vec<Mention<'a>>;
@@ -61,7 +67,13 @@ impl Inspect for Expression {
         }
         for filter in &self.filters {
             match filter {
-                Filter::Where { value, .. } => value.mention(field, has_item, found),
+                Filter::Where { comparison, value, .. } => {
+                    value.mention(field, has_item, found);
+                    let flaw = value
+                        .as_literal()
+                        .and_then(|text| unordered(*comparison, text.to_owned().into()));
+                    flaw.into_iter().for_each(|flaw| add(found, field, What::BadValue(flaw)));
+                }
                 Filter::Each(template) => template.mention(field, true, found),
                 Filter::Default(template) => {
                     not_needed(found, first);
@@ -118,6 +130,9 @@ impl Inspect for Condition {
             Self::Incomplete(error) => add(found, field, What::BadTemplate(error)),
             Self::Test { subject, test } => {
                 subject.mention(&inside("var"), has_item, found);
+                if let Some(flaw) = test.flaw() {
+                    add(found, &inside("value"), What::BadValue(flaw));
+                }
                 match test {
                     Test::Compare(_, value)
                     | Test::Contains(value)
@@ -140,4 +155,47 @@ impl Inspect for Condition {
         }
         not_needed(found, first);
     }
+}
+
+impl Test {
+    /// What is wrong with its value, if that has no markers.
+    fn flaw(&self) -> Option<Phrase> {
+        match self {
+            Self::Compare(comparison, value) => unordered(*comparison, literal(value)?),
+            Self::In(value) => (literal(value)?.kind() != Kind::List)
+                .then(|| phrase!("`in` takes a list of values", "`in` lleva una lista de valores")),
+            Self::Day(_, value) => {
+                let value = literal(value)?;
+                let text = value.text();
+                read_day(&text, &Setting::default()).is_none().then(|| {
+                    phrase!(
+                        "`{text}` is not a date; write it like 2027-03-10, today or today-30d",
+                        "`{text}` no es una fecha; escríbela como 2027-03-10, today o today-30d"
+                    )
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A single value with no markers. An empty one is never an error.
+fn literal(structure: &Structure) -> Option<Value<'_>> {
+    let value = match structure {
+        Structure::Literal(json) => Value::Json(json.view()),
+        Structure::Text(template) => Value::Text(template.as_literal()?.into()),
+        Structure::List(_) | Structure::Object(_) => return None,
+    };
+    (!value.is_empty()).then_some(value)
+}
+
+/// Only numbers are greater or less.
+fn unordered(comparison: Comparison, value: Value) -> Option<Phrase> {
+    comparison.holds(&value, &value).is_err().then(|| {
+        let text = value.text();
+        phrase!(
+            "`{text}` is not a number; write it like 1500.50",
+            "`{text}` no es un número; escríbelo como 1500.50"
+        )
+    })
 }

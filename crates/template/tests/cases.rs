@@ -45,3 +45,23 @@ fn reaching_far_for_every_item_is_too_much_work() {
         assert!(render(far).unwrap_err().contains("too much work"));
     }
 }
+
+#[test]
+fn a_likely_slip_is_found_when_compiling() {
+    let error = |filter: &str| Template::new(&format!("{{{{a | {filter}}}}}")).error().cloned();
+    for style in ["dd/mm", "DD/mm/YYYY", "DD/MM/yyyy", "DD/MM/YY", "D MMMM", "DD MMM", "hh:mm"] {
+        assert!(error(&format!("date:{style}")).is_some(), "{style}");
+    }
+    for style in ["dddd DD de MMMM y HH:mm hs", "HHhmm", "YYYYMMDD", "mm", "YYYY-MM-DDTHH:mm"] {
+        assert_eq!(error(&format!("date:{style}")), None, "{style}");
+    }
+    assert!(error("each:{{item.id}}").unwrap().message.contains("double quotes"));
+    assert!(error("zzz").unwrap().help.unwrap().starts_with("use one of count, sum"));
+}
+
+#[test]
+fn an_object_contains_nothing() {
+    let condition = read_file(r#"{"var": "a", "op": "contains", "value": "id"}"#).unwrap();
+    let data = Json::parse(r#"{"a": {"id": 1}}"#).unwrap();
+    assert!(Scope::new(&data.view(), &Setting::default()).test(&condition).is_err());
+}

@@ -61,10 +61,6 @@ impl Executor {
         self.tasks.retain(|task| task.id != id);
     }
 
-    pub fn is_running(&self, id: TaskId) -> bool {
-        self.tasks.iter().any(|task| task.id == id)
-    }
-
     pub fn is_idle(&self) -> bool {
         self.tasks.is_empty()
     }

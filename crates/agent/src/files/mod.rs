@@ -5,12 +5,14 @@ use cauce_locale::{Phrase, phrase};
 mod agent;
 mod hours;
 mod model;
+mod prices;
 mod skill;
 mod tool;
 
 pub use agent::Agent;
 pub use hours::{Hours, Shift};
 pub use model::{ModelSettings, Provider};
+pub use prices::{Cost, Prices};
 pub use skill::{Document, Skill};
 pub use tool::{Auth, ClientAuth, Encoding, Method, Param, ParamType, Tool, ToolKind};
 
@@ -64,8 +66,4 @@ pub(crate) fn check_format(format: u32) -> Result<(), SetupError> {
             "esta versión lee `format` 1, no {other}"
         ))),
     }
-}
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

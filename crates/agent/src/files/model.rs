@@ -3,11 +3,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{SecretUse, SetupError, check_timeout};
+use super::{Prices, SecretUse, SetupError, check_timeout};
 use crate::{markers::Marked, network::web_url};
 
 /// The language model that reads messages and words replies.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ModelSettings {
     pub provider: Provider,
@@ -27,6 +27,8 @@ pub struct ModelSettings {
     /// The same provider's model for voice notes. Anthropic has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcription_model: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prices: Option<Prices>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +52,7 @@ impl ModelSettings {
             timeout_ms: None,
             reasoning_effort: None,
             transcription_model: None,
+            prices: None,
         }
     }
 
@@ -58,6 +61,7 @@ impl ModelSettings {
             return Err(SetupError(phrase!("`name` is empty", "`name` está vacío")));
         }
         check_timeout(self.timeout_ms)?;
+        self.prices.iter().try_for_each(Prices::check)?;
         self.base()?;
         self.key().map(drop)
     }

@@ -1,3 +1,6 @@
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,8 +60,30 @@ pub struct Document {
 }
 
 impl Document {
-    /// Whether a link names the document with this id. It may leave out the file's extension.
-    pub fn is_named(id: &str, link: &str) -> bool {
-        id == link || id.rsplit_once('.').is_some_and(|(stem, _)| stem == link)
+    /// What a link may call the document with this id: it may leave out the file's extension.
+    pub fn names(id: &str) -> impl Iterator<Item = &str> {
+        [id].into_iter().chain(id.rsplit_once('.').map(|(stem, _)| stem))
+    }
+
+    /// The id that each name leads to: the same one if there is, or else the first.
+    pub fn by_name<'a>(ids: impl Iterator<Item = &'a str>) -> HashMap<&'a str, &'a str> {
+        let mut by_name = HashMap::new();
+        for id in ids {
+            for name in Self::names(id) {
+                by_name.entry(name).or_insert(id);
+            }
+            by_name.insert(id, id);
+        }
+        by_name
+    }
+
+    /// Those of the ids that the links lead to, in their order and once each.
+    pub fn linked<'a>(
+        ids: impl Iterator<Item = &'a str>,
+        links: &[String],
+    ) -> impl Iterator<Item = &'a str> {
+        let by_name = Self::by_name(ids);
+        let linked = links.iter().filter_map(|link| by_name.get(link.as_str()).copied());
+        linked.collect::<IndexSet<_>>().into_iter()
     }
 }

@@ -1,10 +1,10 @@
-use cauce_json::Json;
+use cauce_json::{Json, is_default};
 use cauce_locale::phrase;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{SecretUse, SetupError, check_format, check_timeout, is_default};
+use super::{SecretUse, SetupError, check_format, check_timeout};
 use crate::tools::Endpoint;
 
 /// Something that an action or the model can call: an HTTP endpoint, or a table.

@@ -1,3 +1,5 @@
+//! What is said to a model and what it answers, in no provider's format.
+
 use std::ops::AddAssign;
 
 use cauce_json::Json;

@@ -1,3 +1,5 @@
+//! Server-sent events.
+
 use cauce_json::{Json, View};
 use cauce_locale::phrase;
 use futures_util::StreamExt;

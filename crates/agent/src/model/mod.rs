@@ -96,6 +96,10 @@ impl Model {
         &self.settings.name
     }
 
+    pub fn cost(&self, usage: Usage) -> Option<crate::Cost> {
+        self.settings.prices.as_ref().map(|prices| prices.of(usage))
+    }
+
     /// Why no request could succeed, if that is known without sending one.
     pub fn obstacle(&self) -> Option<&Phrase> {
         self.key.as_ref().err()

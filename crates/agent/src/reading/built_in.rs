@@ -18,7 +18,9 @@ impl Turn<'_> {
         let Standing { run, library, plain } = standing;
         let act = match plain.act {
             // A question that nothing answers is just an invalid answer.
-            Act::Question if self.release.quote(&said.text).is_none() => Act::Answer,
+            Act::Question if self.release.quote(&said.text, self.persona.knowledge).is_none() => {
+                Act::Answer
+            }
             act => act,
         };
         let gave_nothing = plain.values.is_empty() && said.attachments.is_empty();
@@ -35,7 +37,7 @@ impl Turn<'_> {
     }
 
     fn routed(&self, text: &str) -> ReadingTrace {
-        let id = |position| self.release.flow_at(position).map(str::to_owned);
+        let id = |at| self.release.flow_at(at).filter(|id| self.may_start(id)).map(str::to_owned);
         let (flow, also, tie) = match self.release.router().route(text) {
             Route::None => (None, None, None),
             Route::One(flow) => (id(flow), None, None),

@@ -1,7 +1,7 @@
 //! The model proposes, and code decides: each value must fit its variable, and be found in what
 //! the customer sent.
 
-use cauce_flow::{Act, Field, Reading, Type, Variable};
+use cauce_flow::{Act, Field, Reading, Type, Variable, is_off_a_product};
 use cauce_json::{Json, View};
 use cauce_language::{facts, is_said};
 use cauce_locale::{Phrase, fold, phrase, same_text};
@@ -12,7 +12,7 @@ use crate::{Dropped, text::plain, turn::Turn};
 /// Shorter words are in any message.
 const TELLING_LETTERS: usize = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Place {
     Message,
     Attachment,
@@ -24,6 +24,8 @@ struct Evidence<'a> {
     standing: Standing<'a>,
     act: Act,
     texts: Vec<(Place, String)>,
+    /// The barcodes among the attachments of those texts.
+    codes: Vec<&'a String>,
 }
 
 impl Turn<'_> {
@@ -39,7 +41,9 @@ impl Turn<'_> {
         texts.push((Place::Attachment, describe("", &said.attachments)));
         let earlier = self.conversation.customer_lines();
         texts.extend(earlier.map(|line| (Place::Earlier, line.with_attachments())));
-        let evidence = Evidence { turn: self, standing, act, texts };
+        let attachments = self.conversation.customer_lines().flat_map(|line| &line.attachments);
+        let codes = attachments.chain(&said.attachments).flat_map(|it| &it.codes).collect();
+        let evidence = Evidence { turn: self, standing, act, texts, codes };
 
         let mut reading = Reading { act, values: Default::default(), ..plain.clone() };
         // The model has read the message, so `extract` is left only the attachments.
@@ -112,7 +116,9 @@ impl Evidence<'_> {
         })?;
         let found = self.texts.iter().find_map(|(place, text)| {
             let value = values.iter().find(|value| self.holds(text, variable, value.view()))?;
-            Some((*place, value.clone()))
+            let is_stray = |slot| is_off_a_product(&slot, value, self.codes.iter().copied());
+            let slot = variable.slot(field.name, false).filter(|_| *place != Place::Message);
+            (!slot.is_some_and(is_stray)).then(|| (*place, value.clone()))
         });
         let is_exact = variable.pattern.is_some()
             || matches!(variable.r#type, Type::Document | Type::Number | Type::Email | Type::Phone);

@@ -11,7 +11,7 @@ use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use prompt::transcript;
-pub use trial::Occasion;
+pub use trial::{ModelWork, Occasion};
 
 use crate::{Purpose, Reader, ReadingTrace, text::plain, turn::Turn};
 
@@ -113,9 +113,8 @@ impl Turn<'_> {
 
         let current = standing.map(|standing| standing.run.flow());
         let named = |field| answer.view().get(field).map(plain);
-        let other = |field| {
-            named(field).filter(|id| self.release.has_flow(id) && Some(id.as_str()) != current)
-        };
+        let other =
+            |field| named(field).filter(|id| self.may_start(id) && Some(id.as_str()) != current);
         let leaves = current.is_none() || matches!(act, Act::Switch | Act::Abandon);
         let asked = other("flow").filter(|_| leaves);
         let [also, tie] =

@@ -1,5 +1,7 @@
 //! An agent with all that it needs, compiled once.
 
+mod published;
+mod shelf;
 mod versions;
 mod workspace;
 
@@ -8,18 +10,19 @@ use std::{
     sync::{Arc, Mutex, OnceLock},
 };
 
-use cauce_flow::{Flow, Library};
-use cauce_language::{Knowledge, Passage, Route, Router, Topic};
+use cauce_flow::{Flow, Library, Variable};
+use cauce_language::{Passage, Route, Router, Topic};
 use cauce_template::Setting;
 use indexmap::{IndexMap, IndexSet};
 use jiff::Timestamp;
 
 pub(crate) use versions::{Pinned, Versions, family};
-pub use workspace::{Bundle, Published, Workspace, WorkspaceError};
+pub use workspace::{Bundle, Workspace, WorkspaceError};
 
-use crate::{
-    Agent, Document, Model, Network, Secrets, SetupError, Skill, Toolbox, files::check_format,
-};
+pub use published::Published;
+use shelf::Shelf;
+
+use crate::{Agent, Model, Network, Secrets, SetupError, Skill, Toolbox, files::check_format};
 
 /// The most flows, skills and passages that one prompt holds.
 const MAX_FLOWS_SHOWN: usize = 24;
@@ -31,44 +34,73 @@ pub(crate) const FLOWS_IN_FULL: usize = 8;
 /// The indexes are built by the first turn that needs them.
 pub struct Release {
     agent: Agent,
-    flows: IndexMap<String, (u32, Flow)>,
+    flows: IndexMap<String, (u32, Arc<Flow>)>,
     /// The flows that a message can start, in the router's order.
     linked: IndexSet<String>,
     older: Mutex<BTreeMap<(String, u32), Arc<Flow>>>,
     toolbox: Toolbox,
     model: Option<Model>,
     skills: Vec<Skill>,
-    documents: Vec<Document>,
-    router: OnceLock<Router>,
+    shelf: Arc<Shelf>,
+    router: Arc<OnceLock<Router>>,
     skill_router: OnceLock<Router>,
-    knowledge: OnceLock<Knowledge>,
+    sensitive: OnceLock<Vec<(String, Variable)>>,
 }
 
 impl Release {
     pub fn new(bundle: Bundle, secrets: Secrets, network: Network) -> Result<Self, SetupError> {
+        Self::after(None, bundle, secrets, network)
+    }
+
+    /// Takes from the release that it replaces the flows that are the same, and the router if it
+    /// would learn the same.
+    pub fn after(
+        old: Option<&Self>,
+        bundle: Bundle,
+        secrets: Secrets,
+        network: Network,
+    ) -> Result<Self, SetupError> {
         let Bundle { format, agent, flows, tools, skills, knowledge } = bundle;
         check_format(format)?;
         agent.check()?;
         let compile = |(id, published): (String, Published)| {
-            let flow = published.compile(&id)?;
+            let known = old.and_then(|old| old.flows.get(&id)).map(|(_, flow)| flow.clone());
+            let same = known.filter(|flow| flow.text() == published.text());
+            let flow = same.map_or_else(|| workspace::compile(&id, &published), Ok)?;
             Ok((flow.id.clone(), (published.version, flow)))
         };
         let flows: IndexMap<_, _> =
             flows.into_iter().map(compile).collect::<Result<_, SetupError>>()?;
         let model = agent.model.as_ref().map(|model| Model::new(model, &secrets, &network));
-        Ok(Self {
+        let release = Self {
             linked: agent.flows.iter().filter(|id| flows.contains_key(*id)).cloned().collect(),
             model: model.transpose()?,
             toolbox: Toolbox::new(tools, secrets, network)?,
             agent,
             flows,
             skills,
-            documents: knowledge,
+            shelf: Shelf::new(knowledge).into(),
             older: Mutex::default(),
-            router: OnceLock::new(),
+            router: Arc::default(),
             skill_router: OnceLock::new(),
-            knowledge: OnceLock::new(),
+            sensitive: OnceLock::new(),
+        };
+        Ok(match old.filter(|old| old.topics().eq(release.topics())) {
+            Some(old) => Self { router: old.router.clone(), ..release },
+            None => release,
         })
+    }
+
+    /// With another release's documents, and their index, in place of its own.
+    #[must_use]
+    pub fn with_documents_of(self, other: &Self) -> Self {
+        Self { shelf: other.shelf.clone(), ..self }
+    }
+
+    /// Builds the indexes now, rather than in a turn.
+    pub fn prepare(&self) {
+        self.router();
+        self.shelf.knowledge();
     }
 
     /// A release whose tools are called through [`Host::call_tool`](crate::Host::call_tool).
@@ -113,15 +145,28 @@ impl Release {
         self.linked.contains(id)
     }
 
+    /// Those of all its flows, once each.
+    pub(crate) fn sensitive_variables(&self) -> &[(String, Variable)] {
+        self.sensitive.get_or_init(|| {
+            let mut distinct = Vec::new();
+            for (name, variable) in self.flows.values().flat_map(|(_, flow)| &flow.variables) {
+                let is_it =
+                    |(other, known): &(String, Variable)| other == name && known == variable;
+                if variable.sensitive && !distinct.iter().any(is_it) {
+                    distinct.push((name.clone(), variable.clone()));
+                }
+            }
+            distinct
+        })
+    }
+
     /// Knows the flows by their position in [`Release::flows`].
     pub fn router(&self) -> &Router {
-        self.router.get_or_init(|| {
-            Router::new(self.flows().map(|flow| Topic {
-                name: &flow.name,
-                when: &flow.when,
-                examples: &flow.examples,
-            }))
-        })
+        self.router.get_or_init(|| Router::new(self.topics()))
+    }
+
+    fn topics(&self) -> impl Iterator<Item = Topic<'_>> {
+        self.flows().map(|it| Topic { name: &it.name, when: &it.when, examples: &it.examples })
     }
 
     /// The flow that the built-in reader picks for a message.
@@ -176,29 +221,18 @@ impl Release {
     }
 
     pub fn has_knowledge(&self) -> bool {
-        !self.documents.is_empty()
-    }
-
-    pub fn knowledge(&self) -> &Knowledge {
-        self.knowledge.get_or_init(|| {
-            Knowledge::new(self.documents.iter().map(|it| (it.id.as_str(), it.text.as_str())))
-        })
+        !self.shelf.documents.is_empty()
     }
 
     /// The passages worth showing to a model, best first, from all documents or from `only` some.
     pub fn search(&self, question: &str, only: Option<&[String]>) -> Vec<&Passage> {
-        let limit = if only.is_some() { usize::MAX } else { MAX_PASSAGES_SHOWN };
-        let passages = self.knowledge().search(question, limit).into_iter().map(|hit| hit.passage);
-        let is_allowed = |passage: &&Passage| {
-            let names = |link: &String| Document::is_named(&passage.source, link);
-            only.is_none_or(|links| links.iter().any(names))
-        };
-        passages.filter(is_allowed).take(MAX_PASSAGES_SHOWN).collect()
+        let hits = self.shelf.search(question, only, MAX_PASSAGES_SHOWN);
+        hits.into_iter().map(|hit| hit.passage).collect()
     }
 
     /// The passage that is good enough to send as the answer, if there is one.
-    pub fn quote(&self, question: &str) -> Option<&Passage> {
-        let best = self.knowledge().search(question, 1).into_iter().next()?;
+    pub fn quote(&self, question: &str, only: Option<&[String]>) -> Option<&Passage> {
+        let best = self.shelf.search(question, only, 1).pop()?;
         best.is_relevant.then_some(best.passage)
     }
 }

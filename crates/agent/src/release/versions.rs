@@ -34,7 +34,7 @@ impl Library for Pinned<'_> {
 
 impl Library for Release {
     fn flow(&self, id: &str) -> Option<&Flow> {
-        self.flows.get(id).map(|(_, flow)| flow)
+        self.flows.get(id).map(|(_, flow)| &**flow)
     }
 
     fn writes(&self, tool: &str) -> bool {

@@ -1,6 +1,6 @@
 //! A workspace's files, and the part of them that one agent needs.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use cauce_flow::{Catalog, Flow, KnownTool, Scenario};
 use cauce_json::{FileError, Location, nearest, read_file};
@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Agent, Document, SetupError, Skill, Tool};
+use crate::{Agent, Document, Published, SetupError, Skill, Tool};
 
 /// Everything that a turn needs but secrets, so it is safe to store and to send.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,20 +30,9 @@ pub struct Bundle {
     pub knowledge: Vec<Document>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "PublishedFlow")]
-pub struct Published {
-    /// 0 for a draft, or a file in a folder.
-    pub version: u32,
-    pub text: String,
-}
-
-impl Published {
-    pub(super) fn compile(&self, id: &str) -> Result<Flow, SetupError> {
-        let flow = Flow::read(&self.text).map_err(SetupError::new);
-        flow.map_err(|error| error.within(phrase!("flow `{id}`", "flujo `{id}`")))
-    }
+pub(super) fn compile(id: &str, published: &Published) -> Result<Arc<Flow>, SetupError> {
+    let flow = published.flow().map_err(SetupError::new);
+    flow.map_err(|error| error.within(phrase!("flow `{id}`", "flujo `{id}`")))
 }
 
 /// Everything is keyed by its id.
@@ -104,8 +93,8 @@ impl Workspace {
                 insert(&mut self.agents, agent.id.clone(), agent)
             }
             ("flows", (_, "json")) => {
-                let published = Published { version: 0, text: text.to_owned() };
-                insert(&mut self.flows, Flow::read(text)?.id, published)
+                let published = Published::new(0, text);
+                insert(&mut self.flows, published.flow()?.id.clone(), published)
             }
             ("tools", (id, "json")) => {
                 let tool: Tool = read_file(text)?;
@@ -153,7 +142,7 @@ impl Workspace {
         let mut skills = agent.skills.clone();
         while let Some(id) = wanted.pop() {
             if let Some(published) = self.flows.get(&id).filter(|_| !flows.contains_key(&id)) {
-                let flow = published.compile(&id)?;
+                let flow = compile(&id, published)?;
                 wanted.extend(flow.subflows().map(str::to_owned));
                 skills.extend(flow.nodes.values().filter_map(|node| match node {
                     cauce_flow::Node::Delegate(delegate) => Some(delegate.skill.clone()),
@@ -163,20 +152,21 @@ impl Workspace {
             }
         }
         let skills = self.skills.values().filter(|skill| skills.contains(&skill.id));
-        let knowledge = agent.knowledge.iter().filter_map(|id| self.document(id));
+        let knowledge = Document::linked(self.document_ids(), &agent.knowledge);
+        let knowledge = knowledge.filter_map(|id| self.knowledge.get(id));
         let (skills, knowledge) = (skills.cloned().collect(), knowledge.cloned().collect());
         // Every tool goes, since a run on an older version may call any.
         Ok(Bundle { format: 1, flows, tools: self.tools.clone(), skills, knowledge, agent })
     }
 
-    fn document(&self, link: &str) -> Option<&Document> {
-        let has_stem = |it: &&Document| Document::is_named(&it.id, link);
-        self.knowledge.get(link).or_else(|| self.knowledge.values().find(has_stem))
+    fn document_ids(&self) -> impl Iterator<Item = &str> {
+        self.knowledge.keys().map(String::as_str)
     }
 
     /// A sentence for each of the agent's links that leads nowhere.
     pub fn missing_links(&self, agent: &Agent) -> Vec<String> {
-        let documents = agent.knowledge.iter().filter(|link| self.document(link).is_none());
+        let names = Document::by_name(self.document_ids());
+        let documents = agent.knowledge.iter().filter(|link| !names.contains_key(link.as_str()));
         [
             missing("flow", &agent.flows, &self.flows),
             missing("tool", &agent.tools, &self.tools),
@@ -204,13 +194,14 @@ impl Workspace {
             writes: tool.writes(),
             sample: tool.sample.clone(),
         };
-        let flows: Vec<_> = self.flows.values().flat_map(|it| Flow::read(&it.text)).collect();
-        let calls = |flow: &Flow| (flow.id.clone(), flow.subflows().map(str::to_owned).collect());
+        let flows: Vec<_> = self.flows.values().flat_map(Published::flow).collect();
+        let calls =
+            |flow: &Arc<Flow>| (flow.id.clone(), flow.subflows().map(str::to_owned).collect());
         Catalog {
             tools: self.tools.iter().map(|(name, tool)| (name.clone(), known(tool))).collect(),
             skills: self.skills.keys().cloned().collect(),
             flows: flows.iter().map(calls).collect(),
-            remembered: flows.iter().flat_map(Flow::remembered).cloned().collect(),
+            remembered: flows.iter().flat_map(|flow| flow.remembered()).cloned().collect(),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Basic authentication, and OAuth2's client credentials grant.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{
+    Mutex, MutexGuard, PoisonError,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::Json;
@@ -14,9 +17,11 @@ use crate::{
     network::web_url, text::plain,
 };
 
-/// A token is renewed this long before it would expire.
+/// A token is renewed this long before it would expire, or halfway through a short life.
 const MARGIN_SECONDS: i64 = 30;
 const DEFAULT_LIFE_SECONDS: i64 = 3600;
+/// How often a call looks for the token that another is fetching.
+const POLL_MS: u32 = 25;
 const MAX_TOKEN_RESPONSE_BYTES: usize = 64 << 10;
 
 pub(super) struct Credentials {
@@ -31,6 +36,16 @@ struct Grant {
     client_auth: ClientAuth,
     /// Kept in memory only, so that it is never at rest.
     token: Mutex<Option<(String, Timestamp)>>,
+    is_fetching: AtomicBool,
+}
+
+/// Clears a grant's `is_fetching` however the fetch ends, even if it is cancelled.
+struct Fetching<'a>(&'a AtomicBool);
+
+impl Drop for Fetching<'_> {
+    fn drop(&mut self) {
+        self.0.store(false, Relaxed);
+    }
 }
 
 impl Credentials {
@@ -42,8 +57,8 @@ impl Credentials {
                 let mut fields = vec![("grant_type", "client_credentials".to_owned())];
                 fields.extend(scope.clone().map(|scope| ("scope", scope)));
                 fields.extend(audience.clone().map(|audience| ("audience", audience)));
-                let grant =
-                    Grant { url, fields, client_auth: *client_auth, token: Mutex::default() };
+                let (token, is_fetching) = Default::default();
+                let grant = Grant { url, fields, client_auth: *client_auth, token, is_fetching };
                 (client_id, client_secret, Some(grant))
             }
         };
@@ -59,9 +74,13 @@ impl Credentials {
             .collect()
     }
 
-    /// Drops the cached token. Says whether another could be had.
-    pub fn forget_token(&self) -> bool {
-        self.grant.as_ref().map(|grant| grant.cached().take()).is_some()
+    /// Drops the token that `request` carried, unless another call has already replaced it. Says
+    /// whether another could be had.
+    pub fn forget_token(&self, request: &Request) -> bool {
+        let Some(grant) = &self.grant else { return false };
+        let used = request.header("authorization").and_then(|it| it.strip_prefix("Bearer "));
+        grant.cached().take_if(|(token, _)| Some(token.as_str()) == used);
+        true
     }
 
     /// Sets the `Authorization` header, and gives the credential in it, which is a secret.
@@ -94,7 +113,7 @@ impl Credentials {
 }
 
 impl Grant {
-    fn cached(&self) -> std::sync::MutexGuard<'_, Option<(String, Timestamp)>> {
+    fn cached(&self) -> MutexGuard<'_, Option<(String, Timestamp)>> {
         self.token.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -105,9 +124,19 @@ impl Grant {
         client: (String, String),
         timeout_ms: u32,
     ) -> Result<String, Failure> {
-        if let Some((token, _)) = self.cached().as_ref().filter(|(_, end)| host.now() < *end) {
-            return Ok(token.clone());
-        }
+        // Calls belong to different customers' objects, and on Workers one may not wake another.
+        // So each waits on its own clock, and for no longer than its own request would take.
+        let mut polls_left = timeout_ms / POLL_MS;
+        let _fetching = loop {
+            if let Some((token, _)) = self.cached().as_ref().filter(|(_, end)| host.now() < *end) {
+                return Ok(token.clone());
+            }
+            if !self.is_fetching.swap(true, Relaxed) || polls_left == 0 {
+                break Fetching(&self.is_fetching);
+            }
+            polls_left -= 1;
+            host.sleep(POLL_MS).await;
+        };
         toolbox.network.check(&self.url)?;
         let request = self.request(client, timeout_ms);
         if let Some(basic) = request.header("authorization") {
@@ -127,7 +156,7 @@ impl Grant {
             return Err(Failure(Phrase::each(|| cause.trim_end().to_owned())));
         }
         let life = field("expires_in").parse().unwrap_or(DEFAULT_LIFE_SECONDS);
-        let life = SignedDuration::from_secs(life.saturating_sub(MARGIN_SECONDS));
+        let life = SignedDuration::from_secs(life - MARGIN_SECONDS.min(life / 2));
         *self.cached() = host.now().checked_add(life).ok().map(|end| (token.clone(), end));
         Ok(token)
     }

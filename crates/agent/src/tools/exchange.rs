@@ -78,7 +78,9 @@ impl Exchange<'_> {
     async fn run(&mut self) -> Result<ToolAnswer, Failure> {
         let mut answered = self.follow().await?;
         let credentials = self.endpoint.credentials.as_ref();
-        if answered.0.status == 401 && credentials.is_some_and(|auth| auth.forget_token()) {
+        if answered.0.status == 401
+            && credentials.is_some_and(|auth| auth.forget_token(&self.request))
+        {
             self.sign().await?;
             answered = self.follow().await?;
         }

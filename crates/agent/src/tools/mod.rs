@@ -11,7 +11,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use cauce_json::Json;
+use cauce_json::{Json, is_default};
 use cauce_locale::{Phrase, phrase};
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
@@ -20,10 +20,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use endpoint::Endpoint;
 pub use spec::model_name;
 
-use crate::{
-    Failure, Host, Network, Secrets, SetupError, Tool, ToolKind, files::is_default,
-    redact::Redactor,
-};
+use crate::{Failure, Host, Network, Secrets, SetupError, Tool, ToolKind, redact::Redactor};
 
 const MAX_CREDENTIALS_KEPT: usize = 16;
 

@@ -1,9 +1,13 @@
 //! Hiding the values of sensitive variables, in whatever form a filter or a customer gave them.
 
-use std::{borrow::Cow, cell::RefCell, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use cauce_json::{Json, Kind, Values, View};
-use cauce_language::{Context, facts};
+use cauce_language::{Context, facts, spelled};
 use cauce_locale::Phrase;
 
 use super::{RunTrace, ToolTrace, Trace};
@@ -17,25 +21,29 @@ pub const MASK: &str = "•••";
 /// Fewer digits than this, shared with a sensitive value, give nothing away.
 const TELLING_DIGITS: usize = 4;
 
-/// The texts that would reveal these values, including the ways that `messages` spell them.
+/// The other ways that `messages` write these texts: in words, or with other separators.
 pub(crate) fn spellings<'a>(
-    values: &[Json],
+    texts: &[String],
     messages: impl Iterator<Item = &'a str>,
     context: Context,
 ) -> Vec<String> {
-    let mut texts = Vec::new();
-    values.iter().for_each(|value| leaves(value.view(), &mut texts));
-    let stated = messages.flat_map(|message| facts(message, context));
-    let stated: Vec<_> = stated.filter(|fact| texts.contains(&fact.value)).collect();
-    texts.extend(stated.into_iter().map(|fact| fact.text));
-    texts
+    let essence = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    let wanted: BTreeSet<_> = texts.iter().map(|text| essence(text)).collect();
+    let mut found = Vec::new();
+    for message in messages {
+        let stated = facts(message, context).into_iter().map(|fact| (fact.text, fact.value));
+        let read = spelled(message, context).into_iter().map(|(it, value)| (it.to_owned(), value));
+        let same = stated.chain(read).filter(|(_, value)| wanted.contains(&essence(value)));
+        found.extend(same.map(|(written, _)| written));
+    }
+    found
 }
 
 /// Adds the texts and numbers inside a value.
-pub fn leaves(value: View, texts: &mut Vec<String>) {
+pub fn sensitive_texts(value: View, texts: &mut Vec<String>) {
     match value.kind() {
-        Kind::Object => value.entries().for_each(|(_, value)| leaves(value, texts)),
-        Kind::List => value.items().for_each(|item| leaves(item, texts)),
+        Kind::Object => value.entries().for_each(|(_, value)| sensitive_texts(value, texts)),
+        Kind::List => value.items().for_each(|item| sensitive_texts(item, texts)),
         Kind::Text | Kind::Number if !value.is_empty() => texts.push(plain(value)),
         _ => {}
     }
@@ -54,6 +62,7 @@ impl Trace {
         if trace.sensitive.is_empty() {
             return trace;
         }
+        trace.hindsight.clear();
         let mask = Mask::new(&std::mem::take(&mut trace.sensitive));
         mask.texts([&mut trace.message]);
         mask.phrases(&mut trace.notes);
@@ -71,7 +80,7 @@ impl Trace {
     }
 }
 
-struct Mask {
+pub(crate) struct Mask {
     redactor: Redactor,
     figures: Vec<String>,
     /// Texts already seen, and what they became. A large sensitive response is then masked with a
@@ -80,7 +89,7 @@ struct Mask {
 }
 
 impl Mask {
-    fn new(texts: &[String]) -> Self {
+    pub fn new(texts: &[String]) -> Self {
         let cases = texts.iter().flat_map(|it| [it.clone(), it.to_uppercase(), it.to_lowercase()]);
         let cases: Vec<_> = cases.collect();
         let figures = texts.iter().map(|text| digits(text));
@@ -92,7 +101,7 @@ impl Mask {
         }
     }
 
-    fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut known = self.known.borrow_mut();
         let changed = || Some(self.search(text).into_owned()).filter(|masked| masked != text);
         known.entry(text.to_owned()).or_insert_with(changed).clone().map_or(text.into(), Cow::Owned)
@@ -103,11 +112,19 @@ impl Mask {
         let is_gap = |letter: char| !letter.is_ascii_digit() && !".,-/ ".contains(letter);
         let trim = |run: &str| run.trim_matches(|it: char| !it.is_ascii_digit()).to_owned();
         let runs = text.split(is_gap).flat_map(|run| [run].into_iter().chain(run.split(' ')));
-        let telling: Vec<_> = runs.filter(|run| self.is_telling(run)).map(trim).collect();
+        // Any mark may split a value's digits, as in `36_647_595`.
+        let split = text.split(char::is_alphabetic).filter(|run| self.is_part(run));
+        let telling = split.chain(runs.filter(|run| self.is_telling(run)));
+        let telling: Vec<_> = telling.map(trim).collect();
         for figure in telling {
             text = text.replace(&figure, MASK).into();
         }
         text
+    }
+
+    fn is_part(&self, figure: &str) -> bool {
+        let figure = digits(figure);
+        figure.len() >= TELLING_DIGITS && self.figures.iter().any(|known| known.contains(&figure))
     }
 
     /// Whether a figure is a part of a sensitive value, or has one as a part.

@@ -1,26 +1,25 @@
 //! What a turn did, and why.
 
+mod abridge;
 mod mask;
 mod replay;
 
 use cauce_flow::{Act, Outcome, Reading};
-use cauce_json::{Json, Values};
+use cauce_json::{Json, Values, is_default};
 use cauce_language::Passage;
-use cauce_locale::Phrase;
+use cauce_locale::{Locale, Phrase, Zone};
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use mask::spellings;
-pub use mask::{MASK, leaves as sensitive_texts};
+pub use mask::{MASK, sensitive_texts};
+pub(crate) use mask::{Mask, spellings};
 pub use replay::scenario;
 
-use crate::{
-    Completion, File, Host, Model, ModelError, Prompt, ToolAnswer, Usage, files::is_default,
-};
+use crate::{Completion, Cost, File, Host, Model, ModelError, Prompt, ToolAnswer, Usage};
 
-/// It holds sensitive values as they are: show, log or export only [`Trace::masked`].
+/// It holds sensitive values as they are: show, log or export only [`Trace::shown`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Trace {
@@ -55,6 +54,10 @@ pub struct Trace {
     /// The texts to mask.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sensitive: Vec<String>,
+    /// Texts that the last twelve messages held before they were known to be sensitive. A host
+    /// that keeps those turns' traces adds these to their `sensitive`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hindsight: Vec<String>,
 }
 
 impl Trace {
@@ -142,6 +145,15 @@ pub struct RunTrace {
     /// Absent for a silence or a `repeat`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reading: Option<Reading>,
+    /// On starting: the agent's locale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub locale: Option<Locale>,
+    /// On starting: its time zone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<Zone>,
+    /// On starting, and on escalating: its handoff message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handoff_message: Option<String>,
     /// On starting: the version of each subflow.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub subflows: IndexMap<String, u32>,
@@ -193,11 +205,14 @@ impl From<&Passage> for Cited {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModelCall {
     pub purpose: Purpose,
     pub model: String,
     pub usage: Usage,
+    /// At the prices that the model had then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
     pub milliseconds: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Phrase>,
@@ -224,7 +239,7 @@ impl ModelCall {
         let answer = model.complete(host, prompt).await;
         let mut call = Self::since(started, host, purpose, model.name());
         match &answer {
-            Ok(completion) => call.usage = completion.usage,
+            Ok(Completion { usage, .. }) => (call.usage, call.cost) = (*usage, model.cost(*usage)),
             Err(error) => call.error = Some(error.0.clone()),
         }
         (answer, call)
@@ -232,7 +247,7 @@ impl ModelCall {
 
     pub(crate) fn since(start: Timestamp, host: &dyn Host, purpose: Purpose, model: &str) -> Self {
         let (model, milliseconds) = (model.to_owned(), elapsed(start, host));
-        Self { purpose, model, usage: Usage::default(), milliseconds, error: None }
+        Self { purpose, model, usage: Usage::default(), cost: None, milliseconds, error: None }
     }
 }
 

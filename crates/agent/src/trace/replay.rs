@@ -1,12 +1,11 @@
 use cauce_flow::{Mock, Scenario, ScenarioTurn};
 
 use super::RunTrace;
-use crate::Agent;
 
 /// The scenario that repeats one run, from its traces in order. On the versions that the run kept,
 /// each of its turns gives the `outcome` of its trace.
-pub fn scenario(agent: &Agent, traces: &[&RunTrace]) -> Scenario {
-    let turn = |trace: &&RunTrace| ScenarioTurn {
+pub fn scenario(traces: &[RunTrace]) -> Scenario {
+    let turn = |trace: &RunTrace| ScenarioTurn {
         reading: trace.reading.clone(),
         now: Some(trace.at),
         open: Some(!trace.closed),
@@ -14,15 +13,14 @@ pub fn scenario(agent: &Agent, traces: &[&RunTrace]) -> Scenario {
         ..ScenarioTurn::default()
     };
     let mut scenario = Scenario {
-        locale: Some(agent.locale),
-        time_zone: Some(agent.time_zone.clone()),
-        handoff_message: Some(agent.handoff_message().to_owned()),
+        handoff_message: traces.iter().rev().find_map(|trace| trace.handoff_message.clone()),
         turns: traces.iter().map(turn).collect(),
         ..Scenario::default()
     };
     if let Some(first) = traces.first() {
         (scenario.flow, scenario.now) = (Some(first.flow.clone()), Some(first.at));
         (scenario.memory, scenario.identity) = (first.memory.clone(), first.identity.clone());
+        (scenario.locale, scenario.time_zone) = (first.locale, first.time_zone.clone());
         scenario.variables = first.variables.clone();
     }
     for call in traces.iter().flat_map(|trace| &trace.calls) {

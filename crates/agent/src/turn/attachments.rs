@@ -39,7 +39,7 @@ impl Turn<'_> {
     }
 }
 
-pub(crate) fn is_voice_note(file: &File) -> bool {
+pub(super) fn is_voice_note(file: &File) -> bool {
     essence(&file.media_type).starts_with("audio/")
 }
 

@@ -7,7 +7,10 @@ use super::{Turn, attachments::is_voice_note};
 use crate::{Incoming, MAX_MESSAGE_CHARS, Message, Speaker, Status, reading::Said, text::clip};
 
 /// After this many turns in a row that get nowhere, the other side may well be a machine.
-const MAX_STRIKES: u32 = 15;
+const MAX_FUTILE_TURNS: u32 = 15;
+/// What such a turn counts. One that is answered, but comes too fast for a person, counts 1.
+const FUTILE_STRIKES: u32 = 3;
+const MAX_STRIKES: u32 = MAX_FUTILE_TURNS * FUTILE_STRIKES;
 /// No person reads an answer and writes back this fast.
 const MACHINE_MS: i64 = 3000;
 const STRIKES_LAST_MS: i64 = 60 * 60 * 1000;
@@ -35,7 +38,7 @@ impl Turn<'_> {
         }
         // A run that has lasted this long is meant to, and has its own `maxTurns`.
         let turns = self.conversation.active.as_ref().map_or(0, |it| it.run.turns());
-        if self.conversation.strikes >= MAX_STRIKES && turns < MAX_STRIKES {
+        if self.conversation.strikes >= MAX_STRIKES && turns < MAX_FUTILE_TURNS {
             return self.escalate("reply_loop");
         }
         if text.chars().count() > MAX_MESSAGE_CHARS {
@@ -61,7 +64,7 @@ impl Turn<'_> {
         if self.conversation.strikes >= MAX_STRIKES {
             return self.escalate("reply_loop");
         }
-        self.conversation.strikes += 1;
+        self.conversation.strikes += FUTILE_STRIKES;
         self.reply.messages.push(Message::text(text));
     }
 
@@ -93,9 +96,13 @@ impl Turn<'_> {
     fn count_strike(&mut self, repeats: bool) {
         let mut readings = self.reply.trace.runs.iter().flat_map(|run| &run.reading);
         let is_an_answer = readings.any(|reading| reading.is_bare);
-        let is_idle_talk = self.reply.status == Status::Answered
-            && (self.is_stumped || self.since_last_turn() < MACHINE_MS);
-        let got_nowhere = is_idle_talk || (repeats && !is_an_answer);
-        self.conversation.strikes = if got_nowhere { self.conversation.strikes + 1 } else { 0 };
+        let had_no_flow = self.reply.status == Status::Answered;
+        let strikes = self.conversation.strikes;
+        self.conversation.strikes = match had_no_flow {
+            _ if repeats && !is_an_answer => strikes + FUTILE_STRIKES,
+            true if self.is_stumped => strikes + FUTILE_STRIKES,
+            true if self.since_last_turn() < MACHINE_MS => strikes + 1,
+            _ => 0,
+        };
     }
 }

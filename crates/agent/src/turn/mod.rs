@@ -2,26 +2,29 @@
 
 mod answer;
 mod attachments;
+mod handoff;
 mod hear;
 mod offer;
+mod persona;
 mod run;
+mod sensitive;
 mod steer;
+mod tool_use;
 mod wording;
 
 use cauce_flow::{Context, Library, Wording};
 use cauce_json::Json;
-use cauce_locale::Phrase;
+use cauce_locale::{Phrase, phrase};
 use cauce_template::Setting;
+pub use persona::Persona;
 
 use crate::{
     Completion, Conversation, Customer, Host, Input, Message, Model, ModelCall, Prompt, Purpose,
-    Release, Reply, Speaker, Status, ToolCall, ToolTrace,
-    trace::{elapsed, spellings},
+    Release, Reply, Speaker, Status, ToolAnswer, ToolCall, ToolTrace, trace::elapsed,
 };
 
 /// After this long with no turn and no run waiting, a conversation starts from nothing.
 const IDLE_MS: i64 = 24 * 60 * 60 * 1000;
-const MAX_SENSITIVE_KEPT: usize = 32;
 
 impl Release {
     /// Takes one turn. It cannot fail: what goes wrong is in the trace, or in a ticket.
@@ -42,17 +45,20 @@ impl Release {
     /// caller can. A model reads the message only for a flow that is waiting or was chosen.
     pub async fn flow_turn(
         &self,
+        persona: Persona<'_>,
         host: &dyn Host,
         conversation: &mut Conversation,
         customer: &mut Customer,
         input: Input,
     ) -> Reply {
-        Turn { flows_only: true, ..Turn::new(self, host, conversation, customer) }.take(input).await
+        let turn = Turn::new(self, host, conversation, customer);
+        Turn { flows_only: true, persona, ..turn }.take(input).await
     }
 }
 
 pub(crate) struct Turn<'a> {
     pub release: &'a Release,
+    pub persona: Persona<'a>,
     pub host: &'a dyn Host,
     pub conversation: &'a mut Conversation,
     pub customer: &'a mut Customer,
@@ -82,6 +88,7 @@ impl<'a> Turn<'a> {
     ) -> Self {
         Self {
             release,
+            persona: Persona::of(release),
             host,
             conversation,
             customer,
@@ -181,21 +188,6 @@ impl<'a> Turn<'a> {
         reply
     }
 
-    fn list_sensitive(&mut self) {
-        let mut texts = std::mem::take(&mut self.conversation.sensitive);
-        if !self.sensitive.is_empty() {
-            let Reply { messages, trace, .. } = &self.reply;
-            let sent = messages.iter().flat_map(|it| it.options.iter().chain([&it.text]));
-            let shown = sent.chain(trace.worded.iter().map(|it| &it.template));
-            let shown = shown.chain([&trace.message]).map(String::as_str);
-            texts.extend(spellings(&self.sensitive, shown, self.language()));
-        }
-        let texts: indexmap::IndexSet<_> = texts.into_iter().rev().collect();
-        let kept = texts.iter().take(MAX_SENSITIVE_KEPT).rev();
-        self.conversation.sensitive = kept.cloned().collect();
-        self.reply.trace.sensitive.extend(texts);
-    }
-
     pub fn context<'b>(&'b self, library: &'b dyn Library) -> Context<'b> {
         Context {
             library,
@@ -214,8 +206,12 @@ impl<'a> Turn<'a> {
         self.reply.trace.notes.push(text);
     }
 
+    pub fn may_start(&self, flow: &str) -> bool {
+        self.persona.may_start(self.release, flow)
+    }
+
     pub fn model(&self) -> Option<&'a Model> {
-        self.release.model().filter(|_| !self.is_model_down)
+        self.persona.model.filter(|_| !self.is_model_down)
     }
 
     pub async fn ask_model(&mut self, purpose: Purpose, prompt: &Prompt) -> Option<Completion> {
@@ -228,7 +224,12 @@ impl<'a> Turn<'a> {
     async fn call_tool(&self, call: ToolCall) -> ToolTrace {
         let (toolbox, started) = (self.release.toolbox(), self.host.now());
         let call = ToolCall { customer: self.customer.id.clone(), ..call };
-        let answer = toolbox.call(self.host, &call).await;
+        let answer = if self.persona.may_use(&call.tool) {
+            toolbox.call(self.host, &call).await
+        } else {
+            let why = phrase!("this subagent may not use it", "este subagente no puede usarla");
+            ToolAnswer { refused: true, ..ToolAnswer::failed(why) }
+        };
         let (writes, milliseconds) = (toolbox.writes(&call.tool), elapsed(started, self.host));
         ToolTrace { tool: call.tool, params: call.params, writes, answer, milliseconds }
     }

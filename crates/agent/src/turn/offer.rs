@@ -47,7 +47,7 @@ impl Turn<'_> {
         let chosen = choice.or_else(|| self.choose(&said.text, &labels, is_tie));
         match (about, chosen) {
             (Matter::Tie(flows, request), Some(chosen)) => {
-                let flow = flows.get(chosen).filter(|flow| self.release.has_flow(flow));
+                let flow = flows.get(chosen).filter(|flow| self.may_start(flow));
                 let Some(flow) = flow else { return false };
                 self.start(Run::new(flow), &request, Act::Answer).await;
             }

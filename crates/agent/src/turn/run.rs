@@ -1,11 +1,11 @@
 //! Advancing a run with real tools, and what follows from how it stops.
 
-use cauce_flow::{Act, Library, Outcome, Reading, Response, Type, Write};
+use cauce_flow::{Act, Library, Outcome, Reading, Response, Type};
 use cauce_json::{Json, Values};
 
 use super::Turn;
 use crate::{
-    Enclosure, Message, RunTrace, Status, Ticket, ToolAnswer, ToolCall,
+    Enclosure, Message, RunTrace, Status, ToolAnswer, ToolCall,
     conversation::Active,
     release::{Pinned, family},
     text::plain,
@@ -68,6 +68,9 @@ impl<'a> Turn<'a> {
             trace.calls.push(made);
         }
         (active.run, trace.outcome) = turn.finish();
+        if trace.started || trace.outcome.status == cauce_flow::Status::Escalated {
+            trace.handoff_message = Some(context.handoff_message.to_owned());
+        }
 
         if let Some(reading) = &trace.reading {
             self.take_note_of(reading, library, &trace.flow);
@@ -90,6 +93,8 @@ impl<'a> Turn<'a> {
             ..RunTrace::default()
         };
         if trace.started {
+            trace.locale = Some(self.setting.locale);
+            trace.time_zone = Some(self.setting.zone.clone());
             trace.subflows = active.versions.clone();
             trace.subflows.shift_remove(flow);
             let entry = |all: &Values, key: &String| Some((key.clone(), all.get(key)?.clone()));
@@ -124,7 +129,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn send(&mut self, outcome: &mut Outcome) {
+    pub(crate) fn send(&mut self, outcome: &mut Outcome) {
         for message in &mut outcome.messages {
             let position = self.reply.messages.len();
             self.wordings.extend(message.wording.take().map(|wording| (position, wording)));
@@ -162,29 +167,6 @@ impl<'a> Turn<'a> {
             _ => {}
         }
         self.reply.finished.push(active.finished(self.reply.status, outcome.reason.clone()));
-    }
-
-    /// Hands over to a person for a reason of the agent's own.
-    pub(super) fn escalate(&mut self, reason: &str) {
-        self.reply.messages.push(Message::text(self.release.agent().handoff_message()));
-        let active = self.conversation.active.take();
-        self.open_ticket(reason, active, Values::new());
-    }
-
-    fn open_ticket(&mut self, reason: &str, active: Option<Active>, attached: Values) {
-        let conversation = &self.conversation;
-        let runs = conversation.parked.iter().chain(&active).map(|it| &it.run);
-        let writes: Vec<Write> =
-            conversation.writes.iter().chain(runs.flat_map(|run| run.writes())).cloned().collect();
-        let parked = conversation.parked.iter().map(|it| it.run.flow().to_owned());
-        let pending = conversation.queued.iter().map(|it| it.0.clone()).chain(parked).collect();
-        let (reason, flow) = (reason.to_owned(), active.as_ref().map(|it| it.run.flow().into()));
-        (self.reply.status, self.reply.reason) = (Status::Escalated, Some(reason.clone()));
-        let finished = active.map(|it| it.finished(Status::Escalated, Some(reason.clone())));
-        self.reply.finished.extend(finished);
-        self.reply.ticket = Some(Ticket { reason, flow, attached, writes, pending });
-        self.drop_parked();
-        self.conversation.take_over();
     }
 }
 

@@ -130,7 +130,7 @@ impl Turn<'_> {
         if self.conversation.is_human {
             return;
         }
-        if !self.release.has_flow(&flow) {
+        if !self.may_start(&flow) {
             return self.note(phrase!(
                 "the agent has no published flow `{flow}`",
                 "el agente no tiene un flujo publicado `{flow}`"
@@ -165,7 +165,7 @@ impl Turn<'_> {
                 return self.offer_return();
             }
             let (flow, said) = self.conversation.queued.remove(0);
-            if self.release.has_flow(&flow) {
+            if self.may_start(&flow) {
                 self.owed = None;
                 self.start(Run::new(&flow), &said, Act::Answer).await;
             }

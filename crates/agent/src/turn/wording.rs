@@ -134,7 +134,7 @@ impl Turn<'_> {
     pub(super) fn persona(&self) -> String {
         let agent = self.release.agent();
         let (language, locale) = (agent.phrases().language, agent.locale.tag());
-        format!("Write in {language} ({locale}).\n{}", agent.prompt)
+        format!("Write in {language} ({locale}).\n{}", self.persona.prompt)
     }
 
     pub(super) fn circumstances(&self) -> String {

@@ -64,7 +64,10 @@ fn a_photo_sent_before_the_request_counts() {
 fn a_damaged_file_costs_that_attachment_only() {
     let mut chat = Chat::new([]);
     let damaged = chat.host.store("image/png", None, b"?");
-    chat.host.decoded.borrow_mut().insert(damaged.id.clone(), Err(Failure::new("it is damaged")));
+    chat.host
+        .decoded
+        .borrow_mut()
+        .insert(damaged.id.clone(), Err(Failure::new(cauce_locale::Phrase::of("it is damaged"))));
     let invoice = holding(&chat, "application/pdf", "Factura. Titular: Ana. DNI 36647595", &[]);
     let reply = chat.send("no tengo internet", &[damaged, invoice]);
     assert_eq!(
@@ -98,4 +101,13 @@ fn a_voice_note_is_read_as_its_words() {
     chat.host.script(&format!("{MODEL}v1/audio"), [json(200, json!({"text": "36647595"}))]);
     let reply = chat.send("", &[chat.host.store("audio/ogg", None, b"OggS")]);
     assert_eq!((texts(&reply), &*reply.trace.message), (vec![OVERDUE], "36647595"));
+}
+
+#[test]
+fn a_model_cannot_take_a_products_barcode_for_the_document() {
+    let mut chat = Chat::with_model([]);
+    chat.say_with("no tengo internet", [reads("no-internet", "answer", &[])]);
+    let photo = holding(&chat, "application/pdf", "Yerba 1 kg", &["7790895000997"]);
+    chat.expect([reads("no-internet", "answer", &[("documento", "7790895000997")])]);
+    assert_eq!(texts(&chat.send("", &[photo])), [RETRY_DNI]);
 }

@@ -127,9 +127,11 @@ impl Chat {
 
     pub fn publish(&mut self, flow: &Value, version: u32) {
         let id = flow["id"].as_str().unwrap().to_owned();
-        let published = Published { version, text: flow.to_string() };
+        let published = Published::new(version, flow.to_string());
         match self.workspace.flows.insert(id.clone(), published) {
-            Some(old) => drop(self.host.versions.borrow_mut().insert((id, old.version), old.text)),
+            Some(old) => drop(
+                self.host.versions.borrow_mut().insert((id, old.version), old.text().to_owned()),
+            ),
             None => self.workspace.agents["isp"].flows.push(id),
         }
         self.release = None;
@@ -137,7 +139,8 @@ impl Chat {
 
     /// Republishes one of the example's flows with a change.
     pub fn edit(&mut self, id: &str, change: impl FnOnce(&mut Value)) {
-        let Published { version, text } = self.workspace.flows[id].clone();
+        let published = &self.workspace.flows[id];
+        let (version, text) = (published.version, published.text().to_owned());
         let mut flow = serde_json::from_str(&text).unwrap();
         change(&mut flow);
         self.publish(&flow, version + 1);
@@ -195,13 +198,17 @@ impl Chat {
         self.conversation = through_json(&self.conversation);
         for trace in through_json(&reply).trace.runs {
             let (run, file) = (trace.run, self.workspace.flows.get(&trace.flow));
-            self.runs.push((trace, file.map(|it| it.text.clone()).unwrap_or_default()));
-            let (traces, files): (Vec<_>, Vec<_>) =
-                self.runs.iter().filter(|it| it.0.run == run).map(|it| (&it.0, &it.1)).unzip();
+            self.runs.push((trace, file.map(|it| it.text().to_owned()).unwrap_or_default()));
+            let (traces, files): (Vec<_>, Vec<_>) = self
+                .runs
+                .iter()
+                .filter(|it| it.0.run == run)
+                .map(|it| (it.0.clone(), &it.1))
+                .unzip();
             if !traces[0].started {
                 continue;
             }
-            let scenario = through_json(&scenario(release.agent(), &traces));
+            let scenario = through_json(&scenario(&traces));
             let replayed = simulate(&Flow::read(files[0]).unwrap(), &scenario, release);
             let outcomes =
                 [&replayed.turns[traces.len() - 1].outcome, &traces.last().unwrap().outcome];

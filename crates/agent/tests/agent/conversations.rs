@@ -162,7 +162,9 @@ fn a_caller_that_answers_for_itself_gets_only_flows() {
     let (host, mut state) = (crate::host::Scripted::new(), Default::default());
     let mut say = |text| {
         let input = Input::Message(cauce_agent::Incoming::text(text));
-        finish(chat.release().flow_turn(&host, &mut state, &mut Default::default(), input))
+        let release = chat.release();
+        let persona = cauce_agent::Persona::of(release);
+        finish(release.flow_turn(persona, &host, &mut state, &mut Default::default(), input))
     };
     assert_eq!(say("¿cuál es el horario de atención?").messages, []);
     assert_eq!(texts(&say("no tengo internet")), [ASK_DNI]);

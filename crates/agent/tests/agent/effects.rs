@@ -71,7 +71,7 @@ fn a_write_waits_for_its_record() {
         executor.deliver(event);
     }
     executor.run();
-    assert_eq!(*log.borrow(), [r#"{"error":"timed out"}"#]);
+    assert_eq!(*log.borrow(), [r#"{"error":{"en":"timed out","es":"timed out"}}"#]);
 }
 
 #[test]

@@ -155,6 +155,20 @@ fn another_bot_gets_bounded_replies_and_one_ticket() {
 }
 
 #[test]
+fn quick_questions_that_get_answers_are_allowed_for_longer() {
+    let mut chat = Chat::with_model([]);
+    let mut ask = |n| {
+        let model = [reads("", "answer", &[]), crate::providers::says("Con gusto.")];
+        chat.expect(model.into_iter().filter(|_| n <= 45));
+        let reason = chat.say(&format!("consulta {n}")).reason;
+        chat.host.pass(-19);
+        reason
+    };
+    assert!((0..=45).all(|n| ask(n).is_none()));
+    assert_eq!(ask(46).as_deref(), Some("reply_loop"));
+}
+
+#[test]
 fn every_digit_reaches_the_customer() {
     let mut chat = calling("get", text(200, r#"{"n":12345678901234567891}"#));
     assert_eq!(texts(&chat.say("consultar algo")), ["12345678901234567891"]);

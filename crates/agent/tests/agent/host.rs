@@ -119,7 +119,7 @@ impl Host for Scripted {
             Served::Timeout => {
                 self.now
                     .set(self.now.get() + SignedDuration::from_millis(request.timeout_ms.into()));
-                Err(Failure::new("timed out"))
+                Err(Failure::new(cauce_locale::Phrase::of("timed out")))
             }
             Served::Crash => std::future::pending().await,
         }
@@ -127,7 +127,7 @@ impl Host for Scripted {
 
     async fn record(&self, key: &str, entry: &str) -> Result<Option<String>, Failure> {
         if self.journal_is_full.get() {
-            return Err(Failure::new("the disk is full"));
+            return Err(Failure::new(cauce_locale::Phrase::of("the disk is full")));
         }
         let earlier = self.journal.borrow().get(key).cloned();
         self.journal.borrow_mut().entry(key.into()).or_insert(entry.into());
@@ -165,7 +165,7 @@ impl Host for Scripted {
 
     async fn flow(&self, id: &str, version: u32) -> Result<String, Failure> {
         let text = self.versions.borrow().get(&(id.into(), version)).cloned();
-        text.ok_or_else(|| Failure::new("there is no such version"))
+        text.ok_or_else(|| Failure::new(cauce_locale::Phrase::of("there is no such version")))
     }
 
     async fn run_ai(&self, model: &str, input: &Json) -> Result<Response, Failure> {

@@ -186,7 +186,10 @@ fn redirects_stay_in_the_origin() {
 fn a_huge_response_is_refused() {
     let host = serving([text(200, vec![b' '; (8 << 20) + 1])]);
     let answer = call(&get(), &host, json!({"dni": "1"}));
-    assert_eq!(answer, ToolAnswer::failed("the response is over 8192 kB"));
+    assert_eq!(
+        (answer.status, answer.error.as_deref()),
+        (None, Some("the response is over 8192 kB"))
+    );
 }
 
 fn echoes(key: &str) -> Vec<String> {
@@ -291,6 +294,40 @@ fn a_token_is_cached_hidden_and_renewed_once() {
     host.script(ISSUER, [json(400, json!({"error": "invalid_client"}))]);
     let error = call(&tools, &host, "{}").error.unwrap();
     assert_eq!(error, "no OAuth2 token: `tokenUrl` answered 400 invalid_client");
+}
+
+#[test]
+fn calls_at_once_share_one_token() {
+    use cauce_agent::effects::{Event, Executor, Task};
+
+    let auth = json!({"type": "oauth2", "tokenUrl": "https://login.test/", "clientId": "app", "clientSecret": "x"});
+    let tools = std::rc::Rc::new(toolbox_with(json!({"url": API, "auth": auth}), "s3cret"));
+    let mut executor = Executor::new(Default::default());
+    for _ in 0..5 {
+        let (tools, host) = (tools.clone(), executor.host());
+        let call = ToolCall { tool: "tool".into(), ..ToolCall::default() };
+        executor.spawn(async move { assert!(tools.call(&host, &call).await.is_success()) });
+    }
+    // The API refuses the first token, so all five need another at once too.
+    let mut issued = 0;
+    while !executor.is_idle() {
+        for effect in executor.run() {
+            let done = Event::done(effect.id);
+            executor.deliver(match effect.task {
+                Task::Request(request) => match request.header("authorization").unwrap() {
+                    "Bearer t1" => done.with_status(401),
+                    "Bearer t2" => done.with_status(200),
+                    _ => {
+                        issued += 1;
+                        done.with_status(200)
+                            .with_body(format!(r#"{{"access_token": "t{issued}"}}"#))
+                    }
+                },
+                _ => done,
+            });
+        }
+    }
+    assert_eq!(issued, 2);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn a_saved_trace_replays() {
         serde_json::from_str(include_str!("../fixtures/trace-1.json")).unwrap();
     let mut chat = Chat::new([]);
     let release = chat.release();
-    let scenario = cauce_agent::scenario(release.agent(), &[&trace.runs[0]]);
+    let scenario = cauce_agent::scenario(&trace.runs);
     let flow = cauce_flow::Library::flow(release, "no-internet").unwrap();
     assert_eq!(
         cauce_flow::simulate(flow, &scenario, release).turns[0].outcome.messages[0].text,
@@ -69,4 +69,45 @@ fn a_large_sensitive_response_is_masked_whole() {
     let invoices: Vec<_> = (0..300).map(invoice).collect();
     chat.host.script(CUSTOMERS, [crate::host::json(200, json!({"invoices": invoices}))]);
     assert!(!shown(&chat.say("no tengo internet, dni 36647595")).contains("factura-"));
+}
+
+fn with_a_sensitive_document() -> Chat {
+    let mut chat = Chat::new([]);
+    chat.edit("no-internet", |flow| flow["variables"]["documento"]["sensitive"] = true.into());
+    chat
+}
+
+#[test]
+fn a_value_that_a_later_flow_would_take_is_masked_at_once() {
+    let reply = with_a_sensitive_document().say("hola, mi dni es 36.647.595");
+    assert_eq!(reply.trace.masked().message, "hola, mi dni es •••");
+}
+
+#[test]
+fn a_value_that_nobody_knew_for_sensitive_is_masked_in_hindsight() {
+    let mut chat = with_a_sensitive_document();
+    let mut first = chat.say("buenas, soy el tres seis seis cuatro siete cinco nueve cinco").trace;
+    assert!(first.masked().message.contains("seis"));
+    chat.say("no tengo internet");
+    first.sensitive.extend(chat.say("36647595").trace.hindsight);
+    assert_eq!(first.masked().message, "buenas, soy el •••");
+    assert!(chat.say("gracias").trace.hindsight.is_empty());
+}
+
+#[test]
+fn a_value_stays_masked_however_it_is_written_later() {
+    let mut chat = with_a_sensitive_document();
+    assert!(chat.say("no tengo internet, dni 36647595").trace.hindsight.is_empty());
+    chat.conversation.take_over();
+    for written in [
+        "tres seis seis cuatro siete cinco nueve cinco",
+        "treinta y seis millones seiscientos cuarenta y siete mil quinientos noventa y cinco",
+        "36_647_595",
+        "36 · 647 · 595",
+        "3-6-6-4-7-5-9-5",
+    ] {
+        let reply = chat.say(&format!("era {written} creo"));
+        assert_eq!(reply.trace.masked().message, "era ••• creo");
+    }
+    assert_eq!(chat.say("77889900").trace.masked().message, "77889900");
 }

@@ -230,7 +230,7 @@ impl Settings {
             source.is_some_and(|source| source.entry_check.is_some()),
             "an `entryCheck` trigger needs an entry check in its source, and `{from}` \
                      has none",
-            "un disparador `entryCheck` necesita una verificación de entrada en su \
+            "un disparador `entryCheck` necesita una comprobación de entrada en su \
                      origen, y `{from}` no la tiene"
         );
         require!(
@@ -254,6 +254,7 @@ impl Settings {
         written.mention("", false, &mut mentions);
         mentions.iter().try_for_each(|mention| match mention.what {
             What::BadTemplate(error) | What::BadPattern(error) => Err(Phrase::of(error)),
+            What::BadValue(ref flaw) => Err(Phrase::of(flaw)),
             What::Variable { expression, .. } => {
                 let name = expression.path.root.as_str();
                 let is_given = GIVEN.contains(&name) || more.contains(&name);

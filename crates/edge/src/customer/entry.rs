@@ -14,6 +14,8 @@ use super::{Change, Customer, Order};
 use crate::channels::{self, Delivery};
 use crate::list::{self, Row};
 
+/// Covers all the messages that an agent remembers.
+const HINDSIGHT_ENTRIES: u32 = 12;
 const PREVIEW_CHARACTERS: usize = 120;
 const LARGEST_ATTACHMENT: usize = 16 << 20;
 const LONGEST_LABEL: usize = 255;
@@ -78,7 +80,7 @@ impl Entry {
                 .iter_mut()
                 .flat_map(|message| std::iter::once(&mut message.text).chain(&mut message.options));
             heard.chain(said).for_each(|text| *text = trace.mask(text));
-            *trace = trace.masked();
+            *trace = trace.shown();
         }
         self
     }
@@ -148,6 +150,7 @@ impl Change<'_> {
     /// Adds `entry` to a conversation, giving it its number and time. `id` will find it again.
     pub fn append(&mut self, agent: &str, id: Option<&str>, entry: Entry) -> Result<Entry> {
         let entry = Entry { number: self.next_number(), at: self.now, ..entry };
+        self.mask_earlier(agent, &entry)?;
         self.save_entry(agent, &entry)?;
         let records = &self.customer.records;
         id.iter().try_for_each(|id| records.put(&id_name(agent, id), &entry.number))?;
@@ -170,9 +173,25 @@ impl Change<'_> {
             at: entry.at,
             item: Json::of(&conversation),
         };
+        self.state.unlisted.retain(|row| row.list != list::STRAYS);
         self.list(row, if is_routine { list::LATER } else { list::SOON });
         channels::dispatch(self, agent, id, &entry)?;
         Ok(entry)
+    }
+
+    /// A value may have been sent before any flow knew it for a sensitive one.
+    fn mask_earlier(&mut self, agent: &str, entry: &Entry) -> Result<()> {
+        let texts = entry.trace.as_ref().map(|trace| &trace.hindsight);
+        let Some(texts) = texts.filter(|texts| !texts.is_empty()) else { return Ok(()) };
+        let (earlier, _) =
+            self.customer.entries(agent, (0, entry.number), Order::Falling, HINDSIGHT_ENTRIES)?;
+        for mut entry in earlier {
+            let Some(trace) = &mut entry.trace else { continue };
+            trace.sensitive.retain(|text| !texts.contains(text));
+            trace.sensitive.extend_from_slice(texts);
+            self.save_entry(agent, &entry)?;
+        }
+        Ok(())
     }
 
     pub fn save_entry(&mut self, agent: &str, entry: &Entry) -> Result<()> {

@@ -66,6 +66,7 @@ pub enum Code {
     // Warnings, from here on.
     UnreachableNode,
     MaybeEmpty,
+    UnusedTimeout,
     UnconfirmedWrite,
     RepeatedWrite,
     RememberedWrite,

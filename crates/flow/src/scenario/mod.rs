@@ -3,7 +3,7 @@
 mod expect;
 mod simulate;
 
-use cauce_json::{FileError, Json, Kind, Source, Values};
+use cauce_json::{FileError, Json, Kind, Source, Values, is_default};
 use cauce_locale::{Locale, Zone};
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use expect::{Expectation, Failure, FinalExpectation};
 pub use simulate::{SimulatedTurn, Simulation, Simulator, Surroundings, simulate};
 
-use crate::{Attachment, Reading, is_default};
+use crate::{Attachment, Reading};
 
 /// A conversation with one flow. Nothing real is called.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

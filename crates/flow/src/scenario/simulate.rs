@@ -10,8 +10,7 @@ use serde::Serialize;
 
 use super::{Failure, Mock, Scenario, ScenarioTurn, expect};
 use crate::{
-    Act, Call, Context, Flow, Library, Outcome, Reading, Response, Run, Status, Turn,
-    default_handoff,
+    Call, Context, Flow, Library, Outcome, Reading, Response, Run, Status, Turn, default_handoff,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -207,12 +206,4 @@ fn read(turn: &ScenarioTurn, run: &Run, context: &Context) -> Reading {
         reading.files = turn.attachments.iter().map(|attachment| attachment.file.clone()).collect();
     }
     reading
-}
-
-impl Reading {
-    /// For when there is no knowledge to answer from: a question is then just an invalid answer.
-    #[must_use]
-    pub fn unanswered(self) -> Self {
-        Self { act: if self.act == Act::Question { Act::Answer } else { self.act }, ..self }
-    }
 }

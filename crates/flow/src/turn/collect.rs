@@ -2,6 +2,7 @@
 
 use cauce_json::Json;
 use cauce_locale::phrase;
+use cauce_pattern::{PatternError, Work};
 use cauce_template::{Error, Scope, Structure, Template};
 
 use super::{Done, Fault, Turn};
@@ -122,11 +123,15 @@ impl Turn {
             )));
         }
         let (count, variable) = (offered.len(), flow.variables.get(&collect.variable));
+        let mut work = Work::default();
         let fit = |Choice { label, value }| {
-            let value = variable?.hold(&value, context.setting).filter(|it| !it.is_empty())?;
-            Some(Choice { label, value })
+            let value = variable?.hold(&value, context.setting, &mut work)?;
+            (!value.is_empty()).then_some(Choice { label, value })
         };
         let choices: Vec<_> = offered.into_iter().filter_map(fit).collect();
+        if work.is_spent() {
+            return Err(Error::from(PatternError::TooMuchWork).into());
+        }
         if choices.len() < count {
             let name = &collect.variable;
             self.note(phrase!(

@@ -4,7 +4,12 @@ use cauce_json::Json;
 use cauce_language::{self as language, Awaited, Kind, Slot};
 
 use super::Turn;
-use crate::{Context, Flow, Source, frame::Change, reading::has_shape, variable::hearing};
+use crate::{
+    Context, Flow, Source,
+    attachment::{digits, has_shape, is_off_a_product},
+    frame::Change,
+    variable::hearing,
+};
 
 impl Turn {
     pub(super) fn extract(&mut self, names: &[String], flow: &Flow, context: &Context) {
@@ -39,8 +44,8 @@ impl Turn {
         let is_twin =
             |it: &&Slot| it.kind == slot.kind && it.pattern.is_none() && it.name != slot.name;
         let is_distinct = slot.pattern.is_some() || !slots.iter().any(|other| is_twin(&other));
-        let texts = self.reading.texts.iter().enumerate();
-        texts.into_iter().find_map(|(position, text)| {
+        let texts = &self.reading.texts;
+        texts.iter().enumerate().find_map(|(position, text)| {
             let is_message = position == 0;
             let stands_out = has_shape(slot) || (slots.len() == 1 && is_message);
             let awaited =
@@ -52,12 +57,9 @@ impl Turn {
                 held.is_some_and(|held| digits(&held.0) == digits(&value))
             };
             let is_anothers = slot.kind == Kind::Number && slots.iter().any(is_taken);
-            (!is_anothers)
-                .then_some((value, if is_message { Source::Message } else { Source::Attachment }))
+            let is_stray = !is_message && is_off_a_product(slot, &value, texts.iter().skip(1));
+            let source = if is_message { Source::Message } else { Source::Attachment };
+            (!is_anothers && !is_stray).then_some((value, source))
         })
     }
-}
-
-fn digits(value: &Json) -> String {
-    value.view().source().chars().filter(char::is_ascii_digit).collect()
 }

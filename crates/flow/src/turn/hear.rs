@@ -3,6 +3,7 @@
 use std::mem;
 
 use cauce_json::{Json, Values};
+use cauce_pattern::Work;
 
 use super::{Next, Turn};
 use crate::{
@@ -61,17 +62,21 @@ impl Turn {
 
     /// Puts the frame at its flow's start, with what is known before anyone is asked.
     pub(super) fn enter(&mut self, flow: &Flow, inputs: Values, context: &Context) {
+        let (setting, work) = (context.setting, &mut Work::default());
         for (name, variable) in &flow.variables {
-            let accept = |value| variable.accept(value, context.setting);
             let input = inputs.get(name).filter(|value| !value.is_empty());
             let identity = variable.identity.as_ref().and_then(|key| context.identity.get(key));
             let memory = context.memory.get(name).filter(|_| !variable.is_closed);
-            if let Some(value) = input.and_then(|value| variable.hold(value, context.setting)) {
+            if let Some(value) = input.and_then(|value| variable.hold(value, setting, work)) {
                 self.give(name, value, Source::Flow, flow);
                 self.frame.lock(name);
-            } else if let Some(value) = identity.and_then(accept) {
+            } else if let Some(value) =
+                identity.and_then(|it| variable.accept_within(it, setting, work))
+            {
                 self.give(name, value, Source::Identity, flow);
-            } else if let Some(value) = memory.and_then(accept) {
+            } else if let Some(value) =
+                memory.and_then(|it| variable.accept_within(it, setting, work))
+            {
                 self.give(name, value, Source::Memory, flow);
             }
         }
@@ -89,7 +94,8 @@ impl Turn {
         context: &Context,
     ) -> bool {
         let file_variable = self.variable_for_file(flow, awaited);
-        let offer = |(name, variable): (&'_ String, &Variable)| {
+        let mut work = Work::default();
+        let mut offer = |(name, variable): (&'_ String, &Variable)| {
             let is_awaited = awaited == Some(name.as_str());
             if variable.is_closed || (self.frame.is_locked(name) && !is_awaited) {
                 return None;
@@ -99,7 +105,7 @@ impl Turn {
                     (variable.accept(reading.files.first()?, context.setting)?, Source::Attachment)
                 }
                 Type::File => return None,
-                _ => self.heard(name, variable, is_awaited, reading, context)?,
+                _ => self.heard(name, variable, is_awaited, reading, context, &mut work)?,
             };
             let is_like = |other: &Json| variable.is_same(other.view(), value.view());
             let is_same = self.frame.filled(name).is_some_and(|held| is_like(&held.0));
@@ -141,17 +147,18 @@ impl Turn {
         is_awaited: bool,
         reading: &Reading,
         context: &Context,
+        work: &mut Work,
     ) -> Option<(Json, Source)> {
         let choices = match &self.next {
             Next::Resume(Waiting { choices, .. }) if is_awaited => choices.as_slice(),
             _ => &[],
         };
-        let pick = |values: &Values| {
+        let mut pick = |values: &Values| {
             let value = values.get(name).filter(|value| !value.is_empty())?;
             // An option's value has been checked already, and reading it again could change it.
             let chosen =
                 choices.iter().map(|choice: &Choice| &choice.value).find(|it| *it == value);
-            chosen.cloned().or_else(|| variable.accept(value, context.setting))
+            chosen.cloned().or_else(|| variable.accept_within(value, context.setting, work))
         };
         let takes_earlier = || match self.frame.filled(name) {
             Some(held) => held.1 == Source::Memory && self.run.turns == 1,

@@ -6,7 +6,7 @@ use cauce_json::Values;
 use cauce_locale::phrase;
 use cauce_template::Error;
 
-use super::{Done, Fault, Next, Turn, in_scope};
+use super::{Done, Fault, Next, Turn, values::in_scope};
 use crate::{
     Context, Flow, Reading, Status,
     frame::{Frame, Watched},

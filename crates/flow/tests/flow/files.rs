@@ -7,7 +7,11 @@ use crate::cases::text;
 /// The message, the suggestion and the text that is pointed at.
 fn refusal(text: &str) -> (String, String, &str) {
     let error = Flow::read(text).unwrap_err();
-    (error.message, error.help.unwrap_or_default(), text.get(error.location.span).unwrap())
+    (
+        error.message.to_string(),
+        error.help.unwrap_or_default().to_string(),
+        text.get(error.location.span).unwrap(),
+    )
 }
 
 fn with_node(node: &str) -> String {
@@ -72,4 +76,17 @@ fn limits_are_named() {
     assert_eq!(refusal(&" ".repeat(MAX_FLOW_BYTES + 1)).0, "the flow is larger than 1500000 bytes");
     let deep = with_node(&"[".repeat(100_000));
     assert_eq!(refusal(&deep).0, "the JSON nests more than 100 levels deep");
+}
+
+#[test]
+fn the_options_of_a_question_share_their_pattern_work() {
+    let options = vec![serde_json::json!({"label": "a".repeat(40)}); 1000];
+    let file = serde_json::json!({"format": 1, "id": "x",
+        "variables": {"v": {"type": "text", "pattern": "^(?=a)(a+)+b"}},
+        "nodes": {"start": {"type": "start", "next": "ask"},
+            "ask": {"type": "collect", "variable": "v", "prompt": "?", "options": options}}});
+    let flow = Flow::read(&file.to_string()).unwrap();
+    let scenario = cauce_json::read_file(r#"{"turns": [{"reading": {}}]}"#).unwrap();
+    let simulation = cauce_flow::simulate(&flow, &scenario, &flow);
+    assert_eq!(simulation.turns[0].outcome.reason.as_deref(), Some("flow_error"));
 }

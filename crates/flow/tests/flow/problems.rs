@@ -78,3 +78,36 @@ fn every_broken_link_is_listed_and_the_first_get_a_suggestion() {
     assert_eq!(links[0].help.as_deref(), Some("did you mean `end`?"));
     assert_eq!(links[299].help, None);
 }
+
+#[test]
+fn a_literal_that_can_never_be_compared_is_an_error() {
+    let found = |op, value: Value| {
+        let test = json!({"var": "name", "op": op, "value": value});
+        let branches = json!([{"id": "yes", "if": test, "next": "end"}]);
+        codes(json!({"a": {"type": "condition", "branches": branches, "default": "end"}}), None)
+    };
+    for (op, bad, good) in [
+        ("before", json!("today-30"), json!("today-30d")),
+        ("on", json!("10/03/2027"), json!("2027-03-10")),
+        ("after", json!(20270310), json!("{{name}}")),
+        ("gt", json!("1.500,50"), json!("1500.50")),
+        ("lte", json!(true), json!(0)),
+        ("in", json!("a,b"), json!(["a", "b"])),
+    ] {
+        assert_eq!((found(op, bad), found(op, good)), (vec![Code::BadTemplate], vec![]), "{op}");
+    }
+    let template = "{{customer.bills | where:amount>mil | default:no}}";
+    let reply = json!({"type": "reply", "template": template, "next": "end"});
+    assert_eq!(codes(json!({"a": reply}), None), [Code::BadTemplate]);
+}
+
+#[test]
+fn a_timeout_that_is_never_taken_is_a_warning() {
+    let no_minutes = json!({"type": "collect", "variable": "name", "prompt": "?",
+        "obtained": "end", "missing": "end", "timeout": "end"});
+    let no_wait = json!({"type": "reply", "template": "Chau", "next": "end",
+        "timeoutMinutes": 5, "timeout": "end"});
+    for node in [no_minutes, no_wait] {
+        assert_eq!(codes(json!({"a": node}), None), [Code::UnusedTimeout]);
+    }
+}

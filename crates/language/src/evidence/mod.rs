@@ -29,6 +29,14 @@ pub fn is_said(kind: Kind, value: View, text: &str, context: Context) -> bool {
     }
 }
 
+/// Each part of the text that could be read as a value of some type, and that value.
+pub fn spelled(text: &str, context: Context) -> Vec<(&str, String)> {
+    let message = Message::new(text, context);
+    let kinds = [Kind::Document, Kind::Phone, Kind::Email, Kind::Date, Kind::Number];
+    let found = kinds.into_iter().flat_map(|kind| values::find(kind, &message));
+    found.map(|found| (message.typed(found.span), found.value)).collect()
+}
+
 /// Whether some number in the message is this one, short of its country code at most.
 fn is_dialled(message: &Message, number: &str) -> bool {
     let said = message.scan(|at| phone::digits(message, at).map(|(end, said)| (end, Some(said))));

@@ -153,6 +153,8 @@ fn by_meaning(
         |kind, text: &Message| sole(values::find(kind, text).into_iter().map(|found| found.value));
     let by_value = || {
         let said = slot.store(&meaning(slot.kind, message)?)?;
+        // The options have passed the pattern already.
+        let slot = Slot { pattern: None, ..*slot };
         only(choices, |choice| {
             slot.accept(choice.value.view(), message.context).as_ref() == Some(&said)
         })

@@ -1,5 +1,7 @@
 //! Decides which variable each value in a message is for.
 
+use cauce_pattern::Work;
+
 use super::cues::{
     has_its_unit, is_amount, is_called, is_excluded, label, labelled_text, names_of,
 };
@@ -48,9 +50,10 @@ pub struct Claim {
 pub fn settle(message: &Message, slots: &[Slot], awaited: Option<usize>) -> Vec<Claim> {
     let is_correcting = slots.iter().any(|slot| slot.filled) && is_correcting(message);
     let hearing = Hearing { message, slots, awaited, is_correcting };
-    let mut claims = Vec::new();
+    // Shared, or many variables and values would multiply a slow pattern's cost.
+    let (mut claims, mut work) = (Vec::new(), Work::default());
     for (index, slot) in slots.iter().enumerate() {
-        hearing.claim(index, slot, &mut claims);
+        hearing.claim(index, slot, &mut claims, &mut work);
     }
     let has_amendment = claims.iter().any(|claim| claim.strength.0 == Reason::Correction);
     if claims.len() > 1 {
@@ -120,7 +123,7 @@ struct Hearing<'a> {
 }
 
 impl Hearing<'_> {
-    fn claim(&self, index: usize, slot: &Slot, claims: &mut Vec<Claim>) {
+    fn claim(&self, index: usize, slot: &Slot, claims: &mut Vec<Claim>, work: &mut Work) {
         let is_awaited = self.awaited == Some(index);
         if !is_awaited && slot.kind == Kind::Text && slot.pattern.is_none() {
             claims.extend(labelled_text(self.message, slot).map(|span| {
@@ -132,7 +135,7 @@ impl Hearing<'_> {
             return;
         }
         let mut previous: Option<(usize, Reason)> = None;
-        let candidates = slot.candidates(self.message).into_iter();
+        let candidates = slot.candidates(self.message, work).into_iter();
         for found in candidates.filter(|found| !is_excluded(self.message, slot, &found.span)) {
             // In "dni 30111222 o 30111223" the name goes for both.
             let shared = previous.filter(|(end, _)| self.are_alternatives(*end..found.span.start));
@@ -194,7 +197,8 @@ impl Hearing<'_> {
     fn may_correct(&self, slot: &Slot, found: &Found) -> bool {
         let message = self.message;
         let clause = message.around(&found.span, 6);
-        let padding = [LEAD_INS, CORRECTIONS, CURRENCIES, ALTERNATIVES, &["si", "yes", "sim", "r"]];
+        let asides = &["si", "yes", "sim", "mas", "r"];
+        let padding = [LEAD_INS, CORRECTIONS, CURRENCIES, ALTERNATIVES, asides];
         let is_all_said = message.holds_only(clause.start..found.span.start, &padding)
             && message.holds_only(found.span.end..clause.end, &padding);
         let is_plausible = slot.kind != Kind::Document || found.value.len() >= 7;

@@ -1,7 +1,5 @@
 //! What the words around a value say about it.
 
-use cauce_locale::fold;
-
 use crate::{
     Kind, Slot,
     message::{Message, Phrases, Span, tokens},
@@ -19,6 +17,15 @@ const DENIALS: Phrases = &[
     "no es", "no son", "no era", "no eran", "no fue", "no fueron", "y no", "en vez de",
     "en lugar de", "not", "isnt", "wasnt", "instead of", "nao e", "nao sao", "nao foi", "e nao",
 ];
+
+#[rustfmt::skip]
+const COUNTS: Phrases = &[
+    "cantidad", "cant", "cuantos", "cuantas", "count", "quantity", "qty", "many", "quantidade",
+    "qtd", "quantos", "quantas",
+];
+
+/// These may count too, but "número de factura" does not.
+const NUMBER_NAMES: Phrases = &["numero", "nro", "num", "number", "total"];
 
 const INTRODUCTIONS: Phrases =
     &["me llamo", "mi nombre es", "my name is", "meu nome e", "me chamo"];
@@ -52,11 +59,7 @@ pub fn label(message: &Message, value: usize) -> Span {
 
 /// Whether the word is one of those in the slot's name or description.
 pub fn is_called(slot: &Slot, word: &str) -> bool {
-    let singular = |word| str::strip_suffix(word, 's').unwrap_or(word);
-    let is_in = |text| {
-        tokens(text)
-            .any(|token| token.word.strip_suffix('s').unwrap_or(&token.word) == singular(word))
-    };
+    let is_in = |text| tokens(text).any(|token| singular(&token.word) == singular(word));
     word.len() > 2
         && !is_function_word(word)
         && (is_in(slot.name) || is_in(slot.description) || is_in(&split_camel_case(slot.name)))
@@ -73,18 +76,40 @@ pub fn is_amount(slot: &Slot) -> bool {
     names.into_iter().any(|name| is_called(slot, name))
 }
 
-/// "3 cuotas", for a variable about them. An amount counts only money, whatever else its
-/// description names, and a figure that the description itself has is no answer.
+/// "3 cuotas", for a variable that counts them. That it mentions them is not enough: "2 facturas"
+/// is no invoice's number, and "dos veces" is not what was charged twice.
 pub fn has_its_unit(message: &Message, slot: &Slot, number: &Span) -> bool {
-    let (unit, only_name) = (number.end, Slot { description: "", ..*slot });
-    let is_quoted =
-        || fold(slot.description).contains(&fold(message.typed(number.start..unit + 1)));
-    let is_described = || {
-        is_called(slot, message.word(unit))
-            && (!is_amount(slot) || message.is(unit, CURRENCIES))
-            && !is_quoted()
+    let (unit, only_name) = (message.word(number.end), Slot { description: "", ..*slot });
+    let is_counted = || {
+        let name = split_camel_case(slot.name);
+        let [name, description] =
+            [&*name, slot.description].map(|text| Message::new(text, message.context));
+        let is_unit = |text: &Message, at| singular(text.word(at)) == singular(unit);
+        let is_in_name = name.all().any(|at| is_unit(&name, at) && is_plural(name.word(at)));
+        (is_in_name && !is_amount(&only_name))
+            || [name, description].iter().any(|text| counted(text).any(|at| is_unit(text, at)))
     };
-    message.is_word(unit) && (is_called(&only_name, message.word(unit)) || is_described())
+    is_called(slot, unit) && (message.is(number.end, CURRENCIES) || is_counted())
+}
+
+/// Where a name or a description says what is counted: "cuántos días…", "la demora, en días".
+fn counted<'a>(text: &'a Message) -> impl Iterator<Item = usize> {
+    let is_subject = |&at: &usize| {
+        let is_lead_in = text.is(at, COUNTS) || text.is(at, NUMBER_NAMES);
+        text.is_word(at) && !is_function_word(text.word(at)) && !is_lead_in
+    };
+    let is_count = |&at: &usize| is_plural(text.word(at)) || text.mentions(text.all(), COUNTS);
+    let is_measure =
+        |&at: &usize| text.follows(at, &["en", "in", "em", "("]) && !text.is_alphanumeric(at + 1);
+    text.all().find(is_subject).filter(is_count).into_iter().chain(text.all().filter(is_measure))
+}
+
+fn is_plural(word: &str) -> bool {
+    word.ends_with('s') || ["children", "people"].contains(&word)
+}
+
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').unwrap_or(word)
 }
 
 /// Whether the customer shows that this value is not the slot's.

@@ -30,7 +30,7 @@ const BETWEEN_REQUESTS: Phrases = &[
 ];
 
 /// What a flow says about when it applies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topic<'a> {
     pub name: &'a str,
     pub when: &'a str,

@@ -42,7 +42,7 @@ const AGREEMENT: Phrases = &[
     "exato", "isso", "beleza", "blz", "perfeito", "combinado", "fechado", "pode", "quero", "ta",
     "ta bom", "esta bom", "tudo bem", "esta bem", "uhum", "aham", "positivo", "verdadero",
     "verdade", "ss", "por mim tudo bem", "me parece bien", "venga", "works for me", "fine by me",
-    "looks good",
+    "looks good", "orale", "andale", "va que va",
 ];
 
 #[rustfmt::skip]
@@ -53,6 +53,7 @@ const NO: Phrases = &[
     "not now", "incorrect", "thats wrong", "false", "disagree", "dont think so",
     "do not think so", "de jeito nenhum", "incorreto", "esta errado", "ta errado", "discordo",
     "ni de broma", "nem pensar", "not at the moment", "not for now", "thats not it",
+    "of course not", "absolutely not", "certainly not", "definitely not",
     "👎", "❌", "✖", "🚫", "🙅",
 ];
 
@@ -114,14 +115,16 @@ fn signal(message: &Message, at: usize) -> Option<(usize, Signal)> {
             && !message.is(end, &["si", "que", "bien", "nada", "la", "cual", "como"]);
         return (!is_reflexive).then_some((end, Signal::Unsure));
     }
-    if let Some(end) = message.phrase(at, YES) {
-        return (!is_conditional(message, at)).then_some((end, Signal::Yes));
-    }
     if let Some(end) = message.phrase(at, NO) {
         return Some((end, Signal::No));
     }
+    if let Some(end) = message.phrase(at, YES) {
+        return (!is_conditional(message, at)).then_some((end, Signal::Yes));
+    }
     if message.is(at, NEGATIONS) || (message.word(at) == "n" && message.len() == 1) {
-        return refusal(message, at).map(|end| (end, Signal::No));
+        // "Si no anda, ¿qué hago?" refuses nothing.
+        let is_supposed = at > 0 && is_conditional(message, at - 1) && message.is_word(at + 1);
+        return refusal(message, at).filter(|_| !is_supposed).map(|end| (end, Signal::No));
     }
     let end = message.phrase(at, AGREEMENT)?;
     is_agreement(message, at..end).then_some((end, Signal::Agreement))

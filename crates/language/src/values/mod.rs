@@ -9,7 +9,7 @@ pub mod number;
 pub mod numeral;
 pub mod phone;
 
-use cauce_pattern::Pattern;
+use cauce_pattern::{Pattern, Work};
 
 use crate::{
     Kind,
@@ -37,10 +37,11 @@ pub fn find(kind: Kind, message: &Message) -> Vec<Found> {
 }
 
 /// The parts of a message that match a pattern.
-pub fn matches(message: &Message, pattern: &Pattern) -> Vec<Found> {
+pub fn matches(message: &Message, pattern: &Pattern, work: &mut Work) -> Vec<Found> {
     let text = message.text.trim();
     let margin = message.text.len() - message.text.trim_start().len();
-    let found = pattern.find_all(text).unwrap_or_default().into_iter().filter_map(|bytes| {
+    let ranges = pattern.find_all_within(text, work).unwrap_or_default();
+    let found = ranges.into_iter().filter_map(|bytes| {
         let value = text.get(bytes.clone()).map(str::trim).filter(|part| !part.is_empty())?;
         let span = message.span_of(&(bytes.start + margin..bytes.end + margin));
         let is_code = value.contains(char::is_alphabetic)

@@ -33,11 +33,11 @@ fn a_question_finds_its_passage_or_nothing() {
         hola =>
         =>";
     check(table, |question| {
-        let hits = knowledge.search(question, 3);
+        let hits = knowledge.search(question, 3, |_| true);
         let best = hits.first().filter(|hit| hit.is_relevant);
         best.map(|hit| hit.passage.heading.clone()).unwrap_or_default()
     });
-    assert_eq!(Knowledge::default().search("horario", 3), []);
+    assert_eq!(Knowledge::default().search("horario", 3, |_| true), []);
 }
 
 #[test]
@@ -76,10 +76,8 @@ fn a_long_table_repeats_its_header() {
 }
 
 #[test]
-fn the_stored_format_still_opens() {
-    let stored = include_str!("../fixtures/knowledge-1.json");
-    assert_eq!(serde_json::from_str::<Knowledge>(stored).unwrap(), guide());
-    assert!(
-        serde_json::from_str::<Knowledge>(&stored.replace("knowledge/1", "knowledge/2")).is_err()
-    );
+fn a_search_keeps_to_the_allowed_documents() {
+    let knowledge = Knowledge::new([("a", "Fibra, fibra y más fibra."), ("b", "Fibra o cable.")]);
+    let best = |only| knowledge.search("fibra", 1, |name| name == only)[0].passage.source.clone();
+    assert_eq!([best("a"), best("b")], ["a", "b"]);
 }

@@ -48,17 +48,34 @@ fn what_is_not_awaited_must_be_named_or_unmistakable() {
 }
 
 #[test]
-fn a_word_of_the_description_is_a_unit_only_for_a_count() {
-    let number = |name, description| Slot { description, ..slot(name, Kind::Number) };
-    let slots = [
-        number("importe", "El importe de las facturas que se cobraron dos veces"),
-        number("cantidad", "Cuántos equipos se reiniciaron dos veces"),
-    ];
+fn a_word_after_a_number_is_its_unit_only_if_the_variable_counts_it() {
     let table = "
-        me cobraron dos veces => Answer
-        son 3 facturas => Answer
-        tengo 3 equipos => Answer cantidad=3";
-    hears("es-AR", &slots, None, table);
+        importe; El importe que se cobró dos veces; me cobraron dos veces =>
+        cargo; Lo que se cobró dos veces; me cobraron 3 veces =>
+        importe; El importe de las facturas; son 3 facturas =>
+        monto_facturas; ; son 3 facturas =>
+        factura; Número de la factura vencida; tengo 2 facturas =>
+        orderNumber; ; I made 2 orders =>
+        piso; Para ir en horas de oficina; hace 2 horas que no anda =>
+        n; Las veces que reinició el módem; tengo 2 módems =>
+        n; Las veces que reinició el módem; lo reinicié 3 veces => 3
+        n; Cuántos equipos se reiniciaron dos veces; tengo 3 equipos => 3
+        n; Cuántos equipos se reiniciaron dos veces; los reinicié 2 veces =>
+        n; Número de cuotas; en 3 cuotas => 3
+        n; La velocidad del plan, en megas; tengo 300 megas => 300
+        n; How many people are travelling; we are 3 people => 3
+        guestCount; ; for 3 guests => 3
+        demora_dias; ; tardó 1 día => 1
+        n; Los dólares que compra; quiero 200 dólares => 200";
+    check(table, |row| {
+        let [name, description, text] = row.split(';').map(str::trim).collect::<Vec<_>>()[..]
+        else {
+            panic!("{row}")
+        };
+        let slots = [Slot { description, ..slot(name, Kind::Number) }];
+        let values = read(text, &slots, None, context("es-AR")).values;
+        values.iter().map(|(_, value)| value.to_string()).collect()
+    });
 }
 
 #[test]

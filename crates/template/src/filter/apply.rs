@@ -1,3 +1,5 @@
+//! What each filter does.
+
 use std::{borrow::Cow, cmp::Ordering, ops::Range};
 
 use cauce_json::{Kind, View};

@@ -1,3 +1,5 @@
+//! How each filter's arguments are written.
+
 use std::{num::IntErrorKind, ops::Range};
 
 use cauce_json::{nearest, plain_decimal};
@@ -6,7 +8,7 @@ use cauce_pattern::Pattern;
 
 use super::{Comparison, FILTERS, Filter, Operand};
 use crate::{
-    DateStyle, Expression, Path, SyntaxError,
+    DateStyle, Expression, Path, SyntaxError, Template,
     cursor::{Cursor, Word},
     decimal,
     error::Parsed,
@@ -65,7 +67,7 @@ impl<'source> Arguments<'_, 'source> {
                 field: path(&self.required()?)?,
                 descending: self.optional()?.map_or(Ok(false), is_descending)?,
             },
-            "each" => Filter::Each(self.next()?.template()?),
+            "each" => Filter::Each(self.item_template()?),
             "plural" => {
                 let one = self.required()?.text;
                 Filter::Plural { one, many: self.next()?.last_word()?.text }
@@ -74,10 +76,16 @@ impl<'source> Arguments<'_, 'source> {
             "plus" => Filter::Plus(operand(self.required()?)?),
             "minus" => Filter::Minus(operand(self.required()?)?),
             "times" => Filter::Times(operand(self.required()?)?),
+            "" => {
+                let message = phrase!("a filter is missing after `|`", "falta un filtro tras `|`");
+                return Err(self.name.error(message));
+            }
             name => {
                 let message = phrase!("unknown filter `{name}`", "el filtro `{name}` no existe");
-                let meant = nearest(name, FILTERS.map(|(name, _)| name));
-                return Err(self.name.error(message).with_help(meant.map(Phrase::did_you_mean)));
+                let names = FILTERS.map(|(name, _)| name);
+                let all = || phrase!("use one of {}", "usa uno de {}", names.join(", "));
+                let help = nearest(name, names).map_or_else(all, Phrase::did_you_mean);
+                return Err(self.name.error(message).with_help(Some(help)));
             }
         })
     }
@@ -107,6 +115,17 @@ impl<'source> Arguments<'_, 'source> {
             return Ok(self.cursor.last_word()?.text);
         }
         Ok(self.cursor.until(|_| false).into())
+    }
+
+    fn item_template(&mut self) -> Parsed<Template> {
+        let template = self.next()?.template()?;
+        if template.as_literal().is_some_and(|text| text.contains("{{")) {
+            return Err(self.misuse(phrase!(
+                "the template of `each` goes in double quotes",
+                "la plantilla de `each` va entre comillas dobles"
+            )));
+        }
+        Ok(template)
     }
 
     fn selection(&mut self) -> Parsed<Filter> {
@@ -255,8 +274,8 @@ fn date_style(word: &Word) -> Parsed<DateStyle> {
             "el estilo de fecha `{style}` no existe"
         ))
         .with_help(Some(phrase!(
-            "use `long`, `iso` or a pattern of YYYY MMMM MM DD dddd HH mm",
-            "usa `long`, `iso` o un patrón con YYYY MMMM MM DD dddd HH mm"
+            "use `long`, `iso` or a pattern of YYYY MMMM MM DD dddd HH mm, such as DD/MM/YYYY",
+            "usa `long`, `iso` o un patrón con YYYY MMMM MM DD dddd HH mm, como DD/MM/YYYY"
         )))
     })
 }
