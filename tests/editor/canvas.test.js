@@ -1,7 +1,7 @@
 // The canvas and its forms, in the playground: served as plain files, from a folder of a static host.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { extname } from "node:path";
+import { extname, join } from "node:path";
 import { after, test } from "node:test";
 import {
   button,
@@ -23,6 +23,7 @@ import {
 import { choose, editorSuite, inspect } from "../support/editor.js";
 import { startMock } from "../support/server.js";
 
+const DIST = process.env.CAUCE_DIST ?? join(import.meta.dirname, "../../dist");
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -33,7 +34,7 @@ const TYPES = {
 
 const suite = editorSuite();
 const host = await startMock(({ url }) =>
-  readFile(new URL(url.replace("/demo/", "../../dist/www/"), import.meta.url)).then(
+  readFile(join(DIST, url.replace("/demo/", "www/"))).then(
     (body) => ({ body, headers: { "content-type": TYPES[extname(url)] ?? "font/woff2" } }),
     () => ({ status: 404 }),
   ),
@@ -42,7 +43,7 @@ after(host.stop);
 
 async function openPlayground() {
   const page = await suite.open(`${host.url}/demo/playground.html`, { key: null });
-  await node(page, "start").waitFor();
+  await node(page, "inicio").waitFor();
   return page;
 }
 
@@ -82,26 +83,26 @@ test("nodes are moved, copied, removed and renamed, and each step is undone", as
   await button(simulator(page), "Cerrar").click();
   const original = await exported(page);
 
-  const from = await centerOf(node(page, "failed"));
+  const from = await centerOf(node(page, "fallo"));
   await drag(page, from, { x: from.x + 60, y: from.y + 20 });
-  assert.ok((await exported(page)).layout.failed[0] > original.layout.failed[0]);
+  assert.ok((await exported(page)).layout.fallo[0] > original.layout.fallo[0]);
 
-  await node(page, "owes").click();
-  await node(page, "done").click({ modifiers: ["Control"] });
+  await node(page, "debe").click();
+  await node(page, "fin").click({ modifiers: ["Control"] });
   await page.keyboard.press("Control+C");
   await page.keyboard.press("Control+V");
-  await node(page, "owes_2").waitFor();
-  assert.equal((await exported(page)).nodes.owes_2.next, "done_2");
+  await node(page, "debe_2").waitFor();
+  assert.equal((await exported(page)).nodes.debe_2.next, "fin_2");
   await page.keyboard.press("Delete");
-  await node(page, "owes_2").waitFor({ state: "detached" });
+  await node(page, "debe_2").waitFor({ state: "detached" });
 
   // By keyboard alone: select a node, and send one of its outputs elsewhere.
-  await node(page, "lookup").focus();
+  await node(page, "consultar").focus();
   await page.keyboard.press("Enter");
-  await page.getByRole("combobox", { name: "Salida error" }).fill("no_doc");
+  await page.getByRole("combobox", { name: "Salida error" }).fill("sin_doc");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
-  await problems(page).getByRole("button", { name: "failed" }).waitFor();
+  await problems(page).getByRole("button", { name: "fallo" }).waitFor();
 
   await button(page, "Volver al flujo").click();
   await tab(page, "Variables").click();
@@ -109,7 +110,7 @@ test("nodes are moved, copied, removed and renamed, and each step is undone", as
   await rename(page, "Nombre", "filas");
   const renamed = await exported(page);
   assert.doesNotMatch(JSON.stringify(renamed), /cuentas/);
-  assert.equal(renamed.nodes.lookup.error, "no_document");
+  assert.equal(renamed.nodes.consultar.error, "sin_documento");
 
   for (let step = 0; step < 5; step++) await page.keyboard.press("Control+Z");
   assert.deepEqual(await exported(page), original);
@@ -124,7 +125,7 @@ test("the forms write options, nested conditions and assignments", async () => {
   await button(page, "Plantillas").click();
   await page.getByRole("menuitem", { name: "Lienzo vacío" }).click();
   await button(simulator(page), "Cerrar").click();
-  assert.deepEqual(await nodeIds(page), ["start"]);
+  assert.deepEqual(await nodeIds(page), ["inicio"]);
 
   await add("Preguntar");
   await pick(form, "Variable", "plan");
@@ -160,9 +161,12 @@ test("the forms write options, nested conditions and assignments", async () => {
 
   const { variables, nodes } = await exported(page);
   assert.deepEqual(Object.keys(variables), ["plan", "saludo", "nombre"]);
-  assert.deepEqual(nodes.collect.options, [{ label: "Hogar" }, { label: "Empresa", value: "pro" }]);
-  assert.deepEqual(nodes.set.values, { saludo: "Plan {{plan | upper}}" });
-  assert.deepEqual(nodes.condition.branches[0].if, {
+  assert.deepEqual(nodes.preguntar.options, [
+    { label: "Hogar" },
+    { label: "Empresa", value: "pro" },
+  ]);
+  assert.deepEqual(nodes.asignar.values, { saludo: "Plan {{plan | upper}}" });
+  assert.deepEqual(nodes.condicion.branches[0].if, {
     and: [
       { var: "plan", op: "eq", value: "pro" },
       {
@@ -178,5 +182,11 @@ test("the forms write options, nested conditions and assignments", async () => {
   await say(page, "hola");
   await button(simulator(page), "Empresa").click();
   await simulator(page).getByRole("log").getByText("Plan PRO").waitFor();
-  assert.deepEqual(await litNodes(page), ["collect", "condition", "reply", "set", "start"]);
+  assert.deepEqual(await litNodes(page), [
+    "asignar",
+    "condicion",
+    "inicio",
+    "preguntar",
+    "responder",
+  ]);
 });

@@ -43,10 +43,10 @@ async function draw(page) {
   }
 
   // Dragged from the palette, then connected by hand.
-  const start = await centerOf(node(page, "start"));
+  const start = await centerOf(node(page, "inicio"));
   await drag(page, await centerOf(button(palette, "Preguntar")), { x: start.x, y: start.y + 130 });
   await name("ask");
-  await drag(page, await handle(page, "start", "next"), await centerOf(node(page, "ask")));
+  await drag(page, await handle(page, "inicio", "next"), await centerOf(node(page, "ask")));
   await pick(form, "Variable", "documento");
   await choose(form, "Tipo", "Documento");
   await field(form, "Descripción").fill(noInternet.variables.documento.description);
@@ -108,11 +108,11 @@ async function simulateEachBranch(page) {
   await button(page, "Simular").click();
   await say(page, "no tengo internet", "20-36647595-1");
   await shows("Ana, hay 1 factura(s) impaga(s) por $15.400,50.");
-  assert.deepEqual(await litNodes(page), ["ask", "decide", "done", "lookup", "pay", "start"]);
+  assert.deepEqual(await litNodes(page), ["ask", "decide", "done", "inicio", "lookup", "pay"]);
   await node(page, "ask").getByText("20-36647595-1").waitFor();
   await inspect(page, "simulation");
   await panel.getByTitle("Ver el turno 1 en el lienzo").click();
-  assert.deepEqual(await litNodes(page), ["ask", "start"]);
+  assert.deepEqual(await litNodes(page), ["ask", "inicio"]);
 
   await apiWill("No lo encuentra");
   await shows("customer_not_found");
@@ -159,7 +159,7 @@ async function chatAndReadTheTrace(page) {
 
 async function answerTheTicket(page) {
   await link(page, "Conversaciones").click();
-  await page.getByText("Nadie espera a una persona").waitFor();
+  await page.getByText("No hay tickets abiertos").waitFor();
   let last;
   for (const text of ["no tengo internet", "20-36647595-1", "la luz está en rojo"]) {
     last = await suite.server.say("isp", "ana", text);
@@ -174,7 +174,7 @@ async function answerTheTicket(page) {
   assert.deepEqual(messages, [{ text: "Mañana pasa un técnico." }]);
 
   await button(page, "Resolver").click();
-  await page.getByText("Nadie espera a una persona").waitFor();
+  await page.getByText("No hay tickets abiertos").waitFor();
   assert.equal((await suite.server.call("GET", `/v1/tickets/${last.ticket}`)).status, "resolved");
 }
 

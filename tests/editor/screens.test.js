@@ -223,7 +223,7 @@ detour("empty, loading and failed screens", "/nowhere", async ({ page, look, go 
     ["flows", "Crea tu primer flujo"],
     ["agents", "Todavía no hay agentes"],
     ["resources", "Todavía no hay herramientas"],
-    ["conversations", "Nadie espera"],
+    ["conversations", "No hay tickets abiertos"],
   ]) {
     await go(`/${route}`);
     await look(`${route}-empty`, text);
@@ -263,7 +263,7 @@ detour("the pages that the server writes", "/", async ({ page, look }) => {
   const { url } = suite.server;
   await page.goto(`${url}/v1/reference`);
   await look("reference");
-  await page.getByRole("link", { name: "tickets" }).first().click();
+  await page.getByRole("link", { name: "flows" }).first().click();
   await look("reference-operation");
 
   const client = { client_name: "Claude", redirect_uris: [`${url}/callback`] };

@@ -62,7 +62,7 @@ const pay = {
   },
 };
 
-test("a simulation goes through a subflow, a silence and a choice", async () => {
+test("offline, a pasted list goes through a subflow, a silence and a choice", async () => {
   await suite.server.install({
     tools: { get_customer: billingTool() },
     flows: [identify, pay],
@@ -75,7 +75,9 @@ test("a simulation goes through a subflow, a silence and a choice", async () => 
   await inspect(page, "subflow");
 
   await button(page, "Simular").click();
-  await say(page, "hola", "30111222");
+  await page.context().setOffline(true);
+  await page.evaluate(() => navigator.clipboard.writeText("hola\r\n\r\n30111222\r\n"));
+  await field(page, "Mensaje del cliente").press("Control+v");
   await button(page, "El cliente no contesta").click();
   await simulator(page).getByText("¿Seguís ahí?").waitFor();
   await button(page, "$14.900,00").click();

@@ -19,9 +19,11 @@ export function editorSuite(serverOptions, browserOptions) {
   const contexts = [];
   const suite = { open, addMember };
 
-  suite.started = Promise.all([startServer(serverOptions), launchBrowser(browserOptions)]).then((both) => {
-    [suite.server, suite.browser] = both;
-  });
+  suite.started = Promise.all([startServer(serverOptions), launchBrowser(browserOptions)]).then(
+    (both) => {
+      [suite.server, suite.browser] = both;
+    },
+  );
   before(() => suite.started);
   afterEach(async (t) => {
     const last = contexts.at(-1)?.pages().at(-1);

@@ -39,7 +39,14 @@ function Settings({ agent, part: Part }: { agent: Agent; part: ComponentType<Fie
 type Tab = keyof ReturnType<typeof useWords>["tabs"];
 
 const TABS: Record<Tab, (agent: Agent) => ReactNode> = {
-  general: (agent) => (<><Settings agent={agent} part={General} /><Suspense><SubagentsSection agent={agent.id} /></Suspense></>),
+  general: (agent) => (
+    <>
+      <Settings agent={agent} part={General} />
+      <Suspense>
+        <SubagentsSection agent={agent.id} />
+      </Suspense>
+    </>
+  ),
   model: (agent) => <Settings agent={agent} part={Model} />,
   hours: (agent) => <Settings agent={agent} part={Hours} />,
   flows: (agent) => <LinkedFlows agent={agent} />,

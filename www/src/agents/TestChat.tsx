@@ -101,7 +101,7 @@ function Chat({ agent }: { agent: Agent }) {
           <Title order={2}>{title}</Title>
         </div>
         <div className={classes.panel} tabIndex={0}>
-          <Trace conversation={conversation} trace={traced?.trace} />
+          <Trace trace={traced?.trace} />
           {conversation && !!traced?.trace?.runs.length && (
             <KeepAsTest conversation={conversation} entry={traced.number} />
           )}

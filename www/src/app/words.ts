@@ -44,7 +44,7 @@ export const useWords = dictionary({
     createAccount: "Create the first account",
     signOut: "Sign out",
     notFound: "This page does not exist",
-    goHome: "Go to the start",
+    goHome: "Go to the home page",
     newWorkspace: "New workspace",
     newWorkspaceHelp: "It has its own flows, agents, conversations and members.",
     workspaceKeyHelp: "This key signs in to the new workspace. Keep it: it is not shown again.",

@@ -2,6 +2,7 @@
 import { CauceError, check, explore, init, render, simulate, worstCase } from "cauce";
 import { currentLanguage, type Language } from "../i18n";
 import { parseJson } from "../json";
+import { useCommonWords } from "../ui/words";
 import type { FlowFile, Problem, Scenario, Simulation } from "./model/types";
 import { subflowsOf } from "./simulator/scenario";
 import type { Workspace } from "./workspace";
@@ -13,8 +14,8 @@ function attempt<Result>(work: () => Result): Result | CauceError {
   try {
     return work();
   } catch (error) {
-    if (error instanceof CauceError) return error;
-    throw error;
+    if (!(error instanceof CauceError)) throw error;
+    return currentLanguage() === "es" ? Object.assign(error, error.es) : error;
   }
 }
 
@@ -26,9 +27,8 @@ export function readFlow(file: string): FlowFile {
   const refusal = attempt(() => check(text));
   if (!(refusal instanceof Error)) return parseJson(text) as FlowFile;
   const { line, column, message, help } = refusal;
-  throw new Error(
-    [line && `${line}:${column}:`, message, help && `(${help})`].filter(Boolean).join(" "),
-  );
+  const place = line && column ? useCommonWords.current().place(line, column) : "";
+  throw new Error(`${message}${place}${help ? `: ${help}` : ""}`);
 }
 
 export function checkFlow(

@@ -104,6 +104,7 @@ export const useVocabulary = dictionary({
     and: "y",
     or: "o",
     not: "no",
+    branch: "rama",
   },
   en: {
     nodes: {
@@ -207,6 +208,7 @@ export const useVocabulary = dictionary({
     and: "and",
     or: "or",
     not: "not",
+    branch: "branch",
   },
 });
 

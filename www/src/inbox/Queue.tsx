@@ -5,7 +5,7 @@ import { Inbox, Search, SearchX } from "lucide-react";
 import { Link } from "wouter";
 import { create } from "zustand";
 import { api } from "../api/client";
-import { useAgents } from "../flows/list/summaries";
+import { useAgentNames, useAgents } from "../flows/list/summaries";
 import { choices } from "../ui/form";
 import { Empty, Failed, Loading } from "../ui/states";
 import { TimeAgo } from "../ui/TimeAgo";
@@ -58,7 +58,7 @@ interface RowProps {
 
 function Row({ item, summary, open }: RowProps) {
   const words = useWords();
-  const agent = useAgents().data?.find(({ id }) => id === item.agent)?.name ?? item.agent;
+  const agent = useAgentNames()(item.agent);
   const isTicket = "reason" in item;
   const conversation = isTicket ? item.conversation : item.id;
   return (

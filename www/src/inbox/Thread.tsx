@@ -92,7 +92,7 @@ function Open({ summary, pages, stale }: { summary: Conversation; pages: Pages; 
           <Customer conversation={summary} agent={agent} />
         </Tabs.Panel>
         <Tabs.Panel value="trace" className={classes.panel} tabIndex={0}>
-          <Trace conversation={conversation} trace={traced?.trace} />
+          <Trace trace={traced?.trace} />
           {!!traced?.trace?.runs?.length && (
             <KeepAsTest conversation={conversation} entry={traced.number} />
           )}

@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { api } from "../api/client";
 import { useFlowNames } from "../flows/list/summaries";
 import { filled } from "../flows/model/records";
+import { type Phrase, sentence } from "../ui/sentence";
 import { FailureAlert } from "../ui/states";
 import { TimeAgo } from "../ui/TimeAgo";
 import { Values } from "../ui/Values";
@@ -57,13 +58,17 @@ export function CloseTicket({ ticket, holds }: { ticket: string; holds?: boolean
   );
 }
 
+const TROUBLES = ["delivery_failed", "attachment_lost"];
+
 function Card({ ticket, closes }: { ticket: Ticket; closes: boolean }) {
   const words = useWords();
   const flowName = useFlowNames();
   const { reason, status, flow, writes, pending, openedAt } = ticket;
   const { call, ...attached } = ticket.attached;
   const isCall = ticket.channel === "phone" && typeof call === "string";
-  const shown = filled(isCall ? attached : ticket.attached);
+  // A ticket that the server opened by itself has only its cause attached.
+  const cause = TROUBLES.includes(reason) && !flow && (attached.cause as Phrase);
+  const shown = !cause && filled(isCall ? attached : ticket.attached);
   return (
     <Paper withBorder p="sm" component="section" aria-label={`${words.ticket}: ${reason}`}>
       <Stack gap="xs">
@@ -79,6 +84,7 @@ function Card({ ticket, closes }: { ticket: Ticket; closes: boolean }) {
             <TimeAgo time={openedAt} />
           </div>
         </div>
+        {cause && <div className="fault">{sentence(cause)}</div>}
         {shown && <Values values={shown} />}
         {isCall && (
           <Anchor component={Link} href={`/calls/${call}`} size="sm">

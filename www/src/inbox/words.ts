@@ -13,7 +13,7 @@ export const useWords = dictionary({
     everyAgent: "Todos los agentes",
     findCustomer: "ID exacto del cliente",
     none: {
-      open: "Nadie espera a una persona",
+      open: "No hay tickets abiertos",
       tickets: "Todavía no hay tickets",
       all: "Todavía no hay conversaciones",
     },
@@ -106,7 +106,7 @@ export const useWords = dictionary({
     everyAgent: "All agents",
     findCustomer: "Customer's exact ID",
     none: {
-      open: "Nobody is waiting for a person",
+      open: "No open tickets",
       tickets: "No tickets yet",
       all: "No conversations yet",
     },

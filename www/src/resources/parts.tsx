@@ -2,6 +2,7 @@ import { FileButton } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import type { Schemas } from "../api/client";
+import { useUserNames } from "../flows/list/summaries";
 import { author } from "../ui/author";
 import { AddButton } from "../ui/Collection";
 import { confirm } from "../ui/confirm";
@@ -13,7 +14,7 @@ type Resource = Pick<Schemas["DocumentItem"], "id" | "etag" | "updatedAt" | "upd
 
 export function DeleteResource(props: { item: Resource; remove: () => Promise<unknown> }) {
   const words = useWords();
-  const users = props.item.usedBy.map(({ id }) => id).join(", ");
+  const users = useUserNames()(props.item.usedBy);
   const message = users ? words.usedBy(users) : undefined;
   return <DeleteButton name={props.item.id} message={message} remove={props.remove} />;
 }

@@ -1,9 +1,18 @@
-import { Badge, Checkbox, Group, MultiSelect, SimpleGrid, Table } from "@mantine/core";
+import {
+  Anchor,
+  Badge,
+  Checkbox,
+  Group,
+  MultiSelect,
+  SimpleGrid,
+  Stack,
+  Table,
+} from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import { useAgents } from "../flows/list/summaries";
+import { useAgentNames, useAgents } from "../flows/list/summaries";
 import { type Ability, useSession } from "../session/session";
 import { AddButton, ButtonsCell, Collection, NameCell } from "../ui/Collection";
 import { Copyable } from "../ui/Copyable";
@@ -59,6 +68,7 @@ function NewKey({ close }: { close: () => void }) {
 export function Keys() {
   const words = useWords();
   const keys = useQuery({ queryKey: ["keys"], queryFn: () => api.all("/v1/keys") });
+  const agentName = useAgentNames();
   const [creating, setCreating] = useState(false);
   return (
     <>
@@ -83,7 +93,7 @@ export function Keys() {
                 ))}
               </Group>
             </Table.Td>
-            <Table.Td>{agents?.join(", ") ?? words.everyAgent}</Table.Td>
+            <Table.Td>{agents?.map(agentName).join(", ") ?? words.everyAgent}</Table.Td>
             <Table.Td c="dimmed">
               <TimeAgo time={createdAt} />
             </Table.Td>
@@ -97,6 +107,16 @@ export function Keys() {
           </Table.Tr>
         )}
       </Collection>
+      <Stack mt="xl" maw={680} gap="xs">
+        <Copyable
+          label={words.connectorAddress}
+          description={words.connectorHelp}
+          value={`${location.origin}/mcp`}
+        />
+        <Anchor href="/v1/reference" target="_blank" size="sm" w="fit-content">
+          {words.reference}
+        </Anchor>
+      </Stack>
       {creating && <NewKey close={() => setCreating(false)} />}
     </>
   );

@@ -2,6 +2,7 @@ import { Button, Table } from "@mantine/core";
 import { LockKeyhole } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
+import { useUserNames } from "../flows/list/summaries";
 import { useSession } from "../session/session";
 import { AddButton, ButtonsCell, ChangedCell, Collection, NameCell } from "../ui/Collection";
 import { DeleteButton } from "../ui/DeleteButton";
@@ -25,6 +26,7 @@ function Replace({ secret, close }: { secret: string; close: () => void }) {
 export function Secrets() {
   const words = useWords();
   const common = useCommonWords();
+  const userNames = useUserNames();
   const writes = useSession().can("write");
   const [open, setOpen] = useState<{ secret: string } | "new">();
   const close = () => setOpen(undefined);
@@ -41,9 +43,7 @@ export function Secrets() {
           <Table.Tr key={item.id}>
             <NameCell detail={item.origins.join(", ")}>{item.id}</NameCell>
             <Table.Td>
-              {item.usedBy.map(({ id }) => id).join(", ") || (
-                <span className="detail">{words.unused}</span>
-              )}
+              {userNames(item.usedBy) || <span className="detail">{words.unused}</span>}
             </Table.Td>
             <ChangedCell item={item} />
             <ButtonsCell>

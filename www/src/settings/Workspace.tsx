@@ -1,8 +1,9 @@
 import { MultiSelect, Paper, Stack } from "@mantine/core";
 import { api, type Schemas } from "../api/client";
 import { filled } from "../flows/model/records";
+import { compactJson } from "../json";
 import { useSession } from "../session/session";
-import { type Stored, useDraft } from "../ui/draft";
+import { parsed, type Stored, useDraft } from "../ui/draft";
 import { DraftForm } from "../ui/DraftForm";
 import { choices, Count, fieldsOf, Rows, Section, Text } from "../ui/form";
 import { SecretField } from "./SecretField";
@@ -13,14 +14,14 @@ type Webhook = Schemas["WebhookInput"];
 const workspaceSettings: Stored<Schemas["WorkspaceSettingsInput"] & { name: string }> = {
   key: ["settings"],
   async read() {
-    const [{ name }, settings] = await Promise.all([
+    const [{ name }, { value, etag }] = await Promise.all([
       api.get("/v1/workspace"),
-      api.get("/v1/settings"),
+      api.read("/v1/settings").then(parsed<Schemas["WorkspaceSettingsInput"]>),
     ]);
-    return { value: { ...settings, name }, etag: null };
+    return { value: { ...value, name }, etag };
   },
-  async write({ name, ...settings }) {
-    await api.put("/v1/settings", { body: settings });
+  async write({ name, ...settings }, etag) {
+    await api.write("/v1/settings", { content: compactJson(settings), etag });
     await api.put("/v1/workspace", { body: { name } });
   },
 };
@@ -42,6 +43,7 @@ export function Workspace() {
       <Section title={words.fields.webhooks}>
         <div className="detail">{words.webhooksHelp}</div>
         <Rows<Webhook>
+          align="flex-start"
           rows={draft.value?.webhooks ?? []}
           onChange={field("webhooks").onChange}
           blank={{ url: "", secret: "" }}

@@ -59,7 +59,7 @@ export const useWords = dictionary({
     withdrawHelp: "El enlace deja de funcionar.",
     keys: {
       title: "Claves de API",
-      help: "Con una clave, tus sistemas usan la API de Cauce. Nunca puede más que la persona que la creó.",
+      help: "Con una clave, tus sistemas usan la API de Cauce. Nunca tiene más permisos que quien la creó.",
       none: "Todavía no hay claves",
     },
     newKey: "Nueva clave",
@@ -109,6 +109,10 @@ export const useWords = dictionary({
     reset: "Restablecer",
     handOver: (email: string) =>
       `Envíasela a ${email}, que puede cambiarla en Ajustes. No se vuelve a mostrar.`,
+    connectorAddress: "Conector de Claude (MCP)",
+    connectorHelp:
+      "Agrega esta dirección como conector en Claude para crear y editar flujos conversando.",
+    reference: "Referencia de la API (en inglés)",
   },
   en: {
     title: "Settings",
@@ -168,7 +172,7 @@ export const useWords = dictionary({
     withdrawHelp: "The link stops working.",
     keys: {
       title: "API keys",
-      help: "A key lets your systems use Cauce's API. It never does more than the person who made it.",
+      help: "A key lets your systems use Cauce's API. It never has more permissions than whoever made it.",
       none: "No keys yet",
     },
     newKey: "New key",
@@ -217,5 +221,9 @@ export const useWords = dictionary({
     reset: "Reset",
     handOver: (email: string) =>
       `Send it to ${email}, who can change it in Settings. It is not shown again.`,
+    connectorAddress: "Claude connector (MCP)",
+    connectorHelp:
+      "Add this address as a connector in Claude to create and edit flows by chatting.",
+    reference: "API reference",
   },
 });

@@ -56,7 +56,7 @@ export function DraftForm<Value extends object>(props: Props<Value>) {
   return (
     <Loaded query={draft.query}>
       {() => (
-        <form style={{ maxWidth: 780 }} onSubmit={submitting(() => mutate(undefined))}>
+        <form style={{ maxWidth: 940 }} onSubmit={submitting(() => mutate(undefined))}>
           <Fields writes={writes}>{children}</Fields>
           {writes && footer}
         </form>

@@ -10,7 +10,7 @@ const isTable = (value: unknown): value is unknown[] => isList(value) && value.s
 /** Any value, for someone who does not read JSON: a record by fields, and a list of them by rows. */
 export function Value({ value }: { value: unknown }) {
   if (isRecord(value)) return <Values values={value} />;
-  if (!isTable(value)) return describeValue(value).slice(0, MOST_LETTERS);
+  if (!isTable(value)) return describeValue(value).slice(0, MOST_LETTERS) || "—";
   return (
     <ol className={classes.rows}>
       {value.slice(0, MOST_ITEMS).map((item, at) => (

@@ -2,13 +2,14 @@ import { Alert, Button, Center, EmptyState, Loader } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import { Component, type ReactNode } from "react";
+import { hasStatus } from "../api/client";
 import { describeFailure } from "./failure";
 import { useCommonWords } from "./words";
 
 export function Loading() {
   return (
     <Center h="100%" mih={160} role="status" aria-label={useCommonWords().loading}>
-      <Loader size="sm" />
+      <Loader size="sm" color="var(--accent)" />
     </Center>
   );
 }
@@ -26,7 +27,7 @@ export function Empty({ icon: Icon, children, ...text }: EmptyProps) {
   return (
     <Center py={48} px="md">
       <EmptyState icon={<Icon />} variant="light" maw={460} {...text}>
-        {children && <EmptyState.Actions>{children}</EmptyState.Actions>}
+        {children && <EmptyState.Actions mt="xs">{children}</EmptyState.Actions>}
       </EmptyState>
     </Center>
   );
@@ -39,9 +40,15 @@ export function Failed({ error, retry }: { error: unknown; retry: () => void }) 
   return (
     <div role="alert">
       <Empty icon={CircleAlert} color="red" title={title} description={message}>
-        <Button variant="default" onClick={retry}>
-          {words.retry}
-        </Button>
+        {hasStatus(error, 404) ? (
+          <Button variant="default" onClick={() => history.back()}>
+            {words.back}
+          </Button>
+        ) : (
+          <Button variant="default" onClick={retry}>
+            {words.retry}
+          </Button>
+        )}
       </Empty>
     </div>
   );

@@ -43,9 +43,11 @@ export const useCommonWords = dictionary({
       other: "Algo salió mal",
     },
     checkConnection: "Revisa tu conexión y vuelve a intentarlo.",
+    place: (line: number, column: number) => `, en la línea ${line}, columna ${column}`,
     notKept: "Este navegador no tiene lugar para conservar los cambios. Guárdalos antes de salir.",
     operator: "Clave del servidor",
     identity: { name: "Nombre", phone: "Teléfono", email: "Correo" },
+    back: "Volver",
   },
   en: {
     add: "Add",
@@ -88,8 +90,10 @@ export const useCommonWords = dictionary({
       other: "Something went wrong",
     },
     checkConnection: "Check your connection and try again.",
+    place: (line, column) => ` at line ${line}, column ${column}`,
     notKept: "This browser has no room to keep your changes. Save them before you leave.",
     operator: "Server key",
     identity: { name: "Name", phone: "Phone", email: "Email" },
+    back: "Go back",
   },
 });

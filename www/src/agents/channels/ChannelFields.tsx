@@ -73,7 +73,7 @@ function ServiceFields({ id, value: service, onChange }: Field<Service> & { id: 
         <>
           <Text {...field("accountSid")} />
           <SecretField {...field("authToken")} />
-          <Text {...field("from")} placeholder="+15550100, whatsapp:+15550100" />
+          <Text {...field("from")} placeholder="+15550100" description={words.fromHelp} />
         </>
       );
     }

@@ -47,6 +47,7 @@ export const useWords = dictionary({
       chatwoot: "En Chatwoot, crea un bot con esta dirección y elígelo en la bandeja de entrada.",
     },
     deleteHelp: "Los mensajes de este canal dejan de llegar.",
+    fromHelp: "Para WhatsApp, escribe whatsapp: delante del número.",
   },
   en: {
     title: "Channels",
@@ -94,5 +95,6 @@ export const useWords = dictionary({
       chatwoot: "In Chatwoot, create a bot with this address and choose it in the inbox.",
     },
     deleteHelp: "This channel's messages stop arriving.",
+    fromHelp: "For WhatsApp, put whatsapp: before the number.",
   },
 });

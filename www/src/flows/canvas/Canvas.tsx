@@ -17,7 +17,7 @@ import { type Spot, useAddNode } from "./useAddNode";
 import { useElements } from "./useElements";
 import { useFollow } from "./useFollow";
 import { canvasHasKeys, useShortcuts } from "./useShortcuts";
-import { firstView } from "./view";
+import { useFirstView } from "./view";
 import { useWords } from "./words";
 
 const NODE_TYPES = { card: NodeCard };
@@ -35,7 +35,7 @@ export function Canvas() {
   const addNode = useAddNode();
   const readOnly = useEditorState((state) => state.readOnly);
   const [spot, setSpot] = useState<Spot>();
-  const [opening] = useState(() => firstView(editor.state()));
+  const firstView = useFirstView();
   useShortcuts();
   useFollow();
 
@@ -104,8 +104,7 @@ export function Canvas() {
         panOnScroll
         minZoom={0.1}
         maxZoom={1.5}
-        fitView
-        fitViewOptions={opening}
+        {...firstView}
         attributionPosition="bottom-left"
       >
         <Background gap={20} size={1.2} />

@@ -5,20 +5,21 @@ import { Panel, useReactFlow } from "@xyflow/react";
 import { Keyboard, Maximize, Network, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-react";
 import { IconButton } from "../../ui/IconButton";
 import { tidyLayout } from "../model/layout";
+import { own } from "../model/records";
 import { useEditor, useEditorState } from "../store";
 import { FIT } from "./view";
 import { useWords } from "./words";
 
 const KEYS = [
   ["undo", "mod Z"],
-  ["redo", "mod ⇧ Z"],
+  ["redo", "mod shift Z"],
   ["copy", "mod C"],
   ["cut", "mod X"],
   ["paste", "mod V"],
   ["duplicate", "mod D"],
   ["all", "mod A"],
-  ["area", "⇧"],
-  ["remove", "⌫"],
+  ["area", "shift"],
+  ["remove", "delete"],
   ["walk", "Tab"],
   ["move", "← ↑ ↓ →"],
   ["save", "mod S"],
@@ -26,7 +27,7 @@ const KEYS = [
 
 function Shortcuts() {
   const words = useWords();
-  const modifier = useOs() === "macos" ? "⌘" : "Ctrl";
+  const names = { ...words.keyNames, mod: useOs() === "macos" ? "⌘" : "Ctrl" };
   return (
     <Table>
       <Table.Tbody>
@@ -36,7 +37,7 @@ function Shortcuts() {
             <Table.Td>
               <Group gap={4} justify="flex-end">
                 {keys.split(" ").map((key) => (
-                  <Kbd key={key}>{key === "mod" ? modifier : key}</Kbd>
+                  <Kbd key={key}>{own(names, key) ?? key}</Kbd>
                 ))}
               </Group>
             </Table.Td>
@@ -70,14 +71,12 @@ export function Tools() {
                 icon={Undo2}
                 label={words.undo}
                 disabled={!canUndo}
-                bg={canUndo ? undefined : "none"}
                 onClick={editor.undo}
               />
               <IconButton
                 icon={Redo2}
                 label={words.redo}
                 disabled={!canRedo}
-                bg={canRedo ? undefined : "none"}
                 onClick={editor.redo}
               />
               <IconButton icon={Network} label={words.tidy} onClick={tidy} />

@@ -1,11 +1,12 @@
 import { useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
-import { freeId } from "../../ui/ids";
+import { freeId, slug } from "../../ui/ids";
 import { blankNode, placeNode } from "../model/edits";
 import { below, freeSpot, NODE_WIDTH, type Point } from "../model/geometry";
 import { link, outputsOf } from "../model/outputs";
 import { own } from "../model/records";
 import type { NodeType } from "../model/types";
 import { useEditor } from "../store";
+import { useVocabulary } from "../vocabulary";
 
 export interface Origin {
   node: string;
@@ -31,6 +32,7 @@ export function useViewCenter() {
 /** Adds a node at a spot. With none, it follows the selected node's first free output. */
 export function useAddNode() {
   const editor = useEditor();
+  const vocabulary = useVocabulary();
   const { screenToFlowPosition } = useReactFlow();
   const viewCenter = useViewCenter();
 
@@ -45,8 +47,8 @@ export function useAddNode() {
 
   return (type: NodeType, spot?: Spot) => {
     const { flow } = editor.state();
-    const id = freeId(type, Object.keys(flow.nodes));
-    const node = blankNode(type);
+    const id = freeId(slug(vocabulary.nodes[type].name), Object.keys(flow.nodes));
+    const node = blankNode(type, vocabulary.branch);
     const from = spot ? spot.from : type === "start" ? undefined : freeOutput();
     const dropped = spot && screenToFlowPosition(spot.at);
     const position: Point = dropped

@@ -1,8 +1,8 @@
-import { useDebouncedCallback, useReducedMotion, useWindowEvent } from "@mantine/hooks";
+import { useReducedMotion } from "@mantine/hooks";
 import { useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
 import { useEffect } from "react";
 import { useEditor } from "../store";
-import { firstView, FIT, READABLE_ZOOM } from "./view";
+import { FIT, READABLE_ZOOM } from "./view";
 
 const MARGIN = 120;
 
@@ -20,9 +20,6 @@ export function useFollow() {
   const { fitView, getNodesBounds, setViewport } = useReactFlow();
   const { viewportStore } = useReactFlowStoreApi();
   const duration = useReducedMotion() ? 0 : 300;
-
-  const refit = useDebouncedCallback(() => void fitView(firstView(editor.state())), 100);
-  useWindowEvent("resize", refit);
 
   useEffect(() => {
     function bringIntoView(ids: string[]) {

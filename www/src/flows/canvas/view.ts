@@ -1,5 +1,8 @@
+import { useDebouncedCallback, useWindowEvent } from "@mantine/hooks";
+import { type OnMove, useReactFlow } from "@xyflow/react";
+import { useCallback, useRef, useState } from "react";
 import { boxOf } from "../model/geometry";
-import type { EditorState } from "../store";
+import { type EditorState, useEditor } from "../store";
 
 export const FIT = { maxZoom: 1, padding: { top: "56px", bottom: "24px", x: "28px" } } as const;
 export const READABLE_ZOOM = 0.6;
@@ -8,7 +11,7 @@ export const READABLE_ZOOM = 0.6;
 const FRAME = { width: 590, height: 170 };
 
 /** The lit path; else the whole flow, or as much from its start as can be read. */
-export function firstView({ flow, trail }: EditorState) {
+function firstView({ flow, trail }: EditorState) {
   if (trail) return { ...FIT, nodes: [...trail.keys()].map((id) => ({ id })) };
   const boxes = Object.entries(flow.nodes).map(([id, node]) => ({
     id,
@@ -32,4 +35,16 @@ export function firstView({ flow, trail }: EditorState) {
         Math.abs(box.y + box.height - start.y) <= height),
   );
   return { ...FIT, nodes: near.map(({ id }) => ({ id })) };
+}
+
+/** React Flow's props for that view, which follows the window's size until the user takes over. */
+export function useFirstView() {
+  const editor = useEditor();
+  const { fitView } = useReactFlow();
+  const [fitViewOptions] = useState(() => firstView(editor.state()));
+  const moved = useRef(false);
+  const refit = () => moved.current || void fitView(firstView(editor.state()));
+  useWindowEvent("resize", useDebouncedCallback(refit, 100));
+  const onMove = useCallback<OnMove>((gesture) => void (moved.current ||= Boolean(gesture)), []);
+  return { fitView: true, fitViewOptions, onMove };
 }

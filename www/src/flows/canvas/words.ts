@@ -20,8 +20,7 @@ export const useWords = dictionary({
     nodeHelp: "Enter selecciona el nodo, las flechas lo mueven y Suprimir lo elimina.",
     edgeHelp: "Enter selecciona la conexión y Suprimir la quita.",
     moved: (x: number, y: number) => `Nodo movido a ${x}, ${y}`,
-    firstStep:
-      "Arrastra un nodo de la paleta, o arrastra la salida de Inicio hasta un lugar vacío.",
+    firstStep: "Arrastra un nodo de la paleta, o suelta una salida en un lugar vacío.",
     problems: "Problemas",
     noProblems: "Sin problemas",
     errors: (amount: number) => count(amount, "error", "errores"),
@@ -49,6 +48,7 @@ export const useWords = dictionary({
       move: "Mover la selección",
       save: "Guardar",
     },
+    keyNames: { shift: "Mayús", delete: "Supr" },
   },
   en: {
     palette: "Node palette",
@@ -69,7 +69,7 @@ export const useWords = dictionary({
     nodeHelp: "Enter selects the node, the arrows move it and Delete removes it.",
     edgeHelp: "Enter selects the connection and Delete removes it.",
     moved: (x: number, y: number) => `Node moved to ${x}, ${y}`,
-    firstStep: "Drag a node from the palette, or drag Start's output to an empty spot.",
+    firstStep: "Drag a node from the palette, or drop an output on an empty spot.",
     problems: "Problems",
     noProblems: "No problems",
     errors: (amount: number) => count(amount, "error", "errors"),
@@ -97,5 +97,6 @@ export const useWords = dictionary({
       move: "Move the selection",
       save: "Save",
     },
+    keyNames: { shift: "Shift", delete: "Del" },
   },
 });

@@ -1,6 +1,6 @@
 /** Any JSON value, built with forms: text with markers, a number, yes or no, a list or a group. */
 import { Autocomplete, Group, Menu, SegmentedControl, Stack, Text, TextInput } from "@mantine/core";
-import { Check, Ellipsis, X } from "lucide-react";
+import { Check, Ellipsis, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { exactNumber, isList, isNumber, isRecord, showJson } from "../../json";
 import { IconButton } from "../../ui/IconButton";
@@ -236,6 +236,8 @@ export function PairsField({
       <Picker
         className="adds"
         size="xs"
+        variant="filled"
+        leftSection={<Plus />}
         aria-label={add}
         placeholder={`${add}…`}
         choices={choices.filter((choice) => !names.includes(choice.value))}

@@ -14,7 +14,7 @@ import { useCommonWords } from "../../ui/words";
 import { useKept } from "../draft/kept";
 import { fileName } from "./files";
 import { StateBadge } from "./StateBadge";
-import { type FlowSummary, useAgents } from "./summaries";
+import { type FlowSummary, useAgentNames } from "./summaries";
 import { useWords } from "./words";
 
 interface Props {
@@ -96,7 +96,7 @@ function Actions({ summary, taken }: Props) {
 
 export function FlowRow({ summary, taken }: Props) {
   const words = useWords();
-  const agents = useAgents().data;
+  const agentName = useAgentNames();
   return (
     <Table.Tr>
       <Table.Td>
@@ -128,7 +128,7 @@ export function FlowRow({ summary, taken }: Props) {
           <span key={agent}>
             {at > 0 && ", "}
             <Anchor component={Link} href={`/agents/${agent}`} inherit>
-              {agents?.find(({ id }) => id === agent)?.name ?? agent}
+              {agentName(agent)}
             </Anchor>
           </span>
         ))}

@@ -72,9 +72,9 @@ function FlowsTable({ flows, taken }: { flows: FlowSummary[]; taken: string[] })
   const words = useWords();
   const { search: label } = useCommonWords();
   const [search, setSearch] = useState("");
-  const shown = flows
-    .filter(({ id, name, when }) => fold(`${id} ${name} ${when}`).includes(fold(search.trim())))
-    .sort((left, right) => (left.name || left.id).localeCompare(right.name || right.id));
+  const shown = flows.filter(({ id, name, when }) =>
+    fold(`${id} ${name} ${when}`).includes(fold(search.trim())),
+  );
   return (
     <>
       <TextInput

@@ -1,65 +1,6 @@
 /** The flows that a new one can start from, in the user's language. */
-import { dictionary } from "../../i18n";
 import type { FlowFile, NodeType } from "../model/types";
-
-const useTexts = dictionary({
-  es: {
-    link: {
-      when: "El cliente quiere pagar o pide el link de pago",
-      examples: ["quiero pagar mi factura", "me pasas el link de pago", "dónde puedo pagar"],
-      reply: "Puedes pagar en línea aquí: https://example.com/pagos",
-    },
-    escalate: {
-      when: "Al cliente le cobraron dos veces el mismo pago",
-      examples: ["me cobraron dos veces", "tengo un pago duplicado", "pagué doble la factura"],
-      variable: "importe",
-      description: "El importe duplicado",
-      prompt: "Lo revisamos. ¿De cuánto fue el cobro repetido?",
-      message: "Gracias. Ya pasé tu caso a administración y te escriben por aquí.",
-    },
-    lookup: {
-      when: "El cliente quiere saber cuánto debe o cómo está su cuenta",
-      examples: ["cuánto debo", "quiero saber mi saldo", "tengo alguna deuda"],
-      names: { document: "documento", accounts: "cuentas", name: "nombre", debt: "deuda" },
-      dataset: "clientes_de_ejemplo",
-      tool: "buscar_cliente_de_ejemplo",
-      toolDescription: "Busca un cliente por su documento en la tabla de ejemplo.",
-      description: "El documento del titular de la cuenta",
-      prompt: "¿Cuál es el número de documento del titular?",
-      owes: (name: string, debt: string) => `Hola, ${name}. Tienes un saldo pendiente de $${debt}.`,
-      settled: (name: string) => `Hola, ${name}. Tu cuenta está al día.`,
-      notFound: "No encontré una cuenta con ese documento. Te paso con una persona.",
-    },
-  },
-  en: {
-    link: {
-      when: "The customer wants to pay or asks for the payment link",
-      examples: ["I want to pay my bill", "send me the payment link", "where can I pay"],
-      reply: "You can pay online here: https://example.com/pay",
-    },
-    escalate: {
-      when: "The customer was charged twice for the same payment",
-      examples: ["I was charged twice", "I have a duplicate payment", "I paid the bill twice"],
-      variable: "amount",
-      description: "The duplicated amount",
-      prompt: "We will look into it. How much was the repeated charge?",
-      message: "Thank you. I have passed your case to billing, and they will write to you here.",
-    },
-    lookup: {
-      when: "The customer wants to know how much they owe or the state of their account",
-      examples: ["how much do I owe", "what is my balance", "do I have any debt"],
-      names: { document: "document", accounts: "accounts", name: "name", debt: "debt" },
-      dataset: "sample_customers",
-      tool: "find_sample_customer",
-      toolDescription: "Finds a customer by their ID number in the sample table.",
-      description: "The ID number of the account holder",
-      prompt: "What is the account holder's ID number?",
-      owes: (name: string, debt: string) => `Hello, ${name}. You have $${debt} outstanding.`,
-      settled: (name: string) => `Hello, ${name}. Your account is up to date.`,
-      notFound: "I found no account with that number. I will pass you to a person.",
-    },
-  },
-});
+import { useTexts } from "./starterTexts";
 
 export interface Starter {
   flow: Omit<FlowFile, "format" | "id">;
@@ -67,24 +8,28 @@ export interface Starter {
   table?: { dataset: string; csv: string; tool: string; description: string; sample: unknown[] };
 }
 
-const blank = (): Starter => ({ flow: { nodes: { start: { type: "start" } } } });
+const blank = (): Starter => ({
+  flow: { nodes: { [useTexts.current().ids.start]: { type: "start" } } },
+});
 
 function link(): Starter {
+  const { ids } = useTexts.current();
   const { when, examples, reply } = useTexts.current().link;
   return {
     flow: {
       when,
       examples,
       nodes: {
-        start: { type: "start", next: "send_link" },
-        send_link: { type: "reply", template: reply, next: "done" },
-        done: { type: "end" },
+        [ids.start]: { type: "start", next: ids.sendLink },
+        [ids.sendLink]: { type: "reply", template: reply, next: ids.done },
+        [ids.done]: { type: "end" },
       },
     },
   };
 }
 
 function escalate(): Starter {
+  const { ids } = useTexts.current();
   const { when, examples, variable, description, prompt, message } = useTexts.current().escalate;
   return {
     flow: {
@@ -92,15 +37,27 @@ function escalate(): Starter {
       examples,
       variables: { [variable]: { type: "number", description } },
       nodes: {
-        start: { type: "start", next: "ask" },
-        ask: { type: "collect", variable, prompt, obtained: "billing", missing: "billing" },
-        billing: { type: "escalate", reason: "duplicate_payment", message, attach: [variable] },
+        [ids.start]: { type: "start", next: ids.ask },
+        [ids.ask]: {
+          type: "collect",
+          variable,
+          prompt,
+          obtained: ids.billing,
+          missing: ids.billing,
+        },
+        [ids.billing]: {
+          type: "escalate",
+          reason: "duplicate_payment",
+          message,
+          attach: [variable],
+        },
       },
     },
   };
 }
 
 function lookup(): Starter {
+  const { ids } = useTexts.current();
   const { when, examples, names, dataset, tool, ...texts } = useTexts.current().lookup;
   const { document, accounts, name, debt } = names;
   const customer = `{{${accounts}.0.${name}}}`;
@@ -121,49 +78,49 @@ function lookup(): Starter {
         [accounts]: { type: "list" },
       },
       nodes: {
-        start: { type: "start", next: "ask" },
-        ask: {
+        [ids.start]: { type: "start", next: ids.ask },
+        [ids.ask]: {
           type: "collect",
           variable: document,
           prompt: texts.prompt,
-          obtained: "lookup",
-          missing: "no_document",
+          obtained: ids.lookup,
+          missing: ids.noDocument,
         },
-        lookup: {
+        [ids.lookup]: {
           type: "action",
           tool,
           params: { [document]: `{{${document} | digits}}` },
           saveAs: accounts,
-          ok: "decide",
-          error: "failed",
+          ok: ids.decide,
+          error: ids.failed,
         },
-        decide: {
+        [ids.decide]: {
           type: "condition",
           branches: [
-            { id: "not_found", if: { var: accounts, op: "empty" }, next: "not_found" },
+            { id: ids.notFound, if: { var: accounts, op: "empty" }, next: ids.notFound },
             {
-              id: "owes",
+              id: ids.owes,
               if: { var: accounts, op: "some", where: { var: `item.${debt}`, op: "gt", value: 0 } },
-              next: "owes",
+              next: ids.owes,
             },
           ],
-          default: "settled",
+          default: ids.settled,
         },
-        owes: {
+        [ids.owes]: {
           type: "reply",
           template: texts.owes(customer, `{{${accounts} | sum:${debt} | money}}`),
-          next: "done",
+          next: ids.done,
         },
-        settled: { type: "reply", template: texts.settled(customer), next: "done" },
-        done: { type: "end", remember: [document] },
-        not_found: {
+        [ids.settled]: { type: "reply", template: texts.settled(customer), next: ids.done },
+        [ids.done]: { type: "end", remember: [document] },
+        [ids.notFound]: {
           type: "escalate",
           reason: "customer_not_found",
           message: texts.notFound,
           attach: [document],
         },
-        failed: { type: "escalate", reason: "lookup_failed", attach: [document] },
-        no_document: { type: "escalate", reason: "document_missing" },
+        [ids.failed]: { type: "escalate", reason: "lookup_failed", attach: [document] },
+        [ids.noDocument]: { type: "escalate", reason: "document_missing" },
       },
     },
   };

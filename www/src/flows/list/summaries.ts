@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { api } from "../../api/client";
+import { api, type Schemas } from "../../api/client";
 
-const load = () => api.all("/v1/flows");
+const byName = (left: { id: string; name?: string | null }, right: typeof left) =>
+  (left.name || left.id).localeCompare(right.name || right.id);
+
+const load = async () => (await api.all("/v1/flows")).sort(byName);
 
 export type FlowSummary = Awaited<ReturnType<typeof load>>[number];
 
@@ -10,7 +13,18 @@ export const useFlows = () => useQuery({ queryKey: ["flows"], queryFn: load });
 export const useAgents = () =>
   useQuery({ queryKey: ["agents"], queryFn: () => api.all("/v1/agents") });
 
-export function useFlowNames() {
-  const flows = useFlows().data;
-  return (flow: string) => flows?.find(({ id }) => id === flow)?.name || flow;
+const namesIn = (items: { id: string; name?: string | null }[] | undefined) => (id: string) =>
+  items?.find((item) => item.id === id)?.name || id;
+
+export const useFlowNames = () => namesIn(useFlows().data);
+
+export const useAgentNames = () => namesIn(useAgents().data);
+
+/** What uses a resource or a secret, in words. */
+export function useUserNames() {
+  const names = { flow: useFlowNames(), agent: useAgentNames() };
+  return (users: Schemas["FileReference"][]) =>
+    users
+      .map(({ kind, id }) => (kind === "flow" || kind === "agent" ? names[kind](id) : id))
+      .join(", ");
 }

@@ -9,8 +9,8 @@ import { variablesUsedBy } from "./variables";
 
 export const blankRule = () => ({ var: "", op: "eq" as const, value: "" });
 
-export function blankNode(type: NodeType): FlowNode {
-  return type === "condition" ? { type, branches: [{ id: "branch", if: blankRule() }] } : { type };
+export function blankNode(type: NodeType, branch: string): FlowNode {
+  return type === "condition" ? { type, branches: [{ id: branch, if: blankRule() }] } : { type };
 }
 
 export function placeNode(flow: FlowFile, id: string, node: FlowNode, [x, y]: Point) {

@@ -7,6 +7,7 @@ import { useError } from "../fields/field";
 import { AddButton, NameInput } from "../fields/inputs";
 import { blankRule } from "../model/edits";
 import { asName } from "../model/variables";
+import { useVocabulary } from "../vocabulary";
 import type { FormProps, NodeOf } from "./form";
 import { Section } from "./Section";
 import { useWords } from "./words";
@@ -85,7 +86,7 @@ export function ConditionForm({ node, bind }: FormProps<"condition">) {
   const branches = node.branches ?? [];
   const blank = {
     id: freeId(
-      "branch",
+      useVocabulary().branch,
       branches.map(({ id }) => id),
     ),
     if: blankRule(),

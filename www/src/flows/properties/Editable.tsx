@@ -5,7 +5,10 @@ import classes from "./Properties.module.css";
 /** Inputs that change the flow, and so are disabled for someone who may only read it. */
 export function Editable(props: StackProps) {
   return (
-    <fieldset className={classes.editable} disabled={useEditorState((state) => state.readOnly)}>
+    <fieldset
+      className={`legible ${classes.editable}`}
+      disabled={useEditorState((state) => state.readOnly)}
+    >
       <Stack {...props} />
     </fieldset>
   );

@@ -1,6 +1,6 @@
 import { Group, Select, TextInput } from "@mantine/core";
 import { Paperclip, RotateCcw, SendHorizontal, Sparkles } from "lucide-react";
-import { useState } from "react";
+import { type ClipboardEvent, useState } from "react";
 import { submitting } from "../../ui/form";
 import { IconButton } from "../../ui/IconButton";
 import { useEditor, useEditorState } from "../store";
@@ -11,6 +11,7 @@ import type { Turns } from "./useTurns";
 import { useWords } from "./words";
 
 const BUILT_IN = "";
+const MOST_PASTED = 100;
 
 function ReaderChoice({ readAgain }: { readAgain: () => void }) {
   const words = useWords();
@@ -51,6 +52,18 @@ export function Composer({ turns, finished }: { turns: Turns; finished: boolean 
   const busy = turns.reading.isPending;
   const send = (attachments?: Attachment[]) =>
     turns.add({ say: text, attachments }, () => setText(""));
+
+  /** Each line of a pasted list is a message. */
+  function paste(event: ClipboardEvent) {
+    const lines = event.clipboardData
+      .getData("text")
+      .split(/[\r\n]+/)
+      .filter((line) => line.trim());
+    if (lines.length < 2 || finished || busy) return;
+    event.preventDefault();
+    turns.set([...turns.turns, ...lines.slice(0, MOST_PASTED).map((say) => ({ say }))]);
+  }
+
   return (
     <form
       className={classes.composer}
@@ -64,12 +77,12 @@ export function Composer({ turns, finished }: { turns: Turns; finished: boolean 
         readOnly={finished || busy}
         value={text}
         onChange={(event) => setText(event.currentTarget.value)}
+        onPaste={paste}
         leftSection={
           <IconButton
             icon={Paperclip}
             label={words.attachment.title}
             disabled={finished || busy}
-            bg="none"
             onClick={() => setAttaching(true)}
           />
         }
@@ -81,7 +94,6 @@ export function Composer({ turns, finished }: { turns: Turns; finished: boolean 
             color="cyan"
             loading={busy}
             disabled={finished}
-            bg="none"
           />
         }
       />

@@ -123,7 +123,7 @@ export function Turn({ index, asked, result, failures, shown, change, remove }: 
           ))}
           {result.notes?.map(({ step, text }, index) => (
             <div key={index} className="detail">
-              ⚠ <b>{result.steps[step]?.node}</b> {text}
+              ⚠ <b>{result.steps[step]?.node}</b> {sentence(text)}
             </div>
           ))}
           {failure && (

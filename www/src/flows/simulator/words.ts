@@ -5,7 +5,8 @@ export const useWords = dictionary({
     simulate: "Simular",
     tabs: { chat: "Chat", api: "API", data: "Datos", tests: "Pruebas" },
     conversation: "Conversación simulada",
-    intro: "Escribe como lo haría un cliente. Nada de esto toca conversaciones ni sistemas reales.",
+    intro:
+      "Escribe como lo haría un cliente, o pega una lista con un mensaje por línea. Nada de esto toca conversaciones ni sistemas reales.",
     message: "Mensaje del cliente",
     send: "Enviar",
     finished: "El flujo terminó",
@@ -110,7 +111,8 @@ export const useWords = dictionary({
     simulate: "Simulate",
     tabs: { chat: "Chat", api: "API", data: "Data", tests: "Tests" },
     conversation: "Simulated conversation",
-    intro: "Write as a customer would. None of this touches real conversations or systems.",
+    intro:
+      "Write as a customer would, or paste a list with a message on each line. None of this touches real conversations or systems.",
     message: "Customer's message",
     send: "Send",
     finished: "The flow has finished",

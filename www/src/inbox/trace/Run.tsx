@@ -52,7 +52,7 @@ function Step({ run, step, at }: { run: RunTrace; step: Schemas["Step"]; at: num
         {notes
           .filter((note) => note.step === at)
           .map(({ text }) => (
-            <div key={text} className="fault">
+            <div key={text.en} className="fault">
               {sentence(text)}
             </div>
           ))}
@@ -62,7 +62,7 @@ function Step({ run, step, at }: { run: RunTrace; step: Schemas["Step"]; at: num
 }
 
 /** One advance of a flow, node by node. */
-export function Run({ run }: { conversation: string; run: RunTrace }) {
+export function Run({ run }: { run: RunTrace }) {
   const words = useWords();
   const { flow, version, started, closed, calls, outcome } = run;
   const name = useFlowFile(flow, version)?.name || flow;

@@ -1,7 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
 import { useFlowNames } from "../../flows/list/summaries";
-import { sentence } from "../../ui/sentence";
+import { sentence, worded } from "../../ui/sentence";
 import { Values } from "../../ui/Values";
 import { Block } from "../Block";
 import classes from "../inbox.module.css";
@@ -30,7 +30,7 @@ function Reading({ reading, runs }: { reading: Schemas["ReadingTrace"]; runs: Tr
       {values.length > 0 && <Values values={Object.fromEntries(values)} />}
       {dropped?.map(({ name, value, why }, at) => (
         <div key={at} className="fault">
-          {words.dropped(name, value)}: {why}
+          {words.dropped(name, value)}: {worded(why)}
         </div>
       ))}
     </Block>
@@ -51,9 +51,9 @@ function ModelCall({ purpose, model, usage, milliseconds, error }: Schemas["Mode
 }
 
 /** "Qué pensó la IA": how one turn was read and answered. */
-export function Trace({ conversation, trace }: { conversation?: string; trace?: Traced | null }) {
+export function Trace({ trace }: { trace?: Traced | null }) {
   const words = useWords();
-  if (!conversation || !trace) {
+  if (!trace) {
     return (
       <Text size="sm" c="dimmed">
         {words.none}
@@ -95,7 +95,7 @@ export function Trace({ conversation, trace }: { conversation?: string; trace?: 
       )}
       {reading && <Reading reading={reading} runs={runs} />}
       {runs.map((run, at) => (
-        <Run key={at} conversation={conversation} run={run} />
+        <Run key={at} run={run} />
       ))}
       {(Object.keys(parts) as (keyof typeof parts)[])
         .filter((part) => parts[part]?.length)
