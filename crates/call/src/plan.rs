@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cauce_agent::{Model, Release, SetupError};
+use cauce_agent::{Model, Persona, Release, SetupError};
 use cauce_json::Json;
 use cauce_language::{Router, Topic};
 use cauce_locale::{Language, fold};
@@ -40,6 +40,8 @@ pub(crate) struct Node {
     pub cue: Option<Cue>,
     pub transfer: Vec<Destination>,
     pub tools: Vec<String>,
+    /// The rest of the main agent's.
+    withheld_tools: Vec<String>,
     pub knowledge: Vec<String>,
     pub check: Option<Check>,
     pub exits: Vec<Exit>,
@@ -115,6 +117,11 @@ impl Plan {
         node.own_model.as_ref().or(self.release.model())
     }
 
+    pub(crate) fn persona<'a>(&'a self, node: &'a Node) -> Persona<'a> {
+        let Node { prompt, withheld_tools, knowledge, .. } = node;
+        Persona { prompt, model: self.model(node), withheld_tools, knowledge: Some(knowledge) }
+    }
+
     /// Absent if the call may be in several.
     pub(crate) fn language(&self) -> Option<&str> {
         let own = self.voice.language.as_deref();
@@ -153,6 +160,7 @@ impl Node {
             }
             _ => None,
         });
+        let tools: Vec<String> = subset(&own.tools, &agent.tools);
         Ok(Self {
             id: own.id.clone(),
             name: own.name.clone(),
@@ -167,7 +175,8 @@ impl Node {
                 after_ms: cue.after_ms.or(inherited.after_ms).unwrap_or(CUE_AFTER_MS).into(),
             }),
             transfer: own.transfer.as_ref().unwrap_or(&voice.transfer).clone(),
-            tools: subset(&own.tools, &agent.tools),
+            withheld_tools: agent.tools.iter().filter(|it| !tools.contains(it)).cloned().collect(),
+            tools,
             knowledge: subset(&own.knowledge, &agent.knowledge),
             check: own.entry_check.as_ref().map(|check| Check {
                 tool: check.tool.clone(),

@@ -81,6 +81,11 @@ pub enum Order {
     /// What to do should the engine fail.
     Rescue(Exit),
     Record,
+    /// Silence this part of the recording, in which a sensitive value was said.
+    Blank {
+        from_ms: u64,
+        to_ms: u64,
+    },
     /// Connect to these voices ahead of need.
     Warm(Vec<Voice>),
     /// Utterances play in the order they were given.

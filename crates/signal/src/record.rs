@@ -38,6 +38,10 @@ pub struct CallRecord {
     /// What flows asked to remember about the caller.
     #[serde(default, skip_serializing_if = "Values::is_empty")]
     pub remembered: Values,
+    /// The turns of its flows, for the server to replay and count. They may hold sensitive values,
+    /// so they are only sent to it, and it only gives them back masked, in the conversation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flow_turns: Vec<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub escalation: Option<Escalation>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -230,14 +234,27 @@ pub struct Latency {
 pub enum Entry {
     Entered(Visit),
     Said(Utterance),
+    /// An earlier [`Entry::Said`], by its position among them, turned out to hold a sensitive value.
+    Masked {
+        position: usize,
+        text: String,
+    },
     Ran(ToolRun),
-    Set { name: String, value: Json },
+    Set {
+        name: String,
+        value: Json,
+    },
     Remembered(Values),
+    Flowed(Json),
     Escalated(Escalation),
     Spent(Tokens),
     Voiced(u64),
     Timed(Latency),
-    Ended { at_ms: u64, ending: Ending, transferred_to: Option<String> },
+    Ended {
+        at_ms: u64,
+        ending: Ending,
+        transferred_to: Option<String>,
+    },
     Analysed(Analysis),
     Problem(Problem),
 }
@@ -247,7 +264,9 @@ impl CallRecord {
         let Header { id, agent, line, direction, from, to, started_at } = header;
         let (format, rest) = (RECORD_FORMAT, Self::default());
         let mut record = Self { format, id, agent, line, direction, from, to, started_at, ..rest };
-        entries.into_iter().for_each(|entry| record.add(entry));
+        let mut lines = Vec::new();
+        entries.into_iter().for_each(|entry| record.add(entry, &mut lines));
+        lines.into_iter().for_each(|said| record.transcribe(said));
         record.usage.seconds = record.duration_ms.div_ceil(1000);
         if record.nodes.len() < 2 {
             record.nodes.clear();
@@ -265,13 +284,17 @@ impl CallRecord {
         self.nodes.iter().filter_map(|visit| visit.transition.as_deref())
     }
 
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: Entry, lines: &mut Vec<Utterance>) {
         match entry {
             Entry::Entered(visit) => self.nodes.push(visit),
-            Entry::Said(said) => self.transcribe(said),
+            Entry::Said(said) => lines.push(said),
+            Entry::Masked { position, text } => {
+                lines.get_mut(position).into_iter().for_each(|said| said.text.clone_from(&text));
+            }
             Entry::Ran(run) => self.tools.push(run),
             Entry::Set { name, value } => drop(self.variables.insert(name, value)),
             Entry::Remembered(values) => self.remembered.extend(values),
+            Entry::Flowed(turn) => self.flow_turns.push(turn),
             Entry::Escalated(escalation) => self.escalation = Some(escalation),
             Entry::Spent(tokens) => {
                 self.usage.input_tokens += tokens.input;

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use cauce_agent::Speaker as Author;
-use cauce_signal::{Ending, Entry, Order, QUIET_MS, Speaker, Utterance};
+use cauce_agent::Speaker;
+use cauce_signal::{Ending, Entry, Order, QUIET_MS};
 
 use super::{
     Call,
@@ -128,16 +128,9 @@ impl Call {
                 self.orders.push(Order::Tell(format!("[Keyed in] {}", said.text)));
             }
             self.answer.add_question(&said.text);
-            self.transcribe_caller(&said.text, said.began_at);
+            self.transcribe_caller(&said);
         }
         true
-    }
-
-    pub(super) fn transcribe_caller(&mut self, text: &str, at_ms: u64) {
-        self.history.caller(text, self.dictated(text));
-        let (text, node) = (text.into(), Some(self.route.node.id.clone()));
-        let speaker = Speaker::Caller;
-        self.unmasked.push(Utterance { speaker, text, at_ms, node, interrupted: false });
     }
 
     pub(super) fn playing(&mut self, id: u64) {
@@ -182,26 +175,9 @@ impl Call {
 
     fn transcribe(&mut self, line: &Line, text: String, interrupted: bool) {
         if line.role == Role::Reply && !text.is_empty() {
-            self.conversation.add_line(Author::Agent, &text);
+            self.conversation.add_line(Speaker::Agent, &text);
         }
-        let (at_ms, node) = (line.began_at.unwrap_or(self.now), Some(line.node.id.clone()));
-        self.unmasked.push(Utterance { speaker: Speaker::Agent, text, at_ms, node, interrupted });
-    }
-
-    /// A flow that is still reading may yet find a sensitive value in these lines.
-    pub(super) fn note_transcript(&mut self) {
-        let may_be_read = self.answer.is_owed || !self.jobs.is_idle();
-        if may_be_read && self.plan.release.flows().next().is_some() {
-            return;
-        }
-        for mut said in std::mem::take(&mut self.unmasked) {
-            said.text = self.masked(said.text);
-            self.note(Entry::Said(said));
-        }
-    }
-
-    pub(super) fn masked(&self, text: String) -> String {
-        self.sensitive.iter().fold(text, |text, trace| trace.mask(&text))
+        self.transcribe_agent(line, text, interrupted);
     }
 
     pub(super) fn cue_at(&self) -> Option<u64> {

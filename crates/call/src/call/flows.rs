@@ -1,13 +1,28 @@
 //! The agent's flows, on the phone.
 
-use cauce_agent::{Conversation, Customer, Incoming, Input, Message, Reply, Start, Status};
+use cauce_agent::{
+    Conversation, Customer, Finished, Incoming, Input, Message, Reply, Start, Status, Trace,
+};
+use cauce_json::Json;
 use cauce_signal::Entry;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Call,
     jobs::{News, Work},
     mouth::Role,
 };
+
+/// So that large responses cannot make a record too large to send.
+const MOST_TRACED_BYTES: usize = 1 << 20;
+
+/// What a record keeps of a turn of the flows.
+#[derive(Serialize, Deserialize)]
+pub struct TracedTurn {
+    pub at_ms: u64,
+    pub trace: Trace,
+    pub finished: Vec<Finished>,
+}
 
 pub struct FlowTurn {
     conversation: Conversation,
@@ -42,18 +57,32 @@ impl Call {
 
     fn run_flows(&mut self, input: Input) {
         (self.answer.flows_passed, self.answer.is_filed) = (true, true);
-        let release = self.plan.release.clone();
+        let (plan, node) = (self.plan.clone(), self.route.node.clone());
         let (mut conversation, mut customer) = (self.conversation.clone(), self.customer.clone());
         self.jobs.start(Work::Flow, async move |host, inbox| {
-            let reply = release.flow_turn(&host, &mut conversation, &mut customer, input).await;
+            let (release, persona) = (&plan.release, plan.persona(&node));
+            let reply =
+                release.flow_turn(persona, &host, &mut conversation, &mut customer, input).await;
             inbox.post(News::Flowed(Box::new(FlowTurn { conversation, customer, reply })));
         });
+    }
+
+    fn trace(&mut self, turn: TracedTurn) {
+        if self.is_simulated() || (turn.trace.runs.is_empty() && turn.finished.is_empty()) {
+            return;
+        }
+        let turn = Json::of(&turn);
+        self.traced_bytes += turn.view().source().len();
+        if self.traced_bytes <= MOST_TRACED_BYTES {
+            self.note(Entry::Flowed(turn));
+        }
     }
 
     pub(super) fn flowed(&mut self, FlowTurn { conversation, customer, reply }: FlowTurn) {
         self.jobs.finish();
         (self.conversation, self.customer) = (conversation, customer);
-        let Reply { messages, status, ticket, remembered, trace, .. } = reply;
+        let Reply { messages, status, ticket, remembered, trace, finished, .. } = reply;
+        self.trace(TracedTurn { at_ms: self.now, trace: trace.clone(), finished });
         self.spend(trace.usage());
         for call in trace.runs.iter().flat_map(|run| &run.calls) {
             self.learn(&call.tool, &call.answer);
@@ -63,7 +92,7 @@ impl Call {
             let changed = memory.filter(|(name, _)| remembered.contains(name));
             self.note(Entry::Remembered(changed.collect()));
         }
-        self.sensitive.extend((!trace.sensitive.is_empty()).then_some(trace));
+        self.transcript.hide(trace.sensitive);
         if self.is_live() {
             messages.iter().for_each(|message| self.script(&spoken(message), Role::Scripted));
         }

@@ -13,12 +13,15 @@ mod prompt;
 mod reply;
 mod route;
 mod sentences;
+mod transcript;
 mod variables;
+
+pub use flows::TracedTurn;
 
 use std::rc::Rc;
 
 use cauce_agent::{
-    Completion, Conversation, Customer, ModelError, Prompt, Trace,
+    Completion, Conversation, Customer, ModelError, Prompt,
     effects::{Effect, Event},
 };
 use cauce_json::{Json, Values};
@@ -38,6 +41,7 @@ use mouth::Mouth;
 use parting::Phase;
 use reply::Answer;
 use route::Route;
+use transcript::Transcript;
 
 /// What the host must do now.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -78,9 +82,8 @@ pub struct Call {
     writes: Vec<actions::Write>,
     conversation: Conversation,
     customer: Customer,
-    /// Transcript that waits until it is known which values in it are sensitive.
-    unmasked: Vec<cauce_signal::Utterance>,
-    sensitive: Vec<Trace>,
+    transcript: Transcript,
+    traced_bytes: usize,
     /// In a simulation, what the model would be asked.
     pub(crate) asked: Option<Prompt>,
 }
@@ -109,8 +112,8 @@ impl Call {
             writes: Vec::new(),
             conversation: Conversation::default(),
             customer: Customer { id: phone.into(), identity: Values::from_iter(identity), memory },
-            unmasked: Vec::new(),
-            sensitive: Vec::new(),
+            transcript: Transcript::default(),
+            traced_bytes: 0,
             asked: None,
             header,
             plan,

@@ -197,7 +197,7 @@ impl Call {
     fn drop_turns(&mut self) {
         let turns = std::mem::take(&mut self.unheeded).into_iter().chain(self.ear.close());
         for said in turns.filter(|said| !said.text.is_empty()) {
-            self.transcribe_caller(&said.text, said.began_at);
+            self.transcribe_unread(&said);
         }
     }
 
@@ -239,7 +239,7 @@ impl Call {
         let schema = object(parts.into_iter().map(|(name, part)| (name.into(), part)).collect());
         let prompt = Prompt {
             system: vec![ANALYSIS.into()],
-            messages: vec![ChatMessage::User(self.masked(self.history.transcript()))],
+            messages: vec![ChatMessage::User(self.transcript.for_model())],
             schema: Some(Json::of(&schema)),
             ..Prompt::default()
         };
@@ -254,8 +254,10 @@ impl Call {
         let completion = match outcome {
             Ok(completion) => completion,
             Err(error) => {
-                return self
-                    .problem(phrase!("the analysis failed: {error}", "falló el análisis: {error}"));
+                return self.problem(phrase!(
+                    "the analysis failed: {error}",
+                    "falló el análisis: {error}"
+                ));
             }
         };
         self.spend(completion.usage);

@@ -96,11 +96,12 @@ impl Call {
             }
         }
         // A live session's tools are fixed before the caller has said anything.
-        let flows = match self.plan.is_live_session() {
+        let flows: Vec<_> = match self.plan.is_live_session() {
             true => release.flows().collect(),
             false => release.likely_flows([&self.answer.question, &self.history.transcript()]),
         };
-        for flow in flows {
+        let persona = self.plan.persona(node);
+        for flow in flows.into_iter().filter(|flow| persona.may_start(release, &flow.id)) {
             let about = format!(
                 "Starts a procedure that speaks for you, so say nothing yourself. Call when: {}",
                 flow.when

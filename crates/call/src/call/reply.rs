@@ -1,6 +1,6 @@
 //! Answering the caller: by a flow, by the model, or with what the built-in reader finds.
 
-use cauce_agent::{Completion, Document, ModelError, Passage, Speaker, ToolUse};
+use cauce_agent::{Completion, ModelError, Speaker, ToolUse};
 use cauce_language::{Act, Fact, FactKind, Route, read, unsupported};
 use cauce_locale::phrase;
 use cauce_signal::{Cause, Entry, Invocation, Latency, Obstacle, Order, QUIET_MS, Tokens};
@@ -168,8 +168,7 @@ impl Call {
             self.stop_replying();
             self.problem(phrase!(
                 "a sentence was not said, since no source holds its figure, date or link",
-                "no se dijo una frase, porque ninguna fuente contiene su cifra, fecha o \
-                     enlace"
+                "no se dijo una frase, porque ninguna fuente contiene su cifra, fecha o enlace"
             ));
             self.conclude(self.plan.phrases.no_answer);
         } else {
@@ -237,9 +236,6 @@ impl Call {
             Route::One(exit) | Route::Both(exit, _) => node.judged_exits().nth(exit),
             Route::None | Route::Tie(..) => None,
         };
-        let is_known = |passage: &&Passage| {
-            node.knowledge.iter().any(|link| Document::is_named(&passage.source, link))
-        };
         // Similarity cannot tell a way on from a way back, so it moves a call once a turn.
         if let Some(exit) = asked_for.filter(|exit| self.answer.rounds == 1 && self.may_take(exit))
         {
@@ -249,7 +245,7 @@ impl Call {
         } else if read(&question, &[], None, self.language()).act == Act::Human {
             self.conclude(plan.release.agent().handoff_message());
             self.escalate("customer_request", Default::default(), None);
-        } else if let Some(passage) = plan.release.quote(&question).filter(is_known) {
+        } else if let Some(passage) = plan.release.quote(&question, Some(&node.knowledge)) {
             self.conclude(&passage.text);
         } else {
             // An entry phrase has already invited the caller to go on.

@@ -13,7 +13,7 @@ use crate::ValueType;
 
 const MAX_VALUE_BYTES: usize = 2000;
 
-fn slot(kind: Kind) -> Slot<'static> {
+pub(super) fn slot(kind: Kind) -> Slot<'static> {
     Slot { name: "", description: "", kind, pattern: None, filled: false }
 }
 

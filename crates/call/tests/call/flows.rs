@@ -1,7 +1,3 @@
-use std::rc::Rc;
-
-use cauce_agent::{Release, Secrets};
-use cauce_call::Plan;
 use cauce_signal::*;
 use serde_json::{Value, json};
 
@@ -87,14 +83,59 @@ fn a_flows_words_are_not_lost_to_a_hello_during_its_action() {
     assert_eq!((rig.fetched.len(), &*rig.heard[2]), (1, "ana: Debés 0 pesos."));
 }
 
+/// Billing has its own model, and only one of the documents.
+fn in_billing(tools: Value) -> Rig {
+    let model = json!({"provider": "openai", "name": "own", "baseUrl": "https://model.test/v1"});
+    let billing = json!({"model": model, "tools": tools, "knowledge": ["pagos.md"]});
+    let mut agent = with_billing(billing);
+    agent["flows"] = json!(["debt"]);
+    let mut rig = Rig::new(&agent);
+    rig.will([calls("handover_facturacion")]).ask("una factura");
+    rig
+}
+
 #[test]
-fn a_sensitive_value_is_masked_in_the_transcript() {
-    let mut bundle = bundle(&with_flow(json!({})));
-    let flow = &mut bundle.flows["debt"].text;
-    *flow = flow.replace(r#""document""#, r#""document", "sensitive": true"#);
-    let secrets = Secrets::from_iter([("STT", "stt-key"), ("TTS", "tts-key")]);
-    let release = Release::new(bundle, secrets, Default::default()).unwrap();
-    let mut rig = Rig::on(Rc::new(Plan::new(Rc::new(release)).unwrap()), json!({}));
-    let turns = turns(&rig.wait(1000).ask("cuánto debo").press("36647595#").wait(3000).hang_up());
-    assert!(turns.len() == 5 && !turns.concat().contains("36647595"), "{turns:?}");
+fn a_flow_reads_and_answers_with_the_nodes_model_prompt_and_documents() {
+    let mut rig = in_billing(json!(["get_customer"]));
+    let before = rig.asked.len();
+    let reading = |act| says(&json!({"flow": null, "values": [], "act": act}).to_string());
+    rig.will([calls("start_flow_debt"), reading("answer"), reading("question")]).ask("cuánto debo");
+    rig.ask("¿cuánto cuesta el plan de fibra, y se puede pagar con tarjeta?");
+    assert_eq!(rig.asked.len(), before + 4);
+    assert!(rig.asked[before..].iter().all(|request| request["model"] == "own"));
+    assert!(rig.told("Sos facturación.") && rig.told("Medios de pago") && !rig.told("9000"));
+}
+
+#[test]
+fn a_flow_that_needs_a_tool_withheld_from_the_node_is_not_offered() {
+    assert!(in_billing(json!(["get_customer"])).offered().contains(&"start_flow_debt"));
+    assert!(!in_billing(json!(["book"])).offered().contains(&"start_flow_debt"));
+}
+
+#[test]
+fn with_no_model_such_a_flow_does_not_start_either() {
+    let mut agent = with_billing(json!({"tools": []}));
+    merge(&mut agent, json!({"flows": ["debt"], "model": null}));
+    let mut rig = Rig::new(&agent);
+    rig.ask("pregunta por una factura").ask("cuánto debo");
+    assert_eq!(rig.path(), ["main", "billing"]);
+    assert!(!rig.heard.concat().contains("documento"), "{:?}", rig.heard);
+}
+
+#[test]
+fn a_flow_under_way_is_refused_a_tool_that_the_next_node_lacks() {
+    let mut agent = with_billing(json!({"tools": []}));
+    let from = json!({"tool": "get_customer", "value": "{{body.floor}}"});
+    let transitions = [when_equal("up", "main", "billing", "piso", json!(3))];
+    let voice = json!({"variables": {"piso": {"from": from}}});
+    merge(
+        &mut agent,
+        json!({"flows": ["debt"], "model": null, "voice": voice, "transitions": transitions}),
+    );
+    let flow = DEBT.replace(r#""obtained": "choose""#, r#""obtained": "find""#);
+    let mut rig = Rig::on(plan_of(bundle_with(&agent, &flow)), json!({}));
+    rig.api.2 = json!({"overdue": 0, "floor": 3});
+    rig.wait(1000).ask("cuánto debo").ask("36647595").ask("terminar");
+    assert_eq!((rig.path().len(), rig.fetched.len()), (2, 1));
+    assert!(rig.record().problems[0].message.contains("may not use"));
 }

@@ -68,7 +68,13 @@ pub fn with_billing(more: Value) -> Value {
     )
 }
 
+pub const DEBT: &str = include_str!("debt.json");
+
 pub fn bundle(agent: &Value) -> Bundle {
+    bundle_with(agent, DEBT)
+}
+
+pub fn bundle_with(agent: &Value, flow: &str) -> Bundle {
     let tool = |method: &str, path: &str| {
         json!({"kind": "http", "method": method, "url": format!("https://api.test/{path}"),
                "params": {"day": {}, "phone": {}, "dni": {}}, "sample": {"overdue": 0}})
@@ -79,7 +85,7 @@ pub fn bundle(agent: &Value) -> Bundle {
         ("agents/isp.json", agent.to_string()),
         ("tools/get_customer.json", tool("GET", "get_customer")),
         ("tools/book.json", tool("POST", "book")),
-        ("flows/debt.json", include_str!("debt.json").into()),
+        ("flows/debt.json", flow.into()),
         ("knowledge/planes.md", "# Planes de fibra\n\nEl plan de fibra cuesta 9000 pesos.".into()),
         ("knowledge/pagos.md", "# Medios de pago\n\nSe puede pagar con tarjeta.".into()),
     ] {
@@ -159,8 +165,12 @@ pub struct Rig {
 }
 
 pub fn plan(agent: &Value) -> Rc<Plan> {
+    plan_of(bundle(agent))
+}
+
+pub fn plan_of(bundle: Bundle) -> Rc<Plan> {
     let secrets = Secrets::from_iter([("STT", "stt-key"), ("TTS", "tts-key")]);
-    let release = Release::new(bundle(agent), secrets, Default::default()).unwrap();
+    let release = Release::new(bundle, secrets, Default::default()).unwrap();
     Rc::new(Plan::new(Rc::new(release)).unwrap())
 }
 

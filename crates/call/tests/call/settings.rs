@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use crate::rig::*;
 
 fn read(agent: &Value) -> Result<Settings, String> {
-    Settings::read(&cauce_json::read_file(&agent.to_string()).unwrap()).map_err(|error| error.0)
+    Settings::read(&cauce_json::read_file(&agent.to_string()).unwrap())
+        .map_err(|error| error.to_string())
 }
 
 #[track_caller]
@@ -118,19 +119,4 @@ fn every_secret_is_listed_with_where_it_would_go() {
     ];
     assert_eq!(uses.collect::<Vec<_>>(), expected);
     assert!(settings.provider_secrets().iter().all(|used| used.secret != "HOOK"));
-}
-
-#[test]
-fn a_ring_is_deterministic_transitions_that_can_all_hold_at_once() {
-    let rings = |back: Value| {
-        let mut agent = with_billing(json!({}));
-        agent["transitions"] =
-            json!([when_equal("go", "main", "billing", "idioma", json!("es")), back]);
-        read(&agent).unwrap().rings()
-    };
-    let back = |name, value| when_equal("back", "billing", "main", name, value);
-    assert_eq!(rings(back("idioma", json!("es"))), [["go", "back"]]);
-    assert_eq!(rings(back("piso", json!(3))), [["go", "back"]]);
-    assert!(rings(back("idioma", json!("en"))).is_empty());
-    assert!(rings(when_asked("back", "billing", "main")).is_empty());
 }

@@ -1,0 +1,85 @@
+use cauce_signal::*;
+use serde_json::json;
+
+use crate::rig::*;
+
+const IN_WORDS: &str = "tres seis seis cuatro siete cinco nueve cinco";
+const AS_A_NUMBER: &str =
+    "treinta y seis millones seiscientos cuarenta y siete mil quinientos noventa y cinco";
+
+/// A recorded call, to an agent whose flow asks for a sensitive document.
+fn guarded() -> Rig {
+    let agent = agent(json!({"flows": ["debt"], "model": null, "voice": {"recording": true}}));
+    let flow = DEBT.replace(r#""document""#, r#""document", "sensitive": true"#);
+    let mut rig = Rig::on(plan_of(bundle_with(&agent, &flow)), json!({}));
+    rig.wait(1000);
+    rig
+}
+
+/// Says the words, and gives the times between which they sounded.
+fn timed(rig: &mut Rig, words: &str) -> [u64; 2] {
+    let began = rig.now;
+    rig.ask(words);
+    [began, began + 400]
+}
+
+fn is_blanked(rig: &Rig, [began, ended]: [u64; 2]) -> bool {
+    rig.orders.iter().any(|(_, order)| {
+        matches!(order, Order::Blank { from_ms, to_ms } if *from_ms <= began && ended <= *to_ms)
+    })
+}
+
+fn callers_turns(record: &CallRecord) -> Vec<String> {
+    let turns = turns(record).into_iter();
+    turns.filter_map(|turn| turn.strip_prefix("caller: ").map(String::from)).collect()
+}
+
+#[test]
+fn an_answer_is_hidden_and_left_out_of_the_recording_however_it_is_said() {
+    for words in ["36647595", IN_WORDS, AS_A_NUMBER] {
+        let mut rig = guarded();
+        let [question, answer, last] =
+            ["cuánto debo", words, "terminar"].map(|it| timed(&mut rig, it));
+        assert_eq!(callers_turns(&rig.hang_up()), ["cuánto debo", "•••", "terminar"]);
+        assert_eq!(
+            [question, answer, last].map(|span| is_blanked(&rig, span)),
+            [false, true, false]
+        );
+    }
+}
+
+#[test]
+fn a_keyed_value_is_hidden() {
+    let record = guarded().ask("cuánto debo").press("36647595#").wait(3000).hang_up();
+    assert_eq!(callers_turns(&record), ["cuánto debo", "•••"]);
+}
+
+#[test]
+fn a_value_is_hidden_where_it_was_said_before_the_flow_and_after() {
+    let mut rig = guarded();
+    let before = timed(&mut rig, &format!("hola soy el {IN_WORDS}"));
+    rig.ask("cuánto debo").ask("36647595").ask("terminar");
+    let after = timed(&mut rig, &format!("anotaste {AS_A_NUMBER}"));
+    assert_eq!(rig.fetched.len(), 1);
+    assert_eq!(
+        callers_turns(&rig.hang_up()),
+        ["•••", "cuánto debo", "•••", "terminar", "anotaste •••"]
+    );
+    assert!(is_blanked(&rig, before) && is_blanked(&rig, after));
+}
+
+#[test]
+fn digits_that_a_hang_up_cuts_short_are_hidden() {
+    let mut rig = guarded();
+    let began = rig.ask("cuánto debo").now;
+    let record = rig.say("tres seis seis cuatro siete").hang_up();
+    assert_eq!(callers_turns(&record), ["cuánto debo", "•••"]);
+    assert!(is_blanked(&rig, [began, began + 400]));
+}
+
+#[test]
+fn other_figures_stay() {
+    let mut rig = guarded();
+    rig.ask("cuánto debo").ask(IN_WORDS).ask("terminar").ask("somos cuatro en casa");
+    assert_eq!(callers_turns(&rig.hang_up()).last().unwrap(), "somos cuatro en casa");
+}
