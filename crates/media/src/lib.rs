@@ -6,7 +6,7 @@
 mod dataset;
 #[cfg(feature = "module")]
 mod module;
-#[cfg(feature = "decode")]
+#[cfg(feature = "tables")]
 mod read;
 
 use cauce_json::Json;
@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 
 pub use dataset::{Dataset, LookupError, MAX_MATCHES, OpenError};
 #[cfg(feature = "decode")]
-pub use read::{MediaError, decode, read_document, read_table};
+pub use read::{decode, read_document};
+#[cfg(feature = "tables")]
+pub use read::{MediaError, read_table};
 
 pub const MAX_FILE_BYTES: usize = 25 << 20;
 

@@ -93,6 +93,8 @@ impl Host {
     pub fn admit(&self) -> Result<(), Refusal> {
         let why = if *self.phase.borrow() != Phase::Open {
             "this host is shutting down"
+        } else if self.release().is_placeholder() {
+            "this host has not reached its server yet"
         } else if self.live_calls() >= self.options.max_calls {
             "this host has as many calls as --max-calls allows"
         } else {

@@ -1,7 +1,8 @@
 //! The voice host: sockets, audio and clocks around the engine, which takes every decision.
 
-mod audio;
+mod disk;
 mod engine;
+mod folder;
 mod host;
 mod http;
 mod lines;
@@ -31,6 +32,7 @@ use options::Options;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
     net::TcpListener,
+    runtime::Builder,
     signal::unix::{SignalKind, signal},
     time::timeout,
 };
@@ -38,12 +40,13 @@ use tokio::{
 /// What is not delivered by then stays in the spool for the next start.
 const LAST_DELIVERY: Duration = Duration::from_secs(10);
 
-#[tokio::main]
-async fn main() -> ExitCode {
+fn main() -> ExitCode {
     let options = Options::parse();
     let log = tracing_subscriber::fmt().with_writer(stderr).with_target(false);
     log.with_ansi(stderr().is_terminal()).init();
-    match serve(options).await {
+    let runtime =
+        Builder::new_multi_thread().worker_threads(options.threads.get()).enable_all().build();
+    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(serve(options))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -62,8 +65,6 @@ async fn serve(options: Options) -> Result<()> {
     let listener = bind(options.listen).await?;
     let address = listener.local_addr()?;
     let host = Arc::new(Host::new(options, address).await?);
-    tokio::spawn(workspace::keep_current(host.clone()));
-    let delivering = tokio::spawn(spool::keep_delivering(host.clone()));
     if let Some(address) = host.options.audio_socket {
         let listener = bind(address).await?;
         tracing::info!("AudioSocket on {}", listener.local_addr()?);
@@ -80,10 +81,12 @@ async fn serve(options: Options) -> Result<()> {
     if host.options.control_key.is_none() {
         eprintln!("Test calls: {}#key={}", host.url("/"), host.control_key);
     }
-    stop().await;
-    host.drain(stop()).await;
-    delivering.abort();
-    delivering.await.unwrap_or_default();
+    // These two may hold their thread for seconds, so they stay on this one, which has no calls.
+    tokio::select! {
+        () = workspace::keep_current(&host) => {}
+        () = spool::keep_delivering(&host) => {}
+        () = async { stop().await; host.drain(stop()).await } => {}
+    }
     if timeout(LAST_DELIVERY, spool::deliver_all(&host)).await != Ok(true) {
         tracing::warn!("records are left in the spool, and will be sent after the next start");
     }

@@ -4,6 +4,7 @@
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use cauce_locale::phrase;
 use cauce_network::Network;
 use reqwest::{
     Client, Method, RequestBuilder,
@@ -67,7 +68,9 @@ impl Net {
             stream.set_nodelay(true)?;
             Ok(client_async_tls_with_config(request, stream, Some(config), None).await?.0)
         };
-        timeout(CONNECT_TIMEOUT, connect).await.context("connecting took too long")?
+        timeout(CONNECT_TIMEOUT, connect)
+            .await
+            .with_context(|| phrase!("connecting took too long", "la conexión tardó demasiado"))?
     }
 }
 
@@ -78,7 +81,13 @@ impl Rules {
     async fn look_up(&self, host: &str, port: u16) -> Result<Vec<SocketAddr>> {
         let mut found: Vec<_> = tokio::net::lookup_host((host, port)).await?.collect();
         found.retain(|address| self.0.allows(address.ip()));
-        ensure!(!found.is_empty(), "{host} is a private address: allow it with --allow-net");
+        ensure!(
+            !found.is_empty(),
+            phrase!(
+                "{host} is a private address: allow it with --allow-net",
+                "{host} es una dirección privada: permítela con --allow-net"
+            )
+        );
         Ok(found)
     }
 }

@@ -1,4 +1,4 @@
-use std::{net::SocketAddr, path::PathBuf};
+use std::{net::SocketAddr, num::NonZero, path::PathBuf};
 
 use cauce_json::read_file;
 use cauce_signal::{Transcriber, Voice};
@@ -55,6 +55,9 @@ pub struct Options {
     /// Calls past this many at once are refused
     #[arg(long, default_value_t = 500)]
     pub max_calls: usize,
+    /// Threads for calls. One answers soonest, since no call then crosses cores
+    #[arg(long, default_value = "1")]
+    pub threads: NonZero<usize>,
     /// The memory that the engine may use for one call, in MiB
     #[arg(long, default_value_t = 128)]
     pub call_memory: usize,

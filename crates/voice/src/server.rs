@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use cauce_json::Values;
 use cauce_signal::CallRecord;
 use reqwest::{
@@ -19,6 +19,11 @@ use crate::options::under;
 const TOOL_TIMEOUT: Duration = Duration::from_secs(90);
 /// The caller is waiting for the greeting, and can do without their memory.
 const MEMORY_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// A failure that may pass with nothing changed on this side.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct Outage(anyhow::Error);
 
 pub struct Server {
     pub url: Url,
@@ -92,11 +97,13 @@ async fn send(request: RequestBuilder) -> Result<Response> {
         detail: String,
     }
     // The URL may hold a caller's number, which does not belong in a log.
-    let response = request.send().await.map_err(reqwest::Error::without_url)?;
+    let response = request.send().await.map_err(|error| Outage(error.without_url().into()))?;
     let status = response.status();
     if status.is_client_error() || status.is_server_error() {
         let Problem { detail } = response.json().await.unwrap_or_default();
-        bail!("the server answered {status}: {detail}");
+        let error = anyhow!("the server answered {status}: {detail}");
+        let may_pass = status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS;
+        return Err(if may_pass { Outage(error).into() } else { error });
     }
     Ok(response)
 }

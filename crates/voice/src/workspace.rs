@@ -1,39 +1,26 @@
 //! Where agents come from, and the release of them that new calls get.
 
-use std::{
-    collections::BTreeMap,
-    env, fs,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use axum::http::StatusCode;
-use cauce_json::{Json, Values};
+use cauce_json::Values;
 use cauce_signal::Listing;
-use tokio::{task::block_in_place, time::sleep};
+use tokio::time::sleep;
 
 use crate::{
     engine::{Engine, Snapshot},
+    folder::Folder,
     host::Host,
     http::Refusal,
     options::Options,
-    server::Server,
+    server::{Outage, Server},
 };
 
 const POLL: Duration = Duration::from_secs(2);
-const FOLDERS: [(&str, &[&str]); 5] = [
-    ("agents", &["json"]),
-    ("flows", &["json"]),
-    ("tools", &["json"]),
-    ("skills", &["md"]),
-    ("knowledge", &["md", "markdown", "txt", "pdf"]),
-];
 
 pub enum Source {
-    Folder(PathBuf),
+    Folder(Arc<Folder>),
     Server(Server),
 }
 
@@ -44,6 +31,11 @@ pub struct Release {
 }
 
 impl Release {
+    /// Whether it has no agents only because the server has not been reached yet.
+    pub fn is_placeholder(&self) -> bool {
+        self.version.is_empty()
+    }
+
     pub fn listing(&self, agent: &str) -> Option<&Listing> {
         self.listings.iter().find(|listing| listing.agent == agent)
     }
@@ -71,13 +63,19 @@ impl Source {
             Some((url, key)) if options.folder.is_none() => {
                 Self::Server(Server { url, key, client, public_url: public_url.to_owned() })
             }
-            _ => Self::Folder(options.folder.clone().unwrap_or_default()),
+            _ => Self::Folder(Folder::new(options.folder.clone().unwrap_or_default()).into()),
         }
     }
 
+    /// A server that is down is waited for. Any other fault is the operator's to fix.
     pub async fn first_release(&self, engine: &Engine, options: &Options) -> Result<Release> {
-        let release = self.release_after(&mut String::new(), engine, options).await?;
-        release.context("the server sent no workspace")
+        match self.release_after(&mut String::new(), engine, options).await {
+            Err(error) if error.is::<Outage>() => {
+                let (snapshot, listings) = engine.load(&Values::new()).await?;
+                Ok(Release { version: String::new(), snapshot, listings })
+            }
+            release => release?.context("the server sent no workspace"),
+        }
     }
 
     /// A version is tried once: `seen` moves on even if it cannot be loaded.
@@ -88,7 +86,7 @@ impl Source {
         options: &Options,
     ) -> Result<Option<Release>> {
         let found = match self {
-            Self::Folder(folder) => Some(block_in_place(|| read_folder(folder))?),
+            Self::Folder(folder) => Some(folder.workspace()?),
             Self::Server(server) => server
                 .workspace(seen)
                 .await
@@ -104,7 +102,7 @@ impl Source {
     }
 }
 
-pub async fn keep_current(host: Arc<Host>) {
+pub async fn keep_current(host: &Host) {
     let (mut seen, mut trouble) = (host.release().version.clone(), String::new());
     loop {
         sleep(POLL).await;
@@ -117,40 +115,11 @@ pub async fn keep_current(host: Arc<Host>) {
             Err(error) if format!("{error:#}") == trouble => {}
             Err(error) => {
                 trouble = format!("{error:#}");
-                tracing::warn!("calls go on with the workspace as it was: {trouble}");
+                match host.release().is_placeholder() {
+                    true => tracing::warn!("calls are refused for now: {trouble}"),
+                    false => tracing::warn!("calls go on with the workspace as it was: {trouble}"),
+                }
             }
         }
     }
-}
-
-/// The folder's files, with the variables of the environment that they name as secrets.
-fn read_folder(folder: &Path) -> Result<(Values, String)> {
-    let agents = folder.join("agents");
-    fs::read_dir(&agents).with_context(|| format!("cannot read {}", agents.display()))?;
-    let mut files = BTreeMap::new();
-    for (kind, extensions) in FOLDERS {
-        for entry in fs::read_dir(folder.join(kind)).into_iter().flatten() {
-            let path = entry?.path();
-            let file = path.file_name().unwrap_or_default().to_string_lossy();
-            let (stem, extension) = file.rsplit_once('.').unwrap_or_default();
-            let extension = extension.to_lowercase();
-            if file.starts_with(['.', '~']) || !extensions.contains(&&*extension) {
-                continue;
-            }
-            ensure!(extension != "pdf", "{kind}/{file}: PDFs need a server: use --server");
-            let text = fs::read_to_string(&path);
-            let text = text.with_context(|| format!("cannot read {kind}/{file} as UTF-8 text"))?;
-            let name =
-                if kind == "knowledge" { file.to_string() } else { format!("{stem}.{extension}") };
-            files.insert(format!("{kind}/{name}"), text);
-        }
-    }
-    let marked = files.values().flat_map(|text| text.split("secrets.").skip(1));
-    let names =
-        marked.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-    let secrets: BTreeMap<_, _> =
-        names.filter_map(|name| Some((name, env::var(name).ok()?))).collect();
-    let version = BuildHasherDefault::<DefaultHasher>::new().hash_one(&files).to_string();
-    let parts = [("files".into(), Json::of(&files)), ("secrets".into(), Json::of(&secrets))];
-    Ok((parts.into(), version))
 }

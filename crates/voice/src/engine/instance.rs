@@ -4,7 +4,6 @@ use anyhow::{Context, Result, bail, ensure};
 use cauce_json::Values;
 use cauce_signal::{Listing, Order, Signal, Start};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::json;
 use wasmtime::{Memory, Module, Store, StoreLimits, StoreLimitsBuilder, TypedFunc, UpdateDeadline};
 
 use super::Snapshot;
@@ -19,6 +18,14 @@ pub struct Step {
     pub orders: Vec<Order>,
     pub effects: Vec<Effect>,
     pub wake_at: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Happening<'a> {
+    at_ms: u64,
+    signal: Option<&'a Signal>,
+    event: Option<&'a Event>,
 }
 
 #[derive(Deserialize)]
@@ -91,15 +98,15 @@ impl Instance {
     }
 
     pub async fn signal(&mut self, at_ms: u64, signal: &Signal) -> Result<Step> {
-        self.ask("stepCall", &json!({"atMs": at_ms, "signal": signal}), &[]).await
+        self.ask("stepCall", &Happening { at_ms, signal: Some(signal), event: None }, &[]).await
     }
 
     pub async fn deliver(&mut self, at_ms: u64, event: &Event, body: &[u8]) -> Result<Step> {
-        self.ask("stepCall", &json!({"atMs": at_ms, "event": event}), body).await
+        self.ask("stepCall", &Happening { at_ms, signal: None, event: Some(event) }, body).await
     }
 
     pub async fn wake(&mut self, at_ms: u64) -> Result<Step> {
-        self.ask("stepCall", &json!({"atMs": at_ms}), &[]).await
+        self.ask("stepCall", &Happening { at_ms, signal: None, event: None }, &[]).await
     }
 
     async fn ask<T: DeserializeOwned>(

@@ -19,8 +19,8 @@ pub use snapshot::Snapshot;
 use wasmtime::Module;
 
 use crate::{
+    disk::{create_private, write_whole},
     options::Options,
-    spool::{create_private, write_whole},
 };
 
 static EMBEDDED: &[u8] = include_bytes!(env!("CAUCE_PLUGIN"));

@@ -13,6 +13,10 @@ use axum::{
     extract::{Path, State},
     routing::{get, post},
 };
+use cauce_audio::{
+    FRAME, duration,
+    frames::{Input, Output, audio_socket},
+};
 use cauce_json::Values;
 use cauce_signal::{Exit, Header, Start};
 use tokio::{
@@ -22,19 +26,13 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use super::{INTRODUCTION, Input, Line, Output, WRITE_TIMEOUT};
+use super::{INTRODUCTION, Line, WRITE_TIMEOUT};
 use crate::{
-    audio::{self, FRAME},
     host::Host,
     http::{Controller, Refusal},
     session,
 };
 
-const HANG_UP: u8 = 0x00;
-const UUID: u8 = 0x01;
-const DIGIT: u8 = 0x03;
-const AUDIO: u8 = 0x10;
-const ERROR: u8 = 0xff;
 const KEPT_FOR: Duration = Duration::from_secs(60);
 
 /// What passes between the dialplan's requests and the socket.
@@ -114,8 +112,8 @@ async fn serve(host: Arc<Host>, mut stream: TcpStream) -> Result<()> {
     stream.set_nodelay(true)?;
     let mut first = [0; 19];
     timeout(INTRODUCTION, stream.read_exact(&mut first)).await??;
-    let call = first.strip_prefix(&[UUID, 0, 16]).context("the first frame is not a UUID")?;
-    let call = Uuid::from_slice(call)?;
+    let call = audio_socket::read_opening(first).context("the first frame is not a UUID")?;
+    let call = Uuid::from_bytes(call);
     let start = host.asterisk.announced.take(call).context("the call was not announced")?;
     let line = AsteriskLine {
         host: host.clone(),
@@ -123,7 +121,7 @@ async fn serve(host: Arc<Host>, mut stream: TcpStream) -> Result<()> {
         stream,
         incoming: Vec::new(),
         outgoing: Vec::new(),
-        beat: interval(audio::duration(FRAME)),
+        beat: interval(duration(FRAME)),
         queue: VecDeque::new(),
         marks: VecDeque::new(),
     };
@@ -144,27 +142,11 @@ struct AsteriskLine {
 }
 
 impl AsteriskLine {
-    fn take_frame(&mut self) -> Option<Input> {
-        let ([kind, high, low], rest) = self.incoming.split_first_chunk()?;
-        let payload = rest.get(..usize::from(u16::from_be_bytes([*high, *low])))?;
-        let input = match (*kind, payload) {
-            (AUDIO, _) if payload.len() % 2 == 0 => Input::Audio(audio::from_pcm(payload)),
-            (DIGIT, [key]) => super::digit(char::from(*key)),
-            (HANG_UP | ERROR, _) => Input::Closed,
-            _ => Input::Malformed,
-        };
-        self.incoming.drain(..3 + payload.len());
-        Some(input)
-    }
-
     /// Silence is sent too: Asterisk gives up on a quiet socket.
     fn queue_frame(&mut self) {
-        let mut samples: Vec<_> = self.queue.drain(..FRAME.min(self.queue.len())).collect();
-        samples.resize(FRAME, 0);
+        let samples = std::array::from_fn(|_| self.queue.pop_front().unwrap_or_default());
         self.marks.iter_mut().for_each(|(ahead, _)| *ahead = ahead.saturating_sub(FRAME));
-        self.outgoing.push(AUDIO);
-        self.outgoing.extend((FRAME as u16 * 2).to_be_bytes());
-        self.outgoing.extend(audio::to_pcm(&samples));
+        self.outgoing.extend(audio_socket::write(&samples));
     }
 }
 
@@ -174,7 +156,7 @@ impl Line for AsteriskLine {
             if let Some((_, mark)) = self.marks.pop_front_if(|(ahead, _)| *ahead == 0) {
                 return Input::Mark(mark);
             }
-            if let Some(input) = self.take_frame() {
+            if let Some(input) = audio_socket::take(&mut self.incoming) {
                 return input;
             }
             let (mut reader, mut writer) = self.stream.split();
@@ -206,7 +188,7 @@ impl Line for AsteriskLine {
         if let Some(number) = &exit.number {
             self.host.asterisk.transfers.put(self.call, number.clone());
         }
-        self.outgoing.extend([HANG_UP, 0, 0]);
+        self.outgoing.extend(audio_socket::GOODBYE);
         Ok(timeout(WRITE_TIMEOUT, self.stream.write_all(&self.outgoing)).await??)
     }
 }

@@ -1,5 +1,4 @@
-//! Test calls from a browser's microphone. Sound travels as binary messages of 8 kHz PCM, and the
-//! rest as JSON; `web/microphone.js` is the other end.
+//! Test calls from a browser's microphone; `web/microphone.js` is the other end.
 
 use std::sync::Arc;
 
@@ -14,13 +13,17 @@ use axum::{
     response::{Html, Response},
     routing::get,
 };
+use cauce_audio::{
+    frames::{Input, Output, browser},
+    to_pcm,
+};
 use cauce_json::{Json, Values};
 use cauce_signal::{Entry, Exit, Header, Start};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Input, Line, Output};
-use crate::{audio, host::Host, session, workspace::Source};
+use super::Line;
+use crate::{host::Host, session, workspace::Source};
 
 #[derive(Deserialize)]
 struct Introduction {
@@ -30,13 +33,6 @@ struct Introduction {
     agent: String,
     #[serde(default)]
     variables: Values,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum FromBrowser {
-    Digit(char),
-    Mark(u64),
 }
 
 #[derive(Serialize)]
@@ -95,24 +91,17 @@ impl BrowserLine {
 
 impl Line for BrowserLine {
     async fn receive(&mut self) -> Input {
-        loop {
-            return match self.0.recv().await {
-                Some(Ok(Message::Binary(bytes))) => Input::Audio(audio::from_pcm(&bytes)),
-                Some(Ok(Message::Text(text))) => match serde_json::from_str(&text) {
-                    Ok(FromBrowser::Digit(key)) => super::digit(key),
-                    Ok(FromBrowser::Mark(mark)) => Input::Mark(mark),
-                    Err(_) => Input::Malformed,
-                },
-                Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
-                Some(Ok(Message::Close(_)) | Err(_)) | None => Input::Closed,
-            };
+        match super::read(&mut self.0).await {
+            Some(Message::Text(text)) => browser::read_text(&text),
+            Some(binary) => browser::read_binary(&binary.into_data()),
+            None => Input::Closed,
         }
     }
 
     async fn send(&mut self, output: Output) -> Result<()> {
         match output {
             Output::Audio(samples) => {
-                super::write(&mut self.0, Message::binary(audio::to_pcm(&samples))).await
+                super::write(&mut self.0, Message::binary(to_pcm(&samples))).await
             }
             Output::Mark(mark) => self.tell(&ToBrowser::Mark(mark)).await,
             Output::Clear => self.tell(&ToBrowser::Clear(true)).await,
@@ -127,7 +116,13 @@ impl Line for BrowserLine {
         }
     }
 
+    /// Other entries may hold what tools answered, which whoever tests an agent need not see.
     async fn show(&mut self, entry: &Entry) -> Result<()> {
-        self.tell(&ToBrowser::Entry(entry)).await
+        match entry {
+            Entry::Said(_) | Entry::Entered(_) | Entry::Problem(_) => {
+                self.tell(&ToBrowser::Entry(entry)).await
+            }
+            _ => Ok(()),
+        }
     }
 }

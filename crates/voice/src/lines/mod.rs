@@ -1,5 +1,4 @@
-//! The ways a caller reaches us. Each plays audio in order, drops it on `Clear`, and says when it
-//! has reached a mark.
+//! The ways a caller reaches us.
 
 pub mod asterisk;
 pub mod browser;
@@ -12,6 +11,7 @@ use axum::extract::{
     WebSocketUpgrade,
     ws::{Message, WebSocket},
 };
+use cauce_audio::frames::{Input, Output};
 use cauce_signal::{Entry, Exit};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
@@ -23,20 +23,6 @@ const INTRODUCTION: Duration = Duration::from_secs(10);
 /// A caller's connection that takes nothing for this long is gone.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
 const LARGEST_MESSAGE: usize = 64 << 10;
-
-pub enum Input {
-    Audio(Vec<i16>),
-    Digit(char),
-    Mark(u64),
-    Malformed,
-    Closed,
-}
-
-pub enum Output {
-    Audio(Vec<i16>),
-    Mark(u64),
-    Clear,
-}
 
 pub trait Line: Send {
     /// Loses nothing if it is dropped before it finishes.
@@ -53,13 +39,20 @@ pub trait Line: Send {
     }
 }
 
-fn digit(key: char) -> Input {
-    if matches!(key, '0'..='9' | '*' | '#') { Input::Digit(key) } else { Input::Malformed }
-}
-
 fn limited(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
     let upgrade = upgrade.read_buffer_size(SOCKET_BUFFER).max_frame_size(LARGEST_MESSAGE);
     upgrade.max_message_size(LARGEST_MESSAGE)
+}
+
+/// The next text or binary message, unless the connection is over.
+async fn read(socket: &mut WebSocket) -> Option<Message> {
+    loop {
+        match socket.recv().await?.ok()? {
+            Message::Ping(_) | Message::Pong(_) => {}
+            Message::Close(_) => return None,
+            message => return Some(message),
+        }
+    }
 }
 
 async fn write(socket: &mut WebSocket, message: Message) -> Result<()> {

@@ -6,14 +6,11 @@ mod tests;
 
 use std::{collections::VecDeque, time::Duration};
 
+use cauce_audio::{self as audio, frames::Output};
 use cauce_signal::Signal;
 use tokio::{sync::oneshot, time::Instant};
 
-use crate::{
-    audio,
-    lines::Output,
-    providers::{Piece, Script},
-};
+use crate::providers::{Piece, Script};
 
 /// How long past its last sample an utterance waits for the line to confirm that it played.
 const MARK_GRACE: Duration = Duration::from_millis(1500);

@@ -1,13 +1,14 @@
 //! Cartesia's speech socket. One connection serves every voice.
 
 use anyhow::{Result, bail};
+use cauce_audio as audio;
 use cauce_signal::Voice;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{Link, Piece, authorization, voices::Dialect};
-use crate::{audio, net::Socket, options::under};
+use crate::{net::Socket, options::under};
 
 const VERSION: &str = "2026-08-14";
 const MODEL: &str = "sonic-3.5";

@@ -1,8 +1,11 @@
-//! Deepgram's streaming transcription. Our own detector says when speech ends.
+//! Deepgram's streaming transcription. Our own detector says when speech ends, and the words are
+//! asked for at the lull before that, so that they are already on their way.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, mem, time::Duration};
 
 use anyhow::{Result, ensure};
+use cauce_audio::{self as audio, Change};
+use cauce_locale::phrase;
 use cauce_signal::{Signal, Transcriber};
 use serde::Deserialize;
 use serde_json::json;
@@ -14,11 +17,7 @@ use tokio_tungstenite::tungstenite::Message;
 use url::Url;
 
 use super::{Feed, Link, Retries, authorization, next_json, send, send_json};
-use crate::{
-    audio::{self, Change},
-    net::Socket,
-    options::under,
-};
+use crate::{net::Socket, options::under};
 
 /// `Finalize` gets no answer when there is nothing left to transcribe.
 const FINALIZE_WAIT: Duration = Duration::from_millis(1200);
@@ -54,11 +53,13 @@ struct Listener {
     /// How much of this connection's audio came before that.
     settled: usize,
     unanswered_finalizes: usize,
+    /// Ends of speech that wait for those answers.
+    stops: usize,
 }
 
 pub async fn listen(link: Link, stt: Transcriber, feed: UnboundedReceiver<Feed>) {
-    let unsettled = VecDeque::new();
-    let mut listener = Listener { link, feed, unsettled, settled: 0, unanswered_finalizes: 0 };
+    let (unsettled, settled, unanswered_finalizes, stops) = Default::default();
+    let mut listener = Listener { link, feed, unsettled, settled, unanswered_finalizes, stops };
     let mut retries = Retries::new();
     while let Err(error) = listener.stream(&stt).await {
         listener.link.report("deepgram", &error);
@@ -83,6 +84,7 @@ impl Listener {
         if !self.unsettled.is_empty() {
             send(&mut socket, Message::binary(Vec::from(self.unsettled.clone()))).await?;
         }
+        self.unanswered_finalizes = self.unanswered_finalizes.min(1);
         if self.unanswered_finalizes > 0 {
             send_json(&mut socket, &json!({"type": "Finalize"})).await?;
         }
@@ -95,6 +97,9 @@ impl Listener {
         let mut given_up_at = Instant::now() + FINALIZE_WAIT;
         let mut was_ignored = false;
         loop {
+            if self.unanswered_finalizes == 0 {
+                (0..mem::take(&mut self.stops)).for_each(|_| self.link.signal(Signal::Transcribed));
+            }
             tokio::select! {
                 biased;
                 results = next_json(&mut socket) => {
@@ -108,19 +113,20 @@ impl Listener {
                         self.settle(self.unsettled.len().saturating_sub(LONGEST_REPLAY));
                         send(&mut socket, Message::binary(bytes)).await?;
                     }
-                    Some(Feed::Speech(Change::Stopped)) => {
+                    Some(Feed::Speech(Change::Lulled)) => {
                         self.unanswered_finalizes += 1;
                         given_up_at = Instant::now() + FINALIZE_WAIT;
                         send_json(&mut socket, &json!({"type": "Finalize"})).await?;
                     }
+                    Some(Feed::Speech(Change::Stopped)) => self.stops += 1,
                     Some(_) => {}
                     None => return Ok(()),
                 },
                 () = sleep_until(given_up_at), if self.unanswered_finalizes > 0 => {
                     // Twice with not even an empty result between is a dead connection.
-                    ensure!(!std::mem::replace(&mut was_ignored, true), "nothing is coming back");
+                    ensure!(!mem::replace(&mut was_ignored, true), phrase!("nothing is coming back", "no llega ninguna respuesta"));
                     given_up_at = Instant::now() + FINALIZE_WAIT;
-                    self.finalized();
+                    self.unanswered_finalizes -= 1;
                 }
                 _ = keep_alive.tick() => send_json(&mut socket, &json!({"type": "KeepAlive"})).await?,
             }
@@ -137,16 +143,11 @@ impl Listener {
             self.settle((end.round() as usize).saturating_sub(self.settled));
         }
         if results.from_finalize && self.unanswered_finalizes > 0 {
-            self.finalized();
+            self.unanswered_finalizes -= 1;
         }
     }
 
     fn settle(&mut self, bytes: usize) {
         self.settled += self.unsettled.drain(..bytes.min(self.unsettled.len())).len();
-    }
-
-    fn finalized(&mut self) {
-        self.unanswered_finalizes -= 1;
-        self.link.signal(Signal::Transcribed);
     }
 }

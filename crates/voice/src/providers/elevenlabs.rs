@@ -2,13 +2,14 @@
 //! cannot be cancelled.
 
 use anyhow::{Result, anyhow, bail};
+use cauce_audio as audio;
 use cauce_signal::Voice;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{Link, Piece, voices::Dialect};
-use crate::{audio, net::Socket, options::under};
+use crate::{net::Socket, options::under};
 
 const MODEL: &str = "eleven_flash_v2_5";
 

@@ -1,8 +1,10 @@
 //! Speech with no provider's key: Whisper in this process, and espeak-ng as a program.
 
-use std::{io::Cursor, path::Path, process::Stdio, sync::Arc};
+use std::{path::Path, process::Stdio, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
+use cauce_audio::{RATE, from_wav, resample};
+use cauce_locale::phrase;
 use cauce_signal::Voice;
 use tokio::{io::AsyncWriteExt, process::Command, sync::Mutex};
 use whisper_rs::{
@@ -10,7 +12,6 @@ use whisper_rs::{
 };
 
 use super::{Link, Piece};
-use crate::audio::{self, Resampler};
 
 const WHISPER_RATE: usize = 16_000;
 /// Whisper reads audio in steps of 20 ms; giving it fewer than its 1,500 is what makes it quick.
@@ -29,8 +30,13 @@ impl Whisper {
 }
 
 pub async fn transcribe(link: &Link, samples: &[i16]) -> Result<String> {
-    let whisper = link.host.whisper.as_ref().context("the host was started without --whisper")?;
-    let clip = resample(samples, audio::RATE, WHISPER_RATE)?;
+    let whisper = link.host.whisper.as_ref().with_context(|| {
+        phrase!(
+            "the host was started without --whisper",
+            "el servidor de voz se inició sin --whisper"
+        )
+    })?;
+    let clip = resample(samples, RATE, WHISPER_RATE)?;
     let mut clip: Vec<_> = clip.into_iter().map(|sample| f32::from(sample) / 32768.0).collect();
     clip.resize(clip.len().max(WHISPER_RATE * 3 / 2), 0.0);
     let (mut state, language) = (whisper.0.clone().lock_owned().await, link.language.clone());
@@ -58,19 +64,13 @@ pub async fn speak(link: &Link, id: u64, text: &str, voice: &Voice) -> Result<()
         .stdout(Stdio::piped())
         .kill_on_drop(true)
         .spawn()
-        .context("cannot run espeak-ng")?;
+        .with_context(|| phrase!("cannot run espeak-ng", "no se puede ejecutar espeak-ng"))?;
     espeak.stdin.take().context("espeak-ng has no input")?.write_all(text.as_bytes()).await?;
     let output = espeak.wait_with_output().await?;
-    ensure!(output.status.success(), "espeak-ng has no voice `{name}`");
-    // A stream's header cannot know its length, so the samples are read to the end.
-    let wav = hound::WavReader::new(Cursor::new(output.stdout))?;
-    let rate = wav.spec().sample_rate as usize;
-    let samples: Vec<i16> = wav.into_samples().map_while(Result::ok).collect();
-    link.piece(id, Piece::Audio(resample(&samples, rate, audio::RATE)?));
+    ensure!(
+        output.status.success(),
+        phrase!("espeak-ng has no voice `{name}`", "espeak-ng no tiene la voz `{name}`")
+    );
+    link.piece(id, Piece::Audio(from_wav(&output.stdout)?));
     Ok(())
-}
-
-fn resample(samples: &[i16], from: usize, to: usize) -> Result<Vec<i16>> {
-    let mut resampler = Resampler::new(from, to)?;
-    Ok([resampler.push(samples)?, resampler.finish()?].concat())
 }

@@ -3,7 +3,7 @@
 mod cartesia;
 mod deepgram;
 mod elevenlabs;
-#[cfg(feature = "local")]
+#[cfg_attr(not(feature = "local"), path = "no_local.rs")]
 pub mod local;
 mod openai;
 mod realtime;
@@ -13,6 +13,8 @@ mod voices;
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
+use cauce_audio::Change;
+use cauce_locale::{Phrase, phrase};
 use cauce_signal::{Realtime, Signal, Transcriber, TranscriberProvider, Voice};
 use futures_util::{SinkExt, StreamExt};
 pub use realtime::Conversation;
@@ -25,7 +27,6 @@ use tokio::{
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::{
-    audio::Change,
     host::Host,
     net::Socket,
     session::{Inbox, News},
@@ -95,9 +96,11 @@ impl Link {
 
     fn report(&self, provider: &'static str, error: &anyhow::Error) {
         self.host.metrics.provider_failed(provider);
-        let (what, why) = (error.to_string(), error.root_cause().to_string());
-        let why = if what.contains(&why) { what } else { format!("{what}: {why}") };
-        self.inbox.post(News::Trouble(format!("{provider}: {why}")));
+        self.inbox.post(News::Trouble(Phrase::each(|| {
+            let (what, why) = (error.to_string(), error.root_cause().to_string());
+            let why = if what.contains(&why) { what } else { format!("{what}: {why}") };
+            format!("{provider}: {why}")
+        })));
     }
 }
 
@@ -170,18 +173,25 @@ async fn send_json(socket: &mut Socket, message: &impl Serialize) -> Result<()> 
 }
 
 async fn send(socket: &mut Socket, message: Message) -> Result<()> {
-    Ok(timeout(STALL, socket.send(message)).await.context("the provider stopped reading")??)
+    Ok(timeout(STALL, socket.send(message))
+        .await
+        .with_context(|| phrase!("the provider stopped reading", "el proveedor dejó de leer"))??)
 }
 
 /// The next message that has the expected shape; providers add new kinds without notice.
 async fn next_json<T: DeserializeOwned>(socket: &mut Socket) -> Result<T> {
     loop {
-        match socket.next().await.context("the provider closed the connection")?? {
+        match socket.next().await.with_context(|| {
+            phrase!("the provider closed the connection", "el proveedor cerró la conexión")
+        })?? {
             Message::Text(text) => match serde_json::from_str(&text) {
                 Ok(message) => return Ok(message),
                 Err(error) => tracing::debug!("a provider's message was skipped: {error}"),
             },
-            Message::Close(Some(why)) => bail!("the provider closed the connection: {why}"),
+            Message::Close(Some(why)) => bail!(phrase!(
+                "the provider closed the connection: {why}",
+                "el proveedor cerró la conexión: {why}"
+            )),
             _ => {}
         }
     }

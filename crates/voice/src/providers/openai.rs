@@ -1,6 +1,8 @@
 //! OpenAI's audio endpoints, and the servers that imitate them.
 
 use anyhow::{Context, Result};
+use cauce_audio::{self as audio, Resampler};
+use cauce_locale::phrase;
 use cauce_signal::{Transcriber, Voice};
 use reqwest::{
     Method, RequestBuilder,
@@ -11,10 +13,7 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::{Link, Piece, STALL};
-use crate::{
-    audio::{self, Resampler},
-    options::under,
-};
+use crate::options::under;
 
 const SPEECH_RATE: usize = 24_000;
 
@@ -39,11 +38,14 @@ pub async fn speak(link: &Link, id: u64, text: &str, voice: &Voice) -> Result<()
         "input": text,
         "response_format": "pcm",
     }));
-    let response = timeout(STALL, request.send()).await.context("no audio came")?;
+    let response = timeout(STALL, request.send())
+        .await
+        .with_context(|| phrase!("no audio came", "no llegó audio"))?;
     let mut response = response?.error_for_status()?;
     let (mut resampler, mut bytes) = (Resampler::new(SPEECH_RATE, audio::RATE)?, Vec::new());
-    while let Some(chunk) =
-        timeout(STALL, response.chunk()).await.context("the audio stalled")??
+    while let Some(chunk) = timeout(STALL, response.chunk())
+        .await
+        .with_context(|| phrase!("the audio stalled", "el audio se detuvo"))??
     {
         // A chunk may end in the middle of a sample.
         bytes.extend_from_slice(&chunk);

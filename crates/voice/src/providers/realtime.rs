@@ -7,7 +7,9 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use cauce_audio::{self as audio, Change};
 use cauce_json::Json;
+use cauce_locale::phrase;
 use cauce_signal::{Invocation, Realtime, Signal, Tokens};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -20,11 +22,7 @@ use url::Url;
 use super::{
     Feed, Job, Link, Piece, Retries, Script, authorization, next_json, segments::Clip, send_json,
 };
-use crate::{
-    audio::{self, Change},
-    net::Socket,
-    options::under,
-};
+use crate::{net::Socket, options::under};
 
 const STALL: Duration = Duration::from_secs(10);
 
@@ -184,7 +182,7 @@ impl Session {
                     None => return Ok(()),
                 },
                 () = sleep_until(stalls_at.unwrap_or_else(Instant::now)), if stalls_at.is_some() => {
-                    bail!("the response stalled")
+                    bail!(phrase!("the response stalled", "la respuesta se detuvo"))
                 }
             }
         }
@@ -209,6 +207,7 @@ impl Session {
         match fed {
             Feed::Audio(samples) => self.clip.extend(&samples),
             Feed::Speech(Change::Started) => self.clip.is_open = true,
+            Feed::Speech(Change::Lulled) => {}
             Feed::Speech(Change::Stopped) => {
                 let clip = self.clip.close();
                 self.outgoing.extend(commit(&clip));
@@ -273,7 +272,7 @@ impl Session {
                 active.calls.push(Invocation { id: call_id, name, arguments });
             }
             (Event::Done { response }, _) if response.status == "failed" => {
-                bail!("the response failed")
+                bail!(phrase!("the response failed", "falló la respuesta"))
             }
             (Event::Done { response }, _) => self.finish(link, response.usage),
             (Event::Error { error }, _) => {

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use cauce_audio::{self as audio, Change};
 use cauce_signal::{Signal, Transcriber, TranscriberProvider};
 use tokio::{
     sync::mpsc::UnboundedReceiver,
     time::{Instant, sleep_until},
 };
 
-use super::{Feed, Link, openai};
-use crate::audio::{self, Change};
+use super::{Feed, Link, local, openai};
 
 /// Speech is noticed a little after it begins.
 const LEAD_IN: usize = audio::RATE * 3 / 10;
@@ -71,7 +70,7 @@ pub async fn listen(link: Link, stt: Transcriber, mut feed: UnboundedReceiver<Fe
 async fn transcribe(link: &Link, stt: &Transcriber, samples: Vec<i16>) -> Option<String> {
     for _ in 0..2 {
         let (provider, words) = match stt.provider {
-            TranscriberProvider::Local => ("local", transcribe_locally(link, &samples).await),
+            TranscriberProvider::Local => ("local", local::transcribe(link, &samples).await),
             _ => ("openai", openai::transcribe(link, stt, &samples).await),
         };
         match words {
@@ -80,14 +79,4 @@ async fn transcribe(link: &Link, stt: &Transcriber, samples: Vec<i16>) -> Option
         }
     }
     None
-}
-
-#[cfg(feature = "local")]
-async fn transcribe_locally(link: &Link, samples: &[i16]) -> Result<String> {
-    super::local::transcribe(link, samples).await
-}
-
-#[cfg(not(feature = "local"))]
-async fn transcribe_locally(_: &Link, _: &[i16]) -> Result<String> {
-    anyhow::bail!("this host was built without the `local` feature")
 }

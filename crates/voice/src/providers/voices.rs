@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use cauce_locale::phrase;
 use cauce_signal::{Voice, VoiceProvider};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -12,7 +13,7 @@ use tokio::{
 };
 
 use super::{
-    Job, Link, Piece, Retries, STALL, Script, cartesia::Cartesia, elevenlabs::ElevenLabs,
+    Job, Link, Piece, Retries, STALL, Script, cartesia::Cartesia, elevenlabs::ElevenLabs, local,
     next_json, openai, send_json,
 };
 use crate::net::Socket;
@@ -48,7 +49,7 @@ async fn serve_by_request(link: Link, connection: Voice, mut jobs: UnboundedRece
             for _ in 0..ATTEMPTS {
                 let (provider, outcome) = match is_openai {
                     true => ("openai", openai::speak(&link, id, &text, &voice).await),
-                    false => ("local", speak_locally(&link, id, &text, &voice).await),
+                    false => ("local", local::speak(&link, id, &text, &voice).await),
                 };
                 match outcome {
                     Ok(()) => return Piece::Done,
@@ -63,14 +64,6 @@ async fn serve_by_request(link: Link, connection: Voice, mut jobs: UnboundedRece
             () = wanted.closed() => {}
         }
     }
-}
-
-#[cfg(feature = "local")]
-use super::local::speak as speak_locally;
-
-#[cfg(not(feature = "local"))]
-async fn speak_locally(_: &Link, _: u64, _: &str, _: &Voice) -> Result<()> {
-    bail!("this host was built without the `local` feature")
 }
 
 /// How one provider's socket is spoken to. A value follows one utterance, in a context of its own.
@@ -172,7 +165,7 @@ impl<D: Dialect> Streamer<D> {
         self.utterance = D::default();
         loop {
             let message = tokio::select! {
-                message = timeout(STALL, next_json(socket)) => message.context("no audio came")??,
+                message = timeout(STALL, next_json(socket)) => message.with_context(|| phrase!("no audio came", "no llegó audio"))??,
                 () = job.wanted.closed() => break,
             };
             for piece in self.utterance.read(&context, message)? {

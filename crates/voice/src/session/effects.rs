@@ -1,14 +1,17 @@
 //! The engine's requests to the outside: the host only moves their bytes.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, mem, sync::Arc, time::Duration};
 
 use anyhow::{Result, bail};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
-use tokio::task::{AbortHandle, JoinSet};
+use tokio::task::{AbortHandle, JoinSet, spawn_blocking, yield_now};
 
 use super::{Inbox, News};
 use crate::{host::Host, workspace::Source};
+
+/// The most of a response that is gathered before the engine is given it.
+const GATHERED_BYTES: usize = 64 << 10;
 
 #[derive(Deserialize)]
 pub struct Effect {
@@ -31,7 +34,10 @@ enum Task {
     CallTool {
         call: String,
     },
-    LookUp,
+    LookUp {
+        dataset: String,
+        params: String,
+    },
     Cancel,
     #[serde(other)]
     Unsupported,
@@ -50,21 +56,29 @@ pub struct Event {
     id: u32,
     #[serde(flatten)]
     progress: Progress,
+    #[serde(flatten)]
+    head: Option<Head>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Progress {
-    #[serde(rename = "chunk")]
-    Head {
-        status: u16,
-        headers: Vec<(String, String)>,
-    },
     Chunk,
     Done,
-    Failed {
-        error: String,
-    },
+    Failed { error: String },
+}
+
+#[derive(Serialize)]
+struct Head {
+    status: u16,
+    headers: Vec<(String, String)>,
+}
+
+/// What has arrived of an answer since the engine was last told.
+#[derive(Default)]
+struct Arrival {
+    head: Option<Head>,
+    body: Vec<u8>,
 }
 
 /// Dropping it cancels whatever is under way.
@@ -95,23 +109,25 @@ impl Effects {
         }
         let errand = self.errand.clone();
         let running = self.tasks.spawn(async move {
-            match errand.perform(id, task).await {
-                Ok(body) => errand.report(id, Progress::Done, body.into()),
-                Err(error) => {
-                    errand.report(id, Progress::Failed { error: format!("{error:#}") }, Vec::new());
-                }
+            let mut arrival = Arrival::default();
+            let Err(error) = errand.perform(id, task, &mut arrival).await else {
+                return errand.report(id, Progress::Done, arrival);
+            };
+            if arrival.head.is_some() || !arrival.body.is_empty() {
+                errand.report(id, Progress::Chunk, arrival);
             }
+            errand.report(id, Progress::Failed { error: format!("{error:#}") }, Arrival::default());
         });
         self.running.insert(id, running);
     }
 }
 
 impl Errand {
-    fn report(&self, id: u32, progress: Progress, body: Vec<u8>) {
-        self.inbox.post(News::Event(Event { id, progress }, body));
+    fn report(&self, id: u32, progress: Progress, Arrival { head, body }: Arrival) {
+        self.inbox.post(News::Event(Event { id, progress, head }, body));
     }
 
-    async fn perform(&self, id: u32, task: Task) -> Result<String> {
+    async fn perform(&self, id: u32, task: Task, arrival: &mut Arrival) -> Result<()> {
         match (task, &self.host.source) {
             (Task::Request { method, url, headers, body, timeout_ms }, _) => {
                 let request = self.host.net.request(method.parse()?, &url, &headers)?;
@@ -121,28 +137,45 @@ impl Errand {
                     None => Vec::new(),
                 });
                 // A URL may hold a secret or a caller's document.
-                self.relay(id, request).await.map_err(reqwest::Error::without_url)?;
-                Ok(String::new())
+                self.relay(id, request, arrival).await.map_err(reqwest::Error::without_url)?;
             }
             (Task::CallTool { call }, Source::Server(server)) => {
-                server.call_tool(&self.agent, call).await
+                arrival.body = server.call_tool(&self.agent, call).await?.into();
             }
-            (Task::LookUp, _) => bail!("datasets need a server: start the host with --server"),
+            (Task::LookUp { dataset, params }, Source::Folder(folder)) => {
+                let folder = folder.clone();
+                let rows = spawn_blocking(move || folder.look_up(&dataset, params));
+                arrival.body = rows.await??.into();
+            }
             _ => bail!("this cannot be done during a call"),
         }
+        Ok(())
     }
 
-    async fn relay(&self, id: u32, request: reqwest::RequestBuilder) -> reqwest::Result<()> {
+    /// What arrives together makes one event, since each costs a step of the engine.
+    async fn relay(
+        &self,
+        id: u32,
+        request: reqwest::RequestBuilder,
+        arrival: &mut Arrival,
+    ) -> reqwest::Result<()> {
         let mut response = request.send().await?;
         let headers = response.headers().iter();
         let headers = headers
             .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.into())));
-        let head =
-            Progress::Head { status: response.status().as_u16(), headers: headers.collect() };
-        self.report(id, head, Vec::new());
-        while let Some(chunk) = response.chunk().await? {
-            self.report(id, Progress::Chunk, chunk.into());
+        arrival.head =
+            Some(Head { status: response.status().as_u16(), headers: headers.collect() });
+        loop {
+            tokio::select! {
+                biased;
+                chunk = response.chunk(), if arrival.body.len() < GATHERED_BYTES => match chunk? {
+                    Some(chunk) => arrival.body.extend_from_slice(&chunk),
+                    None => return Ok(()),
+                },
+                () = yield_now(), if !arrival.body.is_empty() => {
+                    self.report(id, Progress::Chunk, mem::take(arrival));
+                }
+            }
         }
-        Ok(())
     }
 }

@@ -2,17 +2,16 @@
 
 use std::collections::VecDeque;
 
+use cauce_audio::{Change, Detector, FRAME};
 use cauce_signal::Signal;
 
-use crate::{
-    audio::{Change, Detector, FRAME},
-    providers::{Feed, Providers},
-};
+use crate::providers::{Feed, Providers};
 
 /// Writing to a socket costs more than everything else done with a frame, so they go in batches.
-/// The end of speech sends what there is, so this delays no answer.
+/// A lull sends what there is, so this delays no answer.
 const BATCH: usize = 5 * FRAME;
 
+#[derive(Default)]
 pub struct Hearing {
     detector: Detector,
     /// Less than a frame, between calls.
@@ -21,25 +20,22 @@ pub struct Hearing {
 }
 
 impl Hearing {
-    pub fn new() -> Self {
-        Self { detector: Detector::new(), partial: Vec::new(), batch: Vec::new() }
-    }
-
     pub fn hear(&mut self, samples: &[i16], providers: &Providers, signals: &mut VecDeque<Signal>) {
         self.partial.extend(samples);
         let (frames, _) = self.partial.as_chunks::<FRAME>();
         for frame in frames {
             self.batch.extend(frame);
-            let change = self.detector.hear(frame);
-            if change.is_some() || self.batch.len() >= BATCH {
+            let changes = self.detector.hear(frame);
+            if changes.contains(&Change::Lulled) || self.batch.len() >= BATCH {
                 let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH));
                 providers.feed(Feed::Audio(batch));
             }
-            if let Some(change) = change {
-                providers.feed(Feed::Speech(change));
-                signals.push_back(match change {
-                    Change::Started => Signal::SpeechStarted,
-                    Change::Stopped => Signal::SpeechStopped,
+            for change in changes {
+                providers.feed(Feed::Speech(*change));
+                signals.extend(match change {
+                    Change::Started => Some(Signal::SpeechStarted),
+                    Change::Lulled => None,
+                    Change::Stopped => Some(Signal::SpeechStopped),
                 });
             }
         }

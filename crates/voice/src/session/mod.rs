@@ -1,29 +1,34 @@
-//! One call: tells the engine what happens and does what it says.
+//! One call: its loop, which tells the engine what happens.
 
 mod effects;
 mod hearing;
+mod orders;
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{collections::VecDeque, sync::Arc};
 
 use anyhow::Result;
+use cauce_audio::{
+    Recorder,
+    frames::{Input, Output},
+};
 use cauce_locale::{Phrase, phrase};
-use cauce_signal::{Ending, Entry, Exit, Order, Problem, Signal, Start};
+use cauce_signal::{Ending, Entry, Exit, Signal, Start};
 use effects::Effects;
 pub use effects::{Effect, Event};
 use hearing::Hearing;
 use tokio::{
     sync::{mpsc, watch::Receiver},
+    task::yield_now,
     time::{Instant, sleep_until},
 };
 use tracing::Instrument;
 
 use crate::{
-    audio::Recorder,
-    engine::{Instance, Step},
+    engine::Instance,
     host::{Host, Phase},
-    lines::{Input, Line, Output},
-    playout::{Cut, Playout},
-    providers::{Conversation, Feed, Job, Piece, Providers, Script},
+    lines::Line,
+    playout::Playout,
+    providers::{Job, Piece, Providers},
     spool::Journal,
     workspace::Source,
 };
@@ -34,7 +39,7 @@ pub enum News {
     Speech(u64, Piece),
     Event(Event, Vec<u8>),
     /// Why a provider failed, for the record.
-    Trouble(String),
+    Trouble(Phrase),
 }
 
 #[derive(Clone)]
@@ -82,7 +87,7 @@ pub async fn run(host: Arc<Host>, line: impl Line, mut start: Start) -> Result<(
         started: Instant::now(),
         journal: host.spool.open(&start.header)?,
         recorder: None,
-        hearing: Hearing::new(),
+        hearing: Hearing::default(),
         playout: Playout::default(),
         providers: Providers::new(host.clone(), inbox.clone()),
         effects: Effects::new(host.clone(), inbox.clone(), &start.header.agent),
@@ -124,12 +129,8 @@ async fn watch(host: Arc<Host>, mut phase: Receiver<Phase>, inbox: Inbox, agent:
 impl<L: Line> Session<L> {
     async fn serve(mut self, start: Start, news: mpsc::UnboundedReceiver<News>) -> Journal {
         let Err(error) = self.converse(start, news).await else { return self.journal };
-        self.complain(phrase!(
-            "the engine stopped: {}",
-            "el motor se detuvo: {}",
-            error.root_cause()
-        ))
-        .await;
+        let why = phrase!("the engine stopped: {}", "el motor se detuvo: {}", error.root_cause());
+        self.complain(why).await;
         self.host.metrics.traps.inc();
         self.send(Output::Clear).await;
         let exit = std::mem::take(&mut self.rescue);
@@ -175,10 +176,12 @@ impl<L: Line> Session<L> {
                     News::Event(event, body) => {
                         self.follow(engine.deliver(self.elapsed(), &event, &body).await?).await;
                     }
-                    News::Trouble(message) => self.complain(Phrase::of(message)).await,
+                    News::Trouble(message) => self.complain(message).await,
                 },
                 () = &mut alarm, if due.is_some() => self.follow(engine.wake(self.elapsed()).await?).await,
                 input = receive(&mut self.line) => self.take(input),
+                // The disk waits until the requests that were just ordered have left.
+                () = yield_now(), if self.journal.has_news => self.journal.save(),
             }
         }
     }
@@ -208,10 +211,8 @@ impl<L: Line> Session<L> {
     fn take(&mut self, input: Input) {
         match input {
             Input::Audio(samples) => {
-                if let Some(Err(error)) = self.recorder.as_mut().map(|file| file.hear(&samples)) {
-                    tracing::error!("the recording stopped: {error:#}");
-                    self.recorder = None;
-                }
+                let at_ms = self.elapsed();
+                self.record(|recorder| recorder.hear(at_ms, &samples));
                 self.hearing.hear(&samples, &self.providers, &mut self.signals);
             }
             Input::Digit(key) => self.signals.push_back(Signal::Digit(key)),
@@ -221,114 +222,16 @@ impl<L: Line> Session<L> {
         }
     }
 
+    fn record(&mut self, change: impl FnOnce(&mut Recorder) -> Result<()>) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(change) {
+            tracing::error!("the recording stopped: {error:#}");
+            self.recorder = None;
+        }
+    }
+
     fn lose_line(&mut self) {
         self.line = None;
         self.signals.push_back(Signal::HungUp);
-    }
-
-    async fn follow(&mut self, step: Step) {
-        self.wake_at = step.wake_at.map(|at| self.started + Duration::from_millis(at));
-        step.effects.into_iter().for_each(|effect| self.effects.start(effect));
-        for order in step.orders {
-            self.obey(order).await;
-        }
-    }
-
-    async fn obey(&mut self, order: Order) {
-        match order {
-            Order::Listen { stt, language } => self.providers.listen(stt, language),
-            Order::Converse { realtime, language, instructions, tools } => {
-                self.providers.converse(realtime, language, Conversation { instructions, tools });
-            }
-            Order::Rescue(exit) => self.rescue = exit,
-            Order::Record => match Recorder::create(&self.journal.recording) {
-                Ok(recorder) => self.recorder = Some(recorder),
-                Err(error) => tracing::error!("the call cannot be recorded: {error:#}"),
-            },
-            Order::Warm(voices) => voices.iter().for_each(|voice| drop(self.providers.warm(voice))),
-            Order::Say { id, text, voice } => self.playout.add(id, Script::Text(text, voice)),
-            Order::Respond { id } => self.playout.add(id, Script::Reply),
-            Order::Tell(text) => self.providers.feed(Feed::Tell(text)),
-            Order::ToolResult { call, output } => {
-                self.providers.feed(Feed::ToolResult { call, output })
-            }
-            Order::Pause => {
-                if let Some(clear) = self.playout.pause(Instant::now()) {
-                    self.send(clear).await;
-                }
-            }
-            Order::Resume => self.playout.resume(),
-            Order::Hush => self.hush().await,
-            Order::Leave(exit) => {
-                let outcome = match (self.leave(&exit).await, exit.number) {
-                    (true, Some(_)) => Some(Signal::Transferred),
-                    (false, Some(_)) => Some(Signal::TransferFailed),
-                    (_, None) => None,
-                };
-                self.signals.extend(outcome);
-            }
-            Order::Note(entry) => self.note(&entry).await,
-            Order::Close => self.is_closed = true,
-        }
-    }
-
-    async fn hush(&mut self) {
-        let (clear, cuts) = self.playout.hush(Instant::now());
-        let mut heard = Vec::new();
-        for Cut { id, heard: words, played } in cuts {
-            let milliseconds = played.as_millis();
-            self.providers.feed(Feed::Truncate { id, milliseconds, heard: words.clone() });
-            heard.push((id, words));
-        }
-        self.signals.push_back(Signal::Hushed(heard));
-        if let Some(clear) = clear {
-            self.send(clear).await;
-        }
-    }
-
-    /// Whether the line did as asked. It is kept only when a transfer fails.
-    async fn leave(&mut self, exit: &Exit) -> bool {
-        let Some(line) = &mut self.line else { return false };
-        let outcome = line.leave(exit).await;
-        let left = outcome.is_ok();
-        self.line.take_if(|_| left || exit.number.is_none());
-        if let Err(error) = outcome {
-            self.complain(phrase!(
-                "the call could not be passed on: {error:#}",
-                "no se pudo pasar la llamada: {error:#}"
-            ))
-            .await;
-        }
-        left
-    }
-
-    async fn send(&mut self, output: Output) {
-        match (&output, &mut self.recorder) {
-            (Output::Audio(samples), Some(recorder)) => recorder.play(samples),
-            (Output::Clear, Some(recorder)) => recorder.clear(),
-            _ => {}
-        }
-        if let Some(line) = &mut self.line
-            && line.send(output).await.is_err()
-        {
-            self.lose_line();
-        }
-    }
-
-    async fn complain(&mut self, message: Phrase) {
-        tracing::warn!("{message}");
-        self.note(&Entry::Problem(Problem { at_ms: self.elapsed(), message })).await;
-    }
-
-    async fn note(&mut self, entry: &Entry) {
-        self.has_ended |= matches!(entry, Entry::Ended { .. });
-        self.journal.note(entry);
-        self.host.metrics.observe(entry);
-        if let Some(line) = &mut self.line
-            && line.show(entry).await.is_err()
-        {
-            self.lose_line();
-        }
     }
 }
 

@@ -3,11 +3,12 @@ use std::{collections::HashMap, sync::Mutex, time::Duration};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use axum::http::{HeaderMap, StatusCode};
 use base64::prelude::*;
+use cauce_channel::is_twilios;
+use cauce_locale::phrase;
 use cauce_signal::Start;
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha1::Sha1;
 use sha2::Sha256;
 use url::Url;
 
@@ -42,22 +43,15 @@ impl Account {
         Some(Self { sid, token, api, client, admitted })
     }
 
-    /// Twilio may sign the URL with or without its port, and a socket's with a final slash.
-    pub fn verify(&self, headers: &HeaderMap, url: &str, form: &Pairs) -> Result<(), Refusal> {
-        let signature =
-            headers.get("x-twilio-signature").map(|value| BASE64_STANDARD.decode(value));
-        let signature = signature.and_then(Result::ok).unwrap_or_default();
-        let mut fields: Vec<_> = form.iter().collect();
-        fields.sort();
-        fields.dedup();
-        let fields: String =
-            fields.into_iter().flat_map(|(name, value)| [name, value]).cloned().collect();
-        let signs = |url: String| {
-            let mac = Hmac::<Sha1>::new_from_slice(self.token.as_bytes());
-            mac.is_ok_and(|mac| mac.chain_update(url + &fields).verify_slice(&signature).is_ok())
-        };
-        let spellings = [Some(url.to_owned()), Some(format!("{url}/")), with_port_toggled(url)];
-        if spellings.into_iter().flatten().any(signs) {
+    /// `url` is the address and the query.
+    pub fn verify(
+        &self,
+        headers: &HeaderMap,
+        url: (&str, &str),
+        form: &Pairs,
+    ) -> Result<(), Refusal> {
+        let signature = headers.get("x-twilio-signature").and_then(|value| value.to_str().ok());
+        if is_twilios(signature.unwrap_or_default(), &self.token, url, form) {
             return Ok(());
         }
         let why = "the signature is not Twilio's: check TWILIO_AUTH_TOKEN and --public-url";
@@ -104,18 +98,10 @@ impl Account {
         let status = response.status();
         match response.json().await {
             Ok(Answer { sid: Some(sid), .. }) if status.is_success() => Ok(sid),
-            Ok(Answer { message: Some(why), .. }) => bail!("Twilio refused: {why}"),
-            _ => bail!("Twilio answered {status}"),
+            Ok(Answer { message: Some(why), .. }) => {
+                bail!(phrase!("Twilio refused: {why}", "Twilio lo rechazó: {why}"))
+            }
+            _ => bail!(phrase!("Twilio answered {status}", "Twilio respondió {status}")),
         }
     }
-}
-
-fn with_port_toggled(url: &str) -> Option<String> {
-    let parsed = Url::parse(url).ok()?;
-    let host = parsed.host_str()?;
-    let with_port = format!("{host}:{}", parsed.port_or_known_default()?);
-    Some(match parsed.port() {
-        Some(_) => url.replacen(&with_port, host, 1),
-        None => url.replacen(host, &with_port, 1),
-    })
 }

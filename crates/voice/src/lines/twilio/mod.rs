@@ -59,8 +59,8 @@ impl FromRequest<Arc<Host>> for Webhook {
         let (uri, headers) = (request.uri().clone(), request.headers().clone());
         let Query(query) = Query::try_from_uri(&uri).map_err(Refusal::invalid)?;
         let Form(form) = Form::from_request(request, host).await.map_err(Refusal::invalid)?;
-        let url = host.url(uri.path_and_query().map_or("", |rest| rest.as_str()));
-        account(host)?.verify(&headers, &url, &form)?;
+        let url = (&*host.url(uri.path()), uri.query().unwrap_or_default());
+        account(host)?.verify(&headers, url, &form)?;
         Ok(Self { query, form })
     }
 }

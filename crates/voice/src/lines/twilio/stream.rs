@@ -1,6 +1,6 @@
 //! Twilio Media Streams.
 
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use anyhow::Result;
 use axum::{
@@ -11,16 +11,15 @@ use axum::{
     http::HeaderMap,
     response::Response,
 };
+use cauce_audio::frames::{Input, Output, twilio};
 use cauce_signal::Exit;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::{account, twiml::Twiml};
 use crate::{
-    audio,
     host::Host,
     http::Refusal,
-    lines::{self, Input, Line, Output},
+    lines::{self, Line},
     session,
 };
 
@@ -36,31 +35,6 @@ struct Stream {
     custom_parameters: HashMap<String, String>,
 }
 
-#[derive(Deserialize)]
-struct Frame<'a> {
-    event: &'a str,
-    #[serde(borrow)]
-    media: Option<Media<'a>>,
-    dtmf: Option<Dtmf>,
-    mark: Option<Mark>,
-}
-
-#[derive(Deserialize)]
-struct Media<'a> {
-    #[serde(borrow)]
-    payload: Cow<'a, str>,
-}
-
-#[derive(Deserialize)]
-struct Dtmf {
-    digit: char,
-}
-
-#[derive(Deserialize)]
-struct Mark {
-    name: String,
-}
-
 struct TwilioLine {
     host: Arc<Host>,
     socket: WebSocket,
@@ -73,7 +47,7 @@ pub async fn accept(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
-    account(&host)?.verify(&headers, &host.socket_url("/twilio/stream"), &Vec::new())?;
+    account(&host)?.verify(&headers, (&host.socket_url("/twilio/stream"), ""), &Vec::new())?;
     Ok(lines::limited(upgrade).on_upgrade(async |socket| session::log(serve(host, socket).await)))
 }
 
@@ -86,42 +60,17 @@ async fn serve(host: Arc<Host>, mut socket: WebSocket) -> Result<()> {
     session::run(host, line, start).await
 }
 
-fn read(text: &str) -> Option<Input> {
-    let frame: Frame = serde_json::from_str(text).ok()?;
-    Some(match frame.event {
-        "media" => Input::Audio(audio::from_base64_mulaw(&frame.media?.payload).ok()?),
-        "dtmf" => lines::digit(frame.dtmf?.digit),
-        "mark" => Input::Mark(frame.mark?.name.parse().ok()?),
-        "stop" => Input::Closed,
-        _ => return None,
-    })
-}
-
 impl Line for TwilioLine {
     async fn receive(&mut self) -> Input {
-        loop {
-            return match self.socket.recv().await {
-                Some(Ok(Message::Text(text))) => read(&text).unwrap_or(Input::Malformed),
-                Some(Ok(Message::Binary(_))) => Input::Malformed,
-                Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
-                Some(Ok(Message::Close(_)) | Err(_)) | None => Input::Closed,
-            };
+        match lines::read(&mut self.socket).await {
+            Some(Message::Text(text)) => twilio::read(&text),
+            Some(_) => Input::Malformed,
+            None => Input::Closed,
         }
     }
 
     async fn send(&mut self, output: Output) -> Result<()> {
-        let stream = &self.stream;
-        let message = match output {
-            Output::Audio(samples) => {
-                let payload = audio::to_base64_mulaw(&samples);
-                json!({"event": "media", "streamSid": stream, "media": {"payload": payload}})
-            }
-            Output::Mark(mark) => {
-                json!({"event": "mark", "streamSid": stream, "mark": {"name": mark.to_string()}})
-            }
-            Output::Clear => json!({"event": "clear", "streamSid": stream}),
-        };
-        lines::write(&mut self.socket, Message::text(message.to_string())).await
+        lines::write(&mut self.socket, Message::text(twilio::write(&self.stream, &output))).await
     }
 
     /// Closing the stream hangs up, unless the call has been given other instructions first.

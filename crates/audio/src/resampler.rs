@@ -42,3 +42,8 @@ impl Resampler {
         self.push(&[0; CHUNK])
     }
 }
+
+pub fn resample(samples: &[i16], from: usize, to: usize) -> Result<Vec<i16>> {
+    let mut resampler = Resampler::new(from, to)?;
+    Ok([resampler.push(samples)?, resampler.finish()?].concat())
+}

@@ -1,18 +1,20 @@
-//! Sound inside the host is always a telephone's: 8 kHz, mono, 16 bits.
+//! Sound as a telephone carries it: 8 kHz, mono, 16 bits. Nothing here opens a socket.
 
 mod detector;
+pub mod frames;
 mod recorder;
 mod resampler;
+mod wav;
 
-use std::{io::Cursor, time::Duration};
+use std::time::Duration;
 
 use anyhow::Result;
 use audio_codec_algorithms::{decode_ulaw, encode_ulaw};
 use base64::prelude::*;
 pub use detector::{Change, Detector};
-use hound::{SampleFormat, WavSpec, WavWriter};
 pub use recorder::Recorder;
-pub use resampler::Resampler;
+pub use resampler::{Resampler, resample};
+pub use wav::{from_wav, to_wav};
 
 pub const RATE: usize = 8000;
 /// Twenty milliseconds.
@@ -45,17 +47,4 @@ pub fn to_pcm(samples: &[i16]) -> Vec<u8> {
 
 pub fn from_pcm(bytes: &[u8]) -> Vec<i16> {
     bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
-}
-
-pub fn to_wav(samples: &[i16]) -> Result<Vec<u8>> {
-    let mut file = Cursor::new(Vec::new());
-    let mut writer = WavWriter::new(&mut file, wav_format(1))?;
-    samples.iter().try_for_each(|sample| writer.write_sample(*sample))?;
-    writer.finalize()?;
-    Ok(file.into_inner())
-}
-
-fn wav_format(channels: u16) -> WavSpec {
-    let sample_format = SampleFormat::Int;
-    WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format }
 }
