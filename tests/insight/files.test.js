@@ -70,6 +70,8 @@ test("check warns about paths, confused examples and rings of transitions", (t) 
     [...new Set(problems.map(({ code }) => code))],
     ["unverified_customer", "confused_flows", "transition_ring"],
   );
+  assert.partialDeepStrictEqual(problems.at(-1), { transitions: ["there", "back"], example: { variables: { x: "1" } } });
+  assert.match(cauce("check").stdout, /`main` → `other` → `main`[^]*for example: a call in which x is "1"/);
   assert.deepEqual(worstCase["payment-link"], { turns: 1, messages: 1, modelCalls: 1 });
   assert.match(cauce("check", FLOW).stdout, /for example: no tengo internet → 30111222/);
 });
@@ -78,14 +80,7 @@ test("a Typebot export becomes a flow and its tools, and overwrites nothing", (t
   const { cauce, write } = workspace(t);
   write("bot.json", `\ufeff${TYPEBOT}`);
   assert.match(cauce("import", "bot.json").stdout, /not converted Google Sheets in "Opinión"/);
-  const { problems } = JSON.parse(
-    cauce("check", "flows/atencion-al-cliente.json", "--json").stdout,
-  );
-  const errors = problems.filter(({ severity }) => severity === "error");
-  assert.deepEqual(
-    errors.map(({ code }) => code),
-    ["missing_tool"],
-  );
+  assert.equal(cauce("check", "flows/atencion-al-cliente.json").status, 0);
   assert.match(cauce("import", "bot.json").stderr, /exists already/);
   assert.match(cauce("import", FLOW).stderr, /not a Typebot export/);
 });

@@ -8,8 +8,10 @@ mod phrases;
 mod plan;
 mod settings;
 mod simulation;
+mod warnings;
 
-pub use call::{Call, Step};
+pub use call::{Call, Step, TracedTurn};
 pub use plan::Plan;
 pub use settings::*;
 pub use simulation::*;
+pub use warnings::{Warning, warnings};

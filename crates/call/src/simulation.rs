@@ -26,6 +26,7 @@ const WORD_MS: u64 = 350;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CallScenario {
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub now: Option<Timestamp>,
     /// The caller's number.
@@ -85,9 +86,9 @@ pub struct CallSimulation {
 
 /// `model` is given a node's id and its prompt, and answers `None` if that node has no model.
 pub async fn simulate(
-    mut bundle: Bundle,
+    bundle: Bundle,
     scenario: &CallScenario,
-    mut model: impl AsyncFnMut(&str, &Prompt) -> Option<Result<Completion, ModelError>>,
+    model: impl AsyncFnMut(&str, &Prompt) -> Option<Result<Completion, ModelError>>,
 ) -> Result<CallSimulation, SetupError> {
     if scenario.turns.len() > MAX_TURNS {
         return Err(SetupError(phrase!(
@@ -95,17 +96,28 @@ pub async fn simulate(
             "una llamada simulada admite hasta {MAX_TURNS} turnos"
         )));
     }
+    Ok(run(simulated(bundle)?, scenario, model).await)
+}
+
+pub(crate) fn simulated(mut bundle: Bundle) -> Result<Rc<Plan>, SetupError> {
     // Flows then use the built-in reader, and nothing in the call itself can reach the network.
     bundle.agent.model = None;
+    let release = Release::remote(bundle, Default::default(), Default::default())?;
+    Plan::new(Rc::new(release)).map(Rc::new)
+}
+
+pub(crate) async fn run(
+    plan: Rc<Plan>,
+    scenario: &CallScenario,
+    mut model: impl AsyncFnMut(&str, &Prompt) -> Option<Result<Completion, ModelError>>,
+) -> CallSimulation {
     let header = Header {
         id: "simulation".into(),
-        agent: bundle.agent.id.clone(),
+        agent: plan.release.agent().id.clone(),
         from: scenario.phone.clone(),
         started_at: scenario.now.unwrap_or_default().to_string(),
         ..Header::default()
     };
-    let release = Release::remote(bundle, Default::default(), Default::default())?;
-    let plan = Rc::new(Plan::new(Rc::new(release))?);
     let variables = scenario.variables.clone();
     let start = Start { header: header.clone(), variables, ..Start::default() };
     let (call, step) = Call::start(plan.clone(), start);
@@ -121,7 +133,7 @@ pub async fn simulate(
         }
     }
     let (node, is_over) = (line.call.node().id.clone(), line.is_over);
-    Ok(CallSimulation { record: CallRecord::new(header, line.entries), is_over, node, turns })
+    CallSimulation { record: CallRecord::new(header, line.entries), is_over, node, turns }
 }
 
 struct TextLine<'a> {

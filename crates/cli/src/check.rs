@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use cauce_agent::Workspace;
-use cauce_flow::{Code, Flow, Flows, Library, Problem};
-use cauce_insight::{Effort, WorstCase, check, confusions, worst_case};
-use cauce_json::Location;
+use cauce_agent::{Agent, Workspace};
+use cauce_call::{CallScenario, Settings, Warning};
+use cauce_flow::{Flow, Flows, Library, Problem};
+use cauce_insight::{Effort, Surrounds, WorstCase, check, confusions, worst_case};
+use cauce_json::Json;
 use cauce_locale::Language;
 use clap::Args;
 use serde::Serialize;
@@ -28,93 +29,129 @@ pub struct Check {
     path: PathBuf,
     #[command(flatten)]
     around: Around,
+    /// Look for examples only for this node's warnings, if the flow is too large for all
+    #[arg(long, value_name = "NODE")]
+    examples_at: Option<String>,
     /// Print {"problems": […], "worstCase": {…}}
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Report<'a> {
-    problems: Vec<Found<'a>>,
+struct Report {
+    problems: Vec<Found>,
     /// By flow.
     worst_case: BTreeMap<String, WorstCase>,
 }
 
 #[derive(Serialize)]
-struct Found<'a> {
+struct Found {
     /// When a folder is checked.
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<&'a Path>,
+    file: Option<PathBuf>,
     #[serde(flatten)]
-    problem: Problem,
+    problem: Subject,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Subject {
+    Flow(Problem),
+    Agent(Warning),
 }
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let is_folder = self.path.is_dir();
-        let paths = match is_folder {
+        let paths = match self.path.is_dir() {
             true => files::with_extension(&self.path.join("flows"), "json")?,
             false => vec![self.path.clone()],
         };
-        ensure!(!paths.is_empty(), "{} has no flows/*.json", self.path.display());
+        let agents = files::with_extension(&self.path.join("agents"), "json")?;
+        ensure!(
+            !(paths.is_empty() && agents.is_empty()),
+            "{} has no flows/*.json",
+            self.path.display()
+        );
         let workspace = self.around.workspace(&self.path)?;
         let catalog = workspace.as_ref().map(Workspace::catalog);
         let workspace = workspace.unwrap_or_default();
         let library = folder::library(&workspace)?;
         let confused = confused(&workspace, &library);
-        let agents = files::with_extension(&self.path.join("agents"), "json")?;
+        let effort = self.examples_at.as_deref().map_or(Effort::Thorough, Effort::At);
 
-        let (mut problems, mut worst) = (Vec::new(), BTreeMap::new());
-        let mut report = |path, text: &str, problem: Problem| {
-            let shown = if self.json { Ok(()) } else { show(path, text, &problem) };
-            problems.push(Found { file: is_folder.then_some(path), problem });
-            shown
-        };
+        let mut report = Report::default();
         for path in &paths {
             let flow = files::flow(path)?;
+            let base = &folder::setting(&workspace, &flow.id);
+            let around = Surrounds { library: &library, catalog: catalog.as_ref(), base };
             // A file from outside the workspace is not the one that the router was given.
             let is_own = |(other, _): &&(&Flow, Problem)| other.text() == flow.text();
             let more = confused.iter().filter(is_own).map(|(_, problem)| problem.clone());
-            let own = check(&flow, catalog.as_ref(), Language::English, Effort::Thorough);
-            own.into_iter().chain(more).try_for_each(|it| report(&**path, flow.text(), it))?;
-            worst.insert(flow.id.clone(), worst_case(&flow, &library));
+            for problem in check(&flow, around, Language::English, effort).into_iter().chain(more) {
+                report.problems.push(self.found(path, flow.text(), Subject::Flow(problem))?);
+            }
+            report.worst_case.insert(flow.id.clone(), worst_case(&flow, &library));
         }
         for path in &agents {
-            let text = files::text(path)?;
-            rings(path, &text)?.into_iter().try_for_each(|it| report(path, &text, it))?;
-        }
-        for (flow, WorstCase { turns, messages, model_calls }) in
-            worst.iter().filter(|_| !self.json)
-        {
-            let [turns, messages, calls] =
-                [(turns, "turn"), (messages, "message"), (model_calls, "model call")]
-                    .map(|(number, noun)| count(*number as usize, noun));
-            output::line(format!("{DIM}{flow}: at worst {turns}, {messages} and {calls}{DIM:#}"))?;
-        }
-        let errors = problems.iter().filter(|found| found.problem.is_error()).count();
-        match (self.json, problems.len() - errors) {
-            (true, _) => output::json(&Report { problems, worst_case: worst })?,
-            (false, 0) if errors == 0 => {
-                output::line(format!("No problems in {}.", count(paths.len(), "flow")))?
+            for warning in rings(path, &workspace).with_context(|| path.display().to_string())? {
+                report.problems.push(self.found(
+                    path,
+                    &files::text(path)?,
+                    Subject::Agent(warning),
+                )?);
             }
-            (false, warnings) => output::line(format!(
-                "{}, {}.",
-                count(errors, "error"),
-                count(warnings, "warning")
-            ))?,
+        }
+        let is_error =
+            |found: &&Found| matches!(&found.problem, Subject::Flow(it) if it.is_error());
+        let errors = report.problems.iter().filter(is_error).count();
+        if self.json {
+            output::json(&report)?
+        } else {
+            sum_up(&report, errors)?
         }
         ensure!(errors == 0, Reported);
         Ok(())
     }
+
+    /// Shows it, unless all are to be printed as JSON.
+    fn found(&self, path: &Path, text: &str, problem: Subject) -> Result<Found> {
+        let (diagnostic, example) = match &problem {
+            Subject::Flow(it) => (
+                Diagnostic::of_problem(path, text, it),
+                it.example.as_deref().map(crate::explore::said),
+            ),
+            Subject::Agent(it) => {
+                (Diagnostic::of_ring(path, text, it), it.example.as_ref().map(called))
+            }
+        };
+        if !self.json {
+            let example = example.map(|it| format!("{DIM}for example: {it}{DIM:#}\n"));
+            output::line(format!("{diagnostic}\n{}", example.unwrap_or_default()))?;
+        }
+        Ok(Found { file: self.path.is_dir().then(|| path.to_owned()), problem })
+    }
 }
 
-fn show(path: &Path, text: &str, problem: &Problem) -> Result<()> {
-    output::line(Diagnostic::of_problem(path, text, problem))?;
-    if let Some(example) = &problem.example {
-        output::line(format!("{DIM}for example: {}{DIM:#}", crate::explore::said(example)))?;
+fn sum_up(Report { problems, worst_case }: &Report, errors: usize) -> Result<()> {
+    for (flow, WorstCase { turns, messages, model_calls }) in worst_case {
+        let [turns, messages, calls] =
+            [(turns, "turn"), (messages, "message"), (model_calls, "model call")]
+                .map(|(number, noun)| count(*number as usize, noun));
+        output::line(format!("{DIM}{flow}: at worst {turns}, {messages} and {calls}{DIM:#}"))?;
     }
-    output::line("")
+    output::line(match problems.len() {
+        0 => format!("No problems in {}.", count(worst_case.len(), "flow")),
+        all => format!("{}, {}.", count(errors, "error"), count(all - errors, "warning")),
+    })
+}
+
+/// What a call starts with, what its tools answer and what the caller says, on one line.
+fn called(CallScenario { variables, mocks, turns, .. }: &CallScenario) -> String {
+    let given = variables.iter().map(|(name, value)| format!("{name} is {value}"));
+    let answers = mocks.iter().map(|(tool, mocks)| format!("{tool} answers {}", Json::of(mocks)));
+    let said = turns.iter().map(|turn| format!("the caller says \"{}\"", turn.say));
+    format!("a call in which {}", Vec::from_iter(given.chain(answers).chain(said)).join(", "))
 }
 
 /// The examples that one of the agents' routers would take for another flow.
@@ -130,24 +167,11 @@ fn confused<'a>(workspace: &Workspace, library: &'a Flows) -> Vec<(&'a Flow, Pro
     found
 }
 
-/// The deterministic transitions that hand a call round and round.
-fn rings(path: &Path, text: &str) -> Result<Vec<Problem>> {
-    let settings = cauce_call::Settings::read(&files::json(path)?);
-    let settings = settings.with_context(|| path.display().to_string())?;
-    let start = text.find("\"transitions\"").unwrap_or_default();
-    let warn = |ring: Vec<String>| Problem {
-        code: Code::TransitionRing,
-        severity: Code::TransitionRing.severity(),
-        node: None,
-        field: "transitions".into(),
-        name: ring.first().cloned(),
-        message: format!(
-            "these transitions can follow each other in a ring: `{}`",
-            ring.join("`, `")
-        ),
-        help: Some("give one of them a trigger that excludes the others".into()),
-        location: Location::of(start..start, text),
-        example: None,
-    };
-    Ok(settings.rings().into_iter().map(warn).collect())
+/// Also refuses call settings that could not be saved.
+fn rings(path: &Path, workspace: &Workspace) -> Result<Vec<Warning>> {
+    let agent: Agent = files::json(path)?;
+    if Settings::read(&agent)?.rings().is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(cauce_call::warnings(workspace.bundle(Some(&agent.id))?, Language::English)?)
 }

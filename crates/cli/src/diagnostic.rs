@@ -39,6 +39,15 @@ impl Diagnostic {
             ..Self::new(path, text, error)
         }
     }
+
+    /// `text` is an agent's file.
+    pub fn of_ring(path: &Path, text: &str, warning: &cauce_call::Warning) -> Self {
+        let (message, help) = (Phrase::of(&warning.message), Some(Phrase::of(&warning.help)));
+        let start = text.find("\"transitions\"").unwrap_or_default();
+        let error = FileError { message, help, location: Location::of(start..start, text) };
+        let code = Json::of(&warning.code).to().ok();
+        Self { level: Level::WARNING, code, ..Self::new(path, text, error) }
+    }
 }
 
 impl fmt::Display for Diagnostic {

@@ -31,10 +31,7 @@ impl Explore {
     pub fn run(self) -> Result<()> {
         let flow = files::flow(&self.flow)?;
         let workspace = self.around.workspace(&self.flow)?.unwrap_or_default();
-        let mut base = Scenario::default();
-        workspace.complete(&mut base, &flow.id, jiff::Timestamp::UNIX_EPOCH);
-        // With no time given, the same flow gives the same file on any day.
-        base.now = None;
+        let base = folder::setting(&workspace, &flow.id);
         let (library, catalog) = (folder::library(&workspace)?, workspace.catalog());
         let around = Surrounds { library: &library, catalog: Some(&catalog), base: &base };
         let found = explore(&flow, around, Language::English);

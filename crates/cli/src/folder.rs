@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cauce_agent::{Workspace, WorkspaceError};
-use cauce_flow::{Flow, Flows};
+use cauce_flow::Flows;
 use cauce_json::FileError;
 use clap::Args;
 
@@ -71,7 +71,14 @@ pub fn library(workspace: &Workspace) -> Result<Flows> {
     let writing_tools = writing.map(|(name, _)| name.clone()).collect();
     let mut library = Flows { writing_tools, ..Flows::default() };
     for published in workspace.flows.values() {
-        library.add(Flow::read(&published.text)?);
+        library.add(published.flow()?);
     }
     Ok(library)
+}
+
+/// What generated scenarios take from a flow's agent. It has no time, so they are the same on any day.
+pub fn setting(workspace: &Workspace, flow: &str) -> cauce_flow::Scenario {
+    let mut base = cauce_flow::Scenario::default();
+    workspace.complete(&mut base, flow, jiff::Timestamp::UNIX_EPOCH);
+    cauce_flow::Scenario { now: None, ..base }
 }

@@ -1,7 +1,7 @@
 //! Operations on one flow or template that keep nothing.
 
 use cauce_flow::{Catalog, Flow, Problem, Scenario, Simulation};
-use cauce_insight::Effort;
+use cauce_insight::{Effort, Surrounds};
 use cauce_json::{FileError, Json, Location};
 use cauce_locale::{Language, Locale, Zone};
 use cauce_template::{FILTERS, Scope, Setting, Template};
@@ -33,11 +33,16 @@ impl From<Tongue> for Language {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct CheckInput {
     flow: File<Flow>,
     /// With it, unknown tools, skills and flows are problems too.
     catalog: Option<Catalog>,
+    /// The subflows, for the examples that go through them.
+    #[serde(default)]
+    flows: Vec<File<Flow>>,
+    /// A node whose warnings need examples. In a large flow only the first few get one otherwise.
+    examples_at: Option<String>,
     #[serde(default)]
     language: Tongue,
 }
@@ -48,15 +53,11 @@ pub struct Checked {
 }
 
 pub fn check(_: &mut Engine, input: CheckInput) -> Result<Checked, Error> {
-    let flow = input.flow.compile()?;
-    Ok(Checked {
-        problems: cauce_insight::check(
-            &flow,
-            input.catalog.as_ref(),
-            input.language.into(),
-            Effort::Quick,
-        ),
-    })
+    let (flow, catalog) = (input.flow.compile()?, input.catalog.as_ref());
+    let (library, base) = (&library(&input.flows, catalog)?, &Scenario::default());
+    let effort = input.examples_at.as_deref().map_or(Effort::Quick, Effort::At);
+    let around = Surrounds { library, catalog, base };
+    Ok(Checked { problems: cauce_insight::check(&flow, around, input.language.into(), effort) })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -12,7 +12,7 @@ mod rules;
 mod typebot;
 
 pub use coverage::{Coverage, Output, TestReport, TestResult, test};
-pub use explore::{Exploration, Obstacle, Surrounds, Unreached, expecting, explore};
+pub use explore::{Exploration, Obstacle, Surrounds, Unreached, expecting, explore, satisfy};
 pub use figures::{Metric, Tally, csv};
 pub use keep::keep;
 pub use replay::{Change, Difference, Group, Recording, Report, replay};

@@ -65,7 +65,11 @@ pub(crate) fn operations() -> impl Iterator<Item = Operation> {
 }
 
 pub(crate) fn errands() -> Vec<crate::errand::Runner> {
-    vec![runner::<flows::LoadStudy>(), runner::<scenarios::AddTest>()]
+    vec![
+        runner::<flows::LoadStudy>(),
+        runner::<flows::LoadPublished>(),
+        runner::<scenarios::AddTest>(),
+    ]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -94,7 +98,7 @@ impl FileKind {
             Self::Flow => "el flujo",
             Self::Agent => "el agente",
             Self::Tool => "la herramienta",
-            Self::Skill => "la habilidad",
+            Self::Skill => "la skill",
             Self::Knowledge => "el documento",
             Self::Dataset => "la tabla",
             Self::Channel => "el canal",

@@ -3,6 +3,7 @@
 use cauce_call::Transition;
 use cauce_locale::phrase;
 use cauce_signal::CallRecord;
+use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,9 @@ use crate::{Call, Created, Done, Nothing, Operation, Page, Problem, Result, Stor
 
 const ALL: &str = "/v1/agents/{agent}/transitions";
 const ONE: &str = "/v1/agents/{agent}/transitions/{transition}";
+
+/// A host that lost the answer to a record sends it again within a minute, or when it next starts.
+const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 pub fn operations() -> Vec<Operation> {
     let operations = [
@@ -53,6 +57,7 @@ struct SavedTransition {
     /// Whether its two ends speak through different providers.
     changes_voice_provider: bool,
     /// Whether it is in a ring of deterministic transitions that could use up a call's ten.
+    /// `check_agent` gives a call that does.
     in_ring: bool,
 }
 
@@ -71,7 +76,7 @@ fn list(store: &Store, call: &Call, _: Nothing) -> Result<Page<SavedTransition>>
             fired: fire.map_or(0, |(_, count, _)| *count),
             last_fired_at: fire.map(|(.., at)| at.clone()),
             changes_voice_provider: provider(&transition.from) != provider(&transition.to),
-            in_ring: ringed.contains(&transition.id),
+            in_ring: ringed.iter().any(|step| step.id == transition.id),
             transition: transition.clone(),
         }
     };
@@ -138,7 +143,9 @@ impl Errand for Count {
 
     fn run(self, store: &Store) -> Result<()> {
         let Self { call, agent, mut taken } = self;
-        let is_new = store.any("INSERT OR IGNORE INTO counted VALUES (?) RETURNING 1", &[&call])?;
+        store.run("DELETE FROM counted WHERE at < ?", &[&store.after(-REMEMBERED_FOR)])?;
+        let remember = "INSERT OR IGNORE INTO counted VALUES (?, ?) RETURNING 1";
+        let is_new = store.any(remember, &[&call, &store.now()])?;
         if !is_new || store.find_etag(FileKind::Agent, &agent)?.is_none() {
             return Ok(());
         }

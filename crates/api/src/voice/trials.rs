@@ -1,7 +1,9 @@
 //! Calls in text.
 
 use cauce_agent::{Bundle, Model, Prompt};
-use cauce_call::{CallScenario, CallSimulation, Settings};
+use cauce_call::{CallScenario, CallSimulation, Settings, Warning};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Permission::{ReadAgent, WriteAgent};
 use crate::{Context, Nothing, Operation, Problem, Result};
@@ -13,6 +15,14 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/agents/{agent}/bundle", "get_bundle", ReadAgent)
             .about("Gives an agent with all that it is served with but secrets, to run elsewhere.")
             .in_workspace(|store, call, Nothing| store.bundle(call.param("agent"))),
+        Operation::get("/v1/agents/{agent}/check", "check_agent", ReadAgent)
+            .about(
+                "Warns of each ring of transitions that a call can go round with nobody speaking. \
+                 Its `example` is a call that does, for `simulate_call`.",
+            )
+            .per_minute(SIMULATIONS_PER_MINUTE)
+            .tool()
+            .run(check),
         Operation::post("/v1/agents/{agent}/call-simulations", "simulate_call", WriteAgent)
             .about(
                 "Runs a phone call in text, with the agent's subagents, transitions and models. \
@@ -22,6 +32,17 @@ pub fn operations() -> Vec<Operation> {
             .tool()
             .run(simulate),
     ]
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CheckedAgent {
+    problems: Vec<Warning>,
+}
+
+async fn check(context: Context, _: Nothing) -> Result<CheckedAgent> {
+    let bundle = context.workspace().bundle(context.param("agent")).await?;
+    let problems = cauce_call::warnings(bundle, context.request.language());
+    Ok(CheckedAgent { problems: problems.map_err(Problem::invalid)? })
 }
 
 async fn simulate(context: Context, mut scenario: CallScenario) -> Result<CallSimulation> {

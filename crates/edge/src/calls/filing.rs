@@ -1,10 +1,11 @@
 //! Taking in the record of a call that has ended.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use cauce_agent::{Message, Status};
 use cauce_api::{Context, Done, Permission, Problem, Result};
-use cauce_call::Settings;
+use cauce_call::{Settings, TracedTurn};
 use cauce_channel::standard_webhooks::{Subscription, Topic};
 use cauce_json::Json;
 use cauce_locale::phrase;
@@ -86,8 +87,9 @@ impl Errand<Customer> for File {
             }
             // Memory may hold sensitive values, so it is no part of what is shown and sent.
             change.state.memory.extend(std::mem::take(&mut record.remembered));
+            let turns = std::mem::take(&mut record.flow_turns);
             customer.records.put(&name, &record)?;
-            change.converse(&audience, &record)?;
+            change.converse(&audience, &record, turns.iter().flat_map(Json::to).collect())?;
             change.announce(&audience, &agent, Topic::CallEnded, &record)
         })?;
         // Whoever gets the webhook will ask for the call at once, and it is found by its list.
@@ -105,7 +107,12 @@ impl Errand<Customer> for File {
 
 impl Change<'_> {
     /// Adds the call to the caller's conversation, where whoever takes its ticket reads it.
-    fn converse(&mut self, audience: &[Subscription], record: &CallRecord) -> Result<()> {
+    fn converse(
+        &mut self,
+        audience: &[Subscription],
+        record: &CallRecord,
+        mut turns: VecDeque<TracedTurn>,
+    ) -> Result<()> {
         let (agent, mut entry) = (&record.agent, Entry::default());
         for said in &record.transcript {
             if said.speaker == Speaker::Agent {
@@ -114,8 +121,9 @@ impl Change<'_> {
             }
             let heard = Some(Heard { text: said.text.clone(), ..Heard::default() });
             let earlier = std::mem::replace(&mut entry, Entry { heard, ..Entry::default() });
-            if earlier.heard.is_some() || !earlier.messages.is_empty() {
-                self.append(agent, None, earlier)?;
+            let due = turns.iter().take_while(|turn| turn.at_ms < said.at_ms).count();
+            if earlier.heard.is_some() || !earlier.messages.is_empty() || due > 0 {
+                self.append_traced(agent, earlier, turns.drain(..due))?;
             }
         }
         entry.status = Some(Status::Ended);
@@ -125,7 +133,26 @@ impl Change<'_> {
             let case = cauce_agent::Ticket { reason, attached, ..Default::default() };
             entry.ticket = Some(self.open_ticket(agent, case)?.to_string());
         }
-        let entry = self.append(agent, None, entry)?;
+        let entry = self.append_traced(agent, entry, turns.into_iter())?;
+        self.drop_runs(agent, entry.status.unwrap_or_default(), entry.reason.as_deref());
         self.announce_turn(audience, agent, &entry, &[])
+    }
+
+    /// An entry holds one trace, so further turns (those of a silence) get entries of their own.
+    fn append_traced(
+        &mut self,
+        agent: &str,
+        entry: Entry,
+        mut turns: impl Iterator<Item = TracedTurn>,
+    ) -> Result<Entry> {
+        let mut append = |entry, turn: Option<TracedTurn>| -> Result<Entry> {
+            let (trace, finished) = turn.map(|turn| (turn.trace, turn.finished)).unzip();
+            let entry = self.append(agent, None, Entry { trace, ..entry })?;
+            self.note_runs(agent, &entry, &finished.unwrap_or_default());
+            Ok(entry)
+        };
+        let first = append(entry, turns.next())?;
+        turns.try_for_each(|turn| append(Entry::default(), Some(turn)).map(drop))?;
+        Ok(first)
     }
 }

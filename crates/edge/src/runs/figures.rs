@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use cauce_api::{Context, Operation, Paging, Permission, Problem, Response, Result};
 use cauce_insight::{Metric, csv};
+use cauce_json::Json;
 use indexmap::IndexMap;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use schemars::JsonSchema;
@@ -22,8 +23,8 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/flows/{flow}/figures", "get_figures", READ)
             .about(
                 "Counts what a flow's runs did: the outputs taken, where customers left, \
-                 escalations, API failures and the model's tokens. A run counts on the UTC day it \
-                 started. It may be a few seconds behind.",
+                 escalations, API failures and the model's tokens and cost. A run counts on the UTC \
+                 day it started. It may be a few seconds behind.",
             )
             .tool()
             .run(figures),
@@ -32,7 +33,7 @@ pub fn operations() -> Vec<Operation> {
             .run(async |context, period: Period| {
                 let sum = Sum { is_by_day: true, ..of_flow(&context, period).await? };
                 let cells = |((day, version, metric, node, name), count): (Key, i64)| {
-                    [day, version.to_string(), tag(metric), node, name, count.to_string()]
+                    [day, version.to_string(), tag(metric), node, name, metric.amount(count).to_string()]
                 };
                 let counts = add_up(&context, &sum).await?.into_iter().map(cells);
                 Ok(table(["day", "version", "metric", "node", "name", "count"], counts))
@@ -121,7 +122,9 @@ struct Figure {
     metric: Metric,
     node: String,
     name: String,
-    count: i64,
+    /// For `cost`, an amount of money.
+    #[schemars(with = "f64")]
+    count: Json,
 }
 
 async fn figures(context: Context, period: Period) -> Result<Figures> {
@@ -134,9 +137,15 @@ async fn figures(context: Context, period: Period) -> Result<Figures> {
         }
         *totals.entry((metric, node, name)).or_default() += count;
     }
-    let figure = |((metric, node, name), count)| Figure { metric, node, name, count };
-    let mut totals: Vec<_> = totals.into_iter().map(figure).collect();
-    totals.sort_by_key(|figure| -figure.count);
+    let mut totals = Vec::from_iter(totals);
+    totals.sort_by_key(|((metric, ..), count)| -metric.amount(*count));
+    let figure = |((metric, node, name), count): ((Metric, _, _), _)| Figure {
+        metric,
+        node,
+        name,
+        count: Json::parse_or_text(metric.amount(count).to_string()),
+    };
+    let totals = totals.into_iter().map(figure).collect();
     Ok(Figures { totals, days })
 }
 
@@ -162,8 +171,7 @@ async fn unmatched(context: &Context, period: Period) -> Result<Vec<Frequent>> {
     let (mut groups, mut read) = (IndexMap::<String, Frequent>::new(), 0);
     while after.is_some() && read < MESSAGES_READ {
         let filter = Filter { agent: period.agent.clone(), ..Filter::default() };
-        let page =
-            list::rows(context, UNMATCHED, filter, &Paging { limit: Some(500), after }).await?;
+        let page = list::rows(context, UNMATCHED, filter, &Paging::new(500, after)).await?;
         (after, read) = (page.next, read + page.items.len());
         for item in page.items {
             let (at, text): (Timestamp, String) = item.to()?;

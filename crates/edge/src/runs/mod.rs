@@ -4,22 +4,21 @@ mod figures;
 mod recording;
 mod replay;
 
-use cauce_agent::{RunTrace, Status, Trace};
+use cauce_agent::{Finished, ModelCall, RunTrace, Status, Trace};
 use cauce_api::Operation;
+use cauce_flow::Status as RunStatus;
 use cauce_insight::{Metric, Tally};
 use cauce_json::Json;
 use serde::{Deserialize, Serialize};
 
 pub use recording::ERRANDS;
 
-use crate::customer::{Change, Entry};
+use crate::customer::{Change, Entry, STAFF};
 use crate::list::{self, Row};
 
 pub const RUNS: &str = "runs";
 /// Messages that no flow took.
 const UNMATCHED: &str = "unmatched";
-/// The run under way, and one that is set aside.
-const MOST_OPEN: usize = 2;
 const LONGEST_MESSAGE: usize = 200;
 
 pub fn operations() -> Vec<Operation> {
@@ -31,8 +30,10 @@ pub fn operations() -> Vec<Operation> {
 pub struct ListedRun {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     conversation: String,
+    #[serde(default)]
+    flow: String,
     pub version: u32,
-    /// Its number in the conversation.
+    /// Its number in the conversation, or in the call.
     run: u32,
     /// The numbers of its first and last entries.
     entries: (u32, u32),
@@ -40,15 +41,51 @@ pub struct ListedRun {
     pub tally: Tally,
 }
 
+impl ListedRun {
+    fn starting(entry: &Entry, advance: &RunTrace) -> Self {
+        Self {
+            conversation: String::new(),
+            flow: advance.flow.clone(),
+            version: advance.version,
+            run: advance.run,
+            entries: (entry.number, entry.number),
+            started: advance.at,
+            tally: Tally::default(),
+        }
+    }
+
+    fn pay(&mut self, ModelCall { model, usage, cost, .. }: &ModelCall) {
+        self.tally.count(Metric::ModelCalls, "", model, 1);
+        self.tally.count(Metric::InputTokens, "", model, usage.input.into());
+        self.tally.count(Metric::OutputTokens, "", model, usage.output.into());
+        if let Some(cost) = cost {
+            let millionths = cost.millionths.try_into().unwrap_or_default();
+            self.tally.count(Metric::Cost, "", &cost.currency, millionths);
+        }
+    }
+}
+
 impl Change<'_> {
     /// Lists what a turn did. The test chat is not production.
-    pub fn note_runs(&mut self, agent: &str, entry: &Entry) {
+    pub fn note_runs(&mut self, agent: &str, entry: &Entry, finished: &[Finished]) {
         let Some(trace) = entry.trace.as_ref().filter(|_| !self.customer.id.is_test()) else {
             return;
         };
         for (position, advance) in trace.runs.iter().enumerate() {
-            let is_last = position + 1 == trace.runs.len();
-            self.note_run(agent, entry, advance, is_last.then_some(trace));
+            // The turn's model calls are put down to the last run that it advanced.
+            let paid = if position + 1 == trace.runs.len() { &*trace.model_calls } else { &[] };
+            self.note_advance(agent, entry, advance, paid);
+        }
+        // The agent ends some runs without advancing them: those set aside, or that it hands over.
+        for Finished { run, status, reason, .. } in finished {
+            if let Some(mut run) = self.take_open(agent, *run) {
+                run.tally.end(run_status(*status), reason.as_deref());
+                self.list_run(agent, run);
+            }
+        }
+        // Staff stepped in during the turn, or it was given up.
+        if self.thread(agent).agent.is_human() {
+            self.drop_runs(agent, Status::Human, entry.reason.as_deref().or(Some(STAFF)));
         }
         if is_unmatched(trace, entry.status) {
             let text: String = trace.mask(&trace.message).chars().take(LONGEST_MESSAGE).collect();
@@ -65,43 +102,54 @@ impl Change<'_> {
         }
     }
 
-    /// The turn's model calls are put down to the run that `paying` is given with.
-    fn note_run(&mut self, agent: &str, entry: &Entry, advance: &RunTrace, paying: Option<&Trace>) {
-        let conversation = self.customer.id.with(agent).to_string();
-        let open = &mut self.thread(agent).runs;
-        let earlier = open.iter().position(|it| it.run == advance.run).map(|at| open.remove(at));
-        let mut run = match earlier {
-            _ if advance.started => ListedRun {
-                conversation: String::new(),
-                version: advance.version,
-                run: advance.run,
-                entries: (entry.number, entry.number),
-                started: entry.at,
-                tally: Tally::default(),
-            },
+    /// Ends the runs that were waiting, when they can never go on: staff took over, the agent was
+    /// deleted or the call ended.
+    pub fn drop_runs(&mut self, agent: &str, status: Status, reason: Option<&str>) {
+        for mut run in std::mem::take(&mut self.thread(agent).runs) {
+            run.tally.end(run_status(status), reason);
+            self.list_run(agent, run);
+        }
+    }
+
+    fn note_advance(&mut self, agent: &str, entry: &Entry, advance: &RunTrace, paid: &[ModelCall]) {
+        let mut run = match self.take_open(agent, advance.run) {
+            _ if advance.started => ListedRun::starting(entry, advance),
             Some(run) => run,
             None => return,
         };
         run.entries.1 = entry.number;
         run.tally.add(&advance.outcome);
-        for call in paying.iter().flat_map(|trace| &trace.model_calls) {
-            run.tally.count(Metric::ModelCalls, "", &call.model, 1);
-            run.tally.count(Metric::InputTokens, "", &call.model, call.usage.input);
-            run.tally.count(Metric::OutputTokens, "", &call.model, call.usage.output);
+        paid.iter().for_each(|call| run.pay(call));
+        if advance.outcome.status == RunStatus::Waiting {
+            self.thread(agent).runs.push(run.clone());
         }
-        if Status::from(advance.outcome.status) == Status::Waiting {
-            open.insert(0, run.clone());
-            open.truncate(MOST_OPEN);
-        }
+        self.list_run(agent, run);
+    }
+
+    fn take_open(&mut self, agent: &str, run: u32) -> Option<ListedRun> {
+        let open = &mut self.thread(agent).runs;
+        open.iter().position(|it| it.run == run).map(|position| open.remove(position))
+    }
+
+    fn list_run(&mut self, agent: &str, run: ListedRun) {
+        let conversation = self.customer.id.with(agent).to_string();
         let row = Row {
             list: RUNS.into(),
             agent: agent.to_owned(),
             key: format!("{}.{}", run.entries.0, run.run),
-            tag: advance.flow.clone(),
+            tag: run.flow.clone(),
             at: run.started,
             item: Json::of(&ListedRun { conversation, ..run }),
         };
         self.list(row, list::LATER);
+    }
+}
+
+/// A run that is ended from outside either goes to a person or is left.
+fn run_status(status: Status) -> RunStatus {
+    match status {
+        Status::Escalated | Status::Human => RunStatus::Escalated,
+        _ => RunStatus::Abandoned,
     }
 }
 

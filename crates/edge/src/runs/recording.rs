@@ -1,19 +1,55 @@
-//! Reading one run back from its conversation's traces.
+//! Reading runs back from their conversation's traces.
 
+use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use cauce_agent::{Agent, RunTrace, Trace};
+use cauce_agent::{RunTrace, Trace};
 use cauce_api::Result;
 use cauce_insight::{Difference, Recording};
 use serde::{Deserialize, Serialize};
 
-use crate::customer::{Customer, Order};
+use super::ListedRun;
+use crate::customer::{Customer, Entry, Order};
 use crate::errand::{Errand, Runner, runner};
 
-pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, ReadRun>()];
+pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, FindRuns>(), runner::<_, ReadRun>()];
 
 const ENTRIES_AT_ONCE: u32 = 20;
 const MOST_ENTRIES: u32 = 1_000;
+
+/// A flow's runs in the last entries of one conversation, the latest first.
+#[derive(Serialize, Deserialize)]
+pub struct FindRuns {
+    pub agent: String,
+    pub flow: String,
+}
+
+impl Errand<Customer> for FindRuns {
+    type Answer = Vec<ListedRun>;
+
+    async fn run(self, customer: &Rc<Customer>) -> Result<Vec<ListedRun>> {
+        customer.state()?.thread(&self.agent)?;
+        let conversation = customer.id.with(&self.agent).to_string();
+        let (mut found, mut last_entries) = (Vec::new(), HashMap::new());
+        customer.look_back(&self.agent, (0, u32::MAX), |entry| {
+            let advances = entry.trace.iter().flat_map(|trace| trace.runs.iter().rev());
+            for advance in advances.filter(|advance| advance.flow == self.flow) {
+                let entries =
+                    (entry.number, *last_entries.entry(advance.run).or_insert(entry.number));
+                if advance.started {
+                    // Each phone call numbers its runs afresh.
+                    last_entries.remove(&advance.run);
+                    let (conversation, run) =
+                        (conversation.clone(), ListedRun::starting(&entry, advance));
+                    found.push(ListedRun { conversation, entries, ..run });
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(found)
+    }
+}
 
 /// The last run that has a trace among some entries, or that with a given number.
 #[derive(Serialize, Deserialize)]
@@ -37,29 +73,40 @@ impl Errand<Customer> for ReadRun {
     type Answer = Option<Traced>;
 
     async fn run(mut self, customer: &Rc<Customer>) -> Result<Option<Traced>> {
-        let (low, mut high) = (self.entries.0.saturating_sub(1), self.entries.1.saturating_add(1));
         let mut found = Traced::default();
-        for _ in 0..MOST_ENTRIES / ENTRIES_AT_ONCE {
-            let (entries, _) =
-                customer.entries(&self.agent, (low, high), Order::Falling, ENTRIES_AT_ONCE)?;
-            let Some(last) = entries.last() else { break };
-            high = last.number;
-            for trace in entries.into_iter().filter_map(|entry| entry.trace) {
-                found.trace.sensitive.extend(trace.sensitive);
-                for advance in trace.runs.into_iter().rev() {
-                    if *self.run.get_or_insert(advance.run) != advance.run {
-                        continue;
-                    }
-                    let is_first = advance.started;
+        customer.look_back(&self.agent, self.entries, |entry| {
+            let trace = entry.trace.unwrap_or_default();
+            found.trace.sensitive.extend(trace.sensitive);
+            for advance in trace.runs.into_iter().rev() {
+                if *self.run.get_or_insert(advance.run) == advance.run && !found.is_whole() {
                     found.messages.insert(0, trace.message.clone());
                     found.trace.runs.insert(0, advance);
-                    if is_first {
-                        return Ok(Some(found));
-                    }
                 }
             }
+            if found.is_whole() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(Some(found).filter(Traced::is_whole))
+    }
+}
+
+impl Customer {
+    /// Goes through the entries from `last` down to `first`, a few in memory at a time.
+    fn look_back(
+        &self,
+        agent: &str,
+        (first, last): (u32, u32),
+        mut see: impl FnMut(Entry) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (low, mut high) = (first.saturating_sub(1), last.saturating_add(1));
+        for _ in 0..MOST_ENTRIES / ENTRIES_AT_ONCE {
+            let (entries, has_more) =
+                self.entries(agent, (low, high), Order::Falling, ENTRIES_AT_ONCE)?;
+            high = entries.last().map_or(low, |entry| entry.number);
+            if entries.into_iter().try_for_each(&mut see).is_break() || !has_more {
+                break;
+            }
         }
-        Ok(None)
+        Ok(())
     }
 }
 
@@ -68,9 +115,12 @@ impl Traced {
         self.trace.runs.first()
     }
 
-    pub fn recording(&self, agent: &Agent) -> Recording {
-        let mut scenario =
-            cauce_agent::scenario(agent, &self.trace.runs.iter().collect::<Vec<_>>());
+    fn is_whole(&self) -> bool {
+        self.first().is_some_and(|advance| advance.started)
+    }
+
+    pub fn recording(&self) -> Recording {
+        let mut scenario = cauce_agent::scenario(&self.trace.runs);
         for (turn, message) in scenario.turns.iter_mut().zip(&self.messages) {
             turn.say = turn.reading.as_ref().map(|_| message.clone());
         }

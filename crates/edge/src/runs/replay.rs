@@ -11,7 +11,7 @@ use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::recording::ReadRun;
+use super::recording::{FindRuns, ReadRun};
 use super::{ListedRun, RUNS, figures};
 use crate::address::ConversationId;
 use crate::list::{self, Filter};
@@ -56,6 +56,10 @@ struct ReplayRequest {
     /// Also the runs of versions that are no longer served, which differ for older reasons.
     #[serde(default)]
     all_versions: bool,
+    /// Only the runs of this version, in place of the one that is served.
+    version: Option<u32>,
+    /// Only the runs of this conversation, which may be a test chat's.
+    conversation: Option<String>,
     /// How many runs to look at: at most 200.
     limit: Option<u32>,
     /// The `next` of the call before.
@@ -75,43 +79,45 @@ struct Replayed {
 }
 
 async fn replay(context: Context, request: ReplayRequest) -> Result<Replayed> {
-    let ReplayRequest { flow, file, all_versions, limit, after, mut report } = request;
+    let ReplayRequest { flow, file, all_versions, version, conversation, limit, after, mut report } =
+        request;
     context.actor.check(Permission::Read, None)?;
-    let workspace = context.workspace();
     let study = context.study(flow, file).await?;
-    let (draft, library, version) =
-        (&study.flow, study.library()?, study.live.filter(|_| !all_versions));
-    let filter = Filter { tag: Some(draft.id.clone()), ..Filter::default() };
-    let paging = Paging { limit: Some(limit.unwrap_or(MOST_RUNS).min(MOST_RUNS)), after };
-    let mut page = list::rows(&context, RUNS, filter, &paging)
-        .await?
-        .try_map(|row| Ok(row.to::<ListedRun>()?))?;
-    page.items.retain(|run| version.is_none_or(|version| version == run.version));
+    let (draft, library) = (&study.flow, study.library()?);
+    let version = version.or(study.live.filter(|_| !all_versions));
+    let is_wanted = |run: &ListedRun| version.is_none_or(|version| version == run.version);
+    let (mut runs, next, total) = match conversation {
+        Some(conversation) => {
+            let ConversationId { customer, agent } = conversation.parse()?;
+            context.actor.require(Permission::ReadConversations, &agent)?;
+            let find = FindRuns { agent, flow: draft.id.clone() };
+            (customer.ask(&context, &find).await?.read()?, None, None)
+        }
+        None => {
+            let filter = Filter { tag: Some(draft.id.clone()), ..Filter::default() };
+            let paging = Paging::new(limit.unwrap_or(MOST_RUNS).min(MOST_RUNS), after);
+            let page = list::rows(&context, RUNS, filter, &paging).await?;
+            let page = page.try_map(|row| Ok(row.to::<ListedRun>()?))?;
+            (page.items, page.next, Some(figures::count_runs(&context, &draft.id, version).await?))
+        }
+    };
+    runs.retain(is_wanted);
 
-    // Nothing for a run that is gone, or whose agent is.
+    // Nothing for a run that is gone.
     let rerun = async |run: &ListedRun| -> Result<Option<Option<Difference>>> {
         let ConversationId { customer, agent } = run.conversation.parse()?;
-        let release = match workspace.release(&agent).await {
-            Err(problem) if problem.status == 404 => return Ok(None),
-            release => release?,
-        };
         let read = ReadRun { agent, entries: run.entries, run: Some(run.run) };
         Ok(customer.ask(&context, &read).await?.read()?.map(|traced| {
-            let difference =
-                cauce_insight::replay(draft, &library, &traced.recording(release.agent()));
+            let difference = cauce_insight::replay(draft, &library, &traced.recording());
             difference.map(|difference| traced.mask(difference))
         }))
     };
-    for runs in page.items.chunks(RUNS_AT_ONCE) {
+    for runs in runs.chunks(RUNS_AT_ONCE) {
         for (run, result) in runs.iter().zip(try_join_all(runs.iter().map(rerun)).await?) {
             result.into_iter().for_each(|difference| report.add(&run.conversation, difference));
         }
     }
-    Ok(Replayed {
-        report,
-        total: figures::count_runs(&context, &draft.id, version).await?,
-        next: page.next,
-    })
+    Ok(Replayed { total: total.unwrap_or(report.runs.into()), report, next })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -148,13 +154,11 @@ async fn keep(
     let workspace = context.workspace();
     let file = Json::parse_or_text(workspace.flow_text(&first.flow, first.version).await?);
     let study = context.study(None, Some(file)).await?;
-    let recording = traced.recording(workspace.release(&read.agent).await?.agent());
-    let scenario = cauce_insight::keep(&study.flow, &study.library()?, recording, MASK)
+    let scenario = cauce_insight::keep(&study.flow, &study.library()?, traced.recording(), MASK)
         .ok_or_else(|| {
             Problem::conflict(phrase!(
                 "no stand-ins for its sensitive values were found that take the same path",
-                "no se encontraron sustitutos de sus datos sensibles que sigan el mismo \
-                         camino"
+                "no se encontraron sustitutos de sus datos sensibles que sigan el mismo camino"
             ))
         })?;
     let id =

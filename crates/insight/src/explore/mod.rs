@@ -9,6 +9,7 @@ mod needs;
 mod origin;
 mod plan;
 mod play;
+mod satisfy;
 mod search;
 mod sketch;
 mod solve;
@@ -30,6 +31,7 @@ pub(crate) use self::{
     sketch::Sketch,
     stage::{Stage, reads, with_inverter},
 };
+pub use satisfy::satisfy;
 use search::Search;
 pub use stage::Surrounds;
 pub use unreached::{Obstacle, Unreached};

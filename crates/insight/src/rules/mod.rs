@@ -20,21 +20,25 @@ use crate::{
 
 /// How much work may go into finding example conversations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
+pub enum Effort<'a> {
     /// Little enough for every keystroke. In a large flow the later warnings get no example.
     Quick,
+    /// Enough for all but the largest flows.
     Thorough,
+    /// All of that goes to one node's warnings.
+    At(&'a str),
+}
+
+impl Effort<'_> {
+    fn steps(self) -> usize {
+        if self == Self::Quick { 300 } else { 200_000 }
+    }
 }
 
 /// All that [`cauce_flow::check`] finds, and what the rules over every path do.
-pub fn check(
-    flow: &Flow,
-    catalog: Option<&Catalog>,
-    language: Language,
-    effort: Effort,
-) -> Vec<Problem> {
-    let mut problems = cauce_flow::check(flow, catalog, language);
-    let paths = Paths::new(flow, catalog);
+pub fn check(flow: &Flow, around: Surrounds, language: Language, effort: Effort) -> Vec<Problem> {
+    let mut problems = cauce_flow::check(flow, around.catalog, language);
+    let paths = Paths::new(flow, around.catalog);
     let rules: [(Code, Rule); 6] = [
         (Code::UnconfirmedWrite, writes::unconfirmed),
         (Code::RepeatedWrite, writes::repeated),
@@ -48,15 +52,16 @@ pub fn check(
     if suspicions.is_empty() {
         return problems;
     }
-    let library = catalog.map(Catalog::library).unwrap_or_default();
-    let locale = (language == Language::Spanish).then(|| "es-419".parse().ok()).flatten();
-    let base = Scenario { locale, ..Scenario::default() };
-    let budget = if effort == Effort::Quick { 300 } else { 200_000 };
-    let stage = Stage::new(flow, Surrounds { library: &library, catalog, base: &base }, budget);
+    let spoken = (language == Language::Spanish).then(|| "es-419".parse().ok()).flatten();
+    let base = Scenario { locale: around.base.locale.or(spoken), ..around.base.clone() };
+    let stage = Stage::new(flow, Surrounds { base: &base, ..around }, effort.steps());
     for Suspicion { finding, route, setup } in suspicions {
         let problem = finding.located(flow, language);
         let is_long = problem.code == Code::TooManyTurns;
-        let play = (!stage.is_spent()).then(|| show(&stage, &route, &setup, is_long)).flatten();
+        let is_passed_over =
+            matches!(effort, Effort::At(id) if problem.node.as_deref() != Some(id));
+        let is_due = !is_passed_over && !stage.is_spent();
+        let play = is_due.then(|| show(&stage, &route, &setup, is_long)).flatten();
         // The count takes every question to be asked, and this run shows that some are not.
         if !(is_long && play.as_ref().is_some_and(|play| !play.ran_out_of_turns())) {
             problems.push(Problem { example: play.map(|it| it.scenario.into()), ..problem });

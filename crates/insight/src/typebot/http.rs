@@ -1,11 +1,11 @@
 //! HTTP blocks: a tool, an action that calls it, and a `set` for the values that it saves.
 
-use cauce_json::{Json, Kind, View};
-use cauce_locale::phrase;
-use cauce_template::{Part, Path, Template};
+use cauce_json::{Json, View};
+use cauce_locale::{Phrase, phrase};
+use cauce_template::{Part, Template};
 use serde_json::{Map, Value, json};
 
-use super::{Block, Converter, at, is_set, names::slug, string};
+use super::{Block, Converter, at, is_set, names::slug, script, string};
 
 const CREDENTIALS: [&str; 5] = ["auth", "key", "token", "secret", "password"];
 
@@ -23,24 +23,36 @@ impl Converter<'_> {
 
         let (mut values, mut response) = (Map::new(), None);
         for mapping in at(block.view, "options.responseVariableMapping").items() {
-            let Some(name) = self.variables.get(mapping, "variableId").map(|it| it.name.clone())
-            else {
-                continue;
-            };
+            let Some(name) = self.variables.name(mapping, "variableId") else { continue };
             let written = string(mapping, "bodyPath");
-            match body_path(&written) {
+            match script::body_path(&written) {
                 _ if written == "statusCode" => {
                     drop(action.insert("saveStatusAs".into(), name.into()))
                 }
-                Some(path) => {
-                    let is_list = path.starts_with(" |")
-                        || path.split('.').nth(1).is_some_and(|it| it.parse::<u32>().is_ok());
-                    let r#type = if is_list { "list" } else { "object" };
-                    let title = format!("{} response", block.node);
+                Some((path, field)) => {
+                    let is_index = |step: &str| step.parse::<u32>().is_ok();
+                    let is_list = path.split('.').nth(1).map_or(field.is_some(), is_index);
+                    let (title, r#type) = (
+                        format!("{} response", block.node),
+                        if is_list { "list" } else { "object" },
+                    );
                     let response =
                         response.get_or_insert_with(|| self.variables.add(&title, r#type));
-                    // A text cannot hold `true`, and `slice` turns one into text but leaves a list.
-                    values.insert(name, format!("{{{{{response}{path} | slice:0}}}}").into());
+                    let mut inside = format!("{response}{path}");
+                    if let Some(field) = field {
+                        let column = (inside.clone(), field.to_string());
+                        self.columns.entry(name.clone()).or_default().push(column);
+                        inside += &format!(" | map:{field}");
+                    } else if let Some(list) = inside.strip_suffix(".length") {
+                        inside = format!("{list} | count");
+                    } else if path.is_empty() {
+                        let message = phrase!(
+                            "`{name}` is only filled by a response that is a JSON object",
+                            "`{name}` solo se llena con una respuesta que sea un objeto JSON"
+                        );
+                        self.report(block, message);
+                    }
+                    values.insert(name, format!("{{{{{inside}}}}}").into());
                 }
                 None => {
                     let message = phrase!(
@@ -62,12 +74,14 @@ impl Converter<'_> {
         }
     }
 
-    fn tool(
-        &mut self,
-        block: &Block,
-        name: &str,
-    ) -> Result<(Value, Map<String, Value>), cauce_locale::Phrase> {
+    fn tool(&mut self, block: &Block, name: &str) -> Result<(Value, Map<String, Value>), Phrase> {
         let request = at(block.view, "options.webhook");
+        if request.is_empty() && !at(block.view, "webhookId").is_empty() {
+            return Err(phrase!(
+                "exports this old leave their requests out",
+                "las exportaciones tan antiguas no incluyen sus solicitudes"
+            ));
+        }
         let mut url = self.template(block, string(request, "url").trim());
         let host = url.strip_prefix("https://").or(url.strip_prefix("http://"));
         let host = host.and_then(|rest| rest.split(['/', '?']).next());
@@ -115,8 +129,14 @@ impl Converter<'_> {
         for pair in pairs.items().filter(|pair| !at(*pair, "key").is_empty()) {
             let key = string(pair, "key").trim().to_owned();
             let mut value = self.template(block, &string(pair, "value"));
-            if !value.contains("{{") && CREDENTIALS.iter().any(|it| key.to_lowercase().contains(it))
-            {
+            let is_credential = CREDENTIALS.iter().any(|it| key.to_lowercase().contains(it));
+            if is_credential && value.contains("{{") {
+                let message = phrase!(
+                    "`{key}` comes from a variable, which is no place for a credential: use a secret",
+                    "`{key}` sale de una variable, que no es lugar para una credencial: usa un secreto"
+                );
+                self.report(block, message);
+            } else if is_credential {
                 let secret = format!("{tool}_{}", slug(&key, "key")).to_uppercase();
                 let message = phrase!(
                     "`{key}` was not copied: save its value as the secret `{secret}`",
@@ -130,66 +150,25 @@ impl Converter<'_> {
         converted
     }
 
-    fn body(
-        &mut self,
-        block: &Block,
-        request: View,
-    ) -> Result<Map<String, Value>, cauce_locale::Phrase> {
-        if !is_set(block.view, "options.isCustomBody") && at(request, "body").is_empty() {
-            return Err(phrase!(
-                "it sends all of the bot's results, where an action names its params",
-                "envía todos los resultados del bot, y una acción nombra sus parámetros"
-            ));
+    fn body(&mut self, block: &Block, request: View) -> Result<Map<String, Value>, Phrase> {
+        let written = string(request, "body");
+        if !is_set(block.view, "options.isCustomBody") || matches!(written.trim(), "" | "{{state}}")
+        {
+            let message = phrase!(
+                "it sends every variable, but not the answers that no variable holds",
+                "envía todas las variables, pero no las respuestas que no están en ninguna"
+            );
+            if self.variables.has_loose_answers {
+                self.report(block, message);
+            }
+            return Ok(self.variables.results());
         }
-        let body = quote_markers(&self.template(block, &string(request, "body")));
-        let object = Json::parse(if body.trim().is_empty() { "{}".to_owned() } else { body }).ok();
-        let object = object.filter(|it| it.view().kind() == Kind::Object && is_exact(it));
-        object.and_then(|it| it.to().ok()).ok_or_else(|| {
-            phrase!("its body is not a plain JSON object", "su cuerpo no es un objeto JSON simple")
-        })
-    }
-}
-
-/// Whether its numbers survive being read as floats.
-fn is_exact(body: &Json) -> bool {
-    body.to::<Value>().is_ok_and(|value| Json::of(&value) == *body)
-}
-
-/// `{"age": {{age}}}` is JSON once its marker is in quotes, and the value keeps its type.
-fn quote_markers(body: &str) -> String {
-    let (mut quoted, mut is_in_text, mut rest) = (String::new(), false, body);
-    while let Some(letter) = rest.chars().next() {
-        let marker =
-            rest.starts_with("{{").then(|| rest.find("}}")).flatten().filter(|_| !is_in_text);
-        let length = match (marker, letter) {
-            (Some(end), _) => end + 2,
-            (_, '\\') => rest.chars().take(2).map(char::len_utf8).sum(),
-            _ => letter.len_utf8(),
-        };
-        let (piece, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
-        let quote = if marker.is_some() { "\"" } else { "" };
-        quoted.extend([quote, piece, quote]);
-        (is_in_text, rest) = (is_in_text != (letter == '"'), after);
-    }
-    quoted
-}
-
-/// What follows the response's name in a marker: `data.a[0]` gives `.a.0`.
-fn body_path(written: &str) -> Option<String> {
-    let dotted =
-        written.trim().strip_prefix("data")?.replace('[', ".").replace([']', '"', '\''], "");
-    let (path, each) = match dotted.split_once(".flatMap(").or(dotted.split_once(".map(")) {
-        Some((path, function)) => {
-            let (item, body) = function.strip_suffix(')')?.split_once("=>")?;
-            let field = body
-                .trim()
-                .strip_prefix(item.trim().trim_matches(['(', ')']))?
-                .strip_prefix('.')?;
-            (path, format!(" | map:{}", Path::parse(field)?))
+        match script::structure(&self.template(block, &written)) {
+            Some(Value::Object(fields)) => Ok(fields),
+            _ => Err(phrase!(
+                "its body is not a plain JSON object",
+                "su cuerpo no es un objeto JSON simple"
+            )),
         }
-        None => (&*dotted, String::new()),
-    };
-    let is_path =
-        path.is_empty() || (path.starts_with('.') && Path::parse(&format!("data{path}")).is_some());
-    is_path.then(|| format!("{path}{each}"))
+    }
 }

@@ -1,16 +1,16 @@
-//! Conditions, and setting variables.
+//! Conditions and jumps.
 
-use cauce_json::{View, plain_decimal};
+use cauce_json::View;
 use cauce_locale::phrase;
 use cauce_template::Template;
 use serde_json::{Value, json};
 
-use super::{Block, Converter, at, is_set, string};
+use super::{Block, Converter, END, at, string};
 
 impl Converter<'_> {
     pub(super) fn condition(&mut self, block: &Block) {
         let mut branches = Vec::new();
-        for (position, item) in at(block.view, "items").items().enumerate() {
+        for (item, number) in at(block.view, "items").items().zip(1..) {
             let comparisons = at(item, "content.comparisons").items();
             let tests: Option<Vec<_>> = comparisons.map(|it| self.comparison(block, it)).collect();
             let join = if string(item, "content.logicalOperator") == "OR" { "or" } else { "and" };
@@ -18,127 +18,110 @@ impl Converter<'_> {
                 Some(mut tests) if tests.len() == 1 => tests.remove(0),
                 Some(tests) => json!({join: tests}),
                 None => {
-                    let number = position + 1;
                     let message = phrase!(
-                        "condition {number} is incomplete, or has an operator that is not known",
-                        "la condición {number} está incompleta, o tiene un operador desconocido"
+                        "condition {number} was left out: it is incomplete, or no flow can test it",
+                        "se omitió la condición {number}: está incompleta, o un flujo no puede comprobarla"
                     );
                     self.report(block, message);
-                    json!({})
+                    continue;
                 }
             };
             let next = self.follow(item).unwrap_or_else(|| block.next.clone());
-            branches.push(json!({"id": format!("if_{}", position + 1), "if": test, "next": next}));
+            branches.push(json!({"id": format!("if_{number}"), "if": test, "next": next}));
         }
-        self.add(
-            &block.node,
-            json!({"type": "condition", "branches": branches, "default": block.next}),
-        );
+        self.branch(block, branches);
+    }
+
+    fn branch(&mut self, block: &Block, branches: Vec<Value>) {
+        let node = json!({"type": "condition", "branches": branches, "default": block.next});
+        self.add(&block.node, node);
     }
 
     fn comparison(&mut self, block: &Block, comparison: View) -> Option<Value> {
-        let variable = self.variables.get(comparison, "variableId")?.name.clone();
+        let variable = self.variables.get(comparison, "variableId")?;
+        let (name, r#type) = (variable.name.clone(), variable.r#type);
         let value = self.template(block, &string(comparison, "value"));
-        let test = |op: &str, value: &str| json!({"var": variable, "op": op, "value": value});
-        let edge = |start: &str, end: &str| {
-            let literal = Template::new(&value)
-                .as_literal()
-                .map(|text| escape(&text.trim().to_lowercase()))?;
-            Some(
-                json!({"var": format!("{variable} | lower"), "op": "matches", "value": format!("{start}{literal}{end}")}),
-            )
+        let test = |op: &str| json!({"var": name, "op": op, "value": value});
+        let is_null = matches!(&*value, "null" | "undefined");
+        let operator = string(comparison, "comparisonOperator");
+        // A list is compared by its length, and a date by its day.
+        let order = |op: &str, by_day: Value| match r#type {
+            "list" => json!({"var": format!("{name} | count"), "op": op, "value": value}),
+            "date" => by_day,
+            _ => test(op),
         };
-        // A pattern may be written as JavaScript does, but no flag carries over.
-        let pattern = match value.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
-            Some((pattern, flags)) => matches!(flags, "" | "g").then_some(pattern),
-            None => Some(&*value),
+        let in_any_case = |pattern: String| json!({"var": format!("{name} | lower"), "op": "matches", "value": pattern});
+        let literal =
+            || Template::new(&value).as_literal().map(|it| escape(&it.trim().to_lowercase()));
+        let matches = || {
+            let parts = value.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
+            let (pattern, flags) = parts.unwrap_or((&value, ""));
+            // In lower case, `\D` would mean its opposite.
+            let is_caseless =
+                pattern.split('\\').skip(1).all(|it| !it.starts_with(char::is_uppercase));
+            let test = match &*flags.replace('g', "") {
+                "" => json!({"var": name, "op": "matches", "value": pattern}),
+                "i" if is_caseless => in_any_case(pattern.to_lowercase()),
+                _ => return None,
+            };
+            cauce_pattern::Pattern::new(pattern).is_ok().then_some(test)
         };
-        Some(match &*string(comparison, "comparisonOperator") {
-            "Equal to" => test("eq", &value),
-            "Not equal" => test("ne", &value),
-            "Contains" => test("contains", &value),
-            "Does not contain" => json!({"not": test("contains", &value)}),
-            "Greater than" => test("gt", &value),
-            "Greater or equal to" => test("gte", &value),
-            "Less than" => test("lt", &value),
-            "Less or equal to" => test("lte", &value),
-            "Is set" => json!({"var": variable, "op": "notEmpty"}),
-            "Is empty" => json!({"var": variable, "op": "empty"}),
-            "Starts with" => edge("^", "")?,
-            "Ends with" => edge("", "$")?,
-            "Matches regex" => test("matches", pattern?),
-            "Does not match regex" => json!({"not": test("matches", pattern?)}),
+        Some(match &*operator {
+            "Is set" | "Not equal" if operator == "Is set" || is_null => {
+                json!({"var": name, "op": "notEmpty"})
+            }
+            "Is empty" | "Equal to" if operator == "Is empty" || is_null => {
+                json!({"var": name, "op": "empty"})
+            }
+            _ if value.trim().is_empty() => return None,
+            "Equal to" => test("eq"),
+            "Not equal" => test("ne"),
+            "Contains" => test("contains"),
+            "Does not contain" => json!({"not": test("contains")}),
+            "Greater than" => order("gt", test("after")),
+            "Greater or equal to" => order("gte", json!({"or": [test("after"), test("on")]})),
+            "Less than" => order("lt", test("before")),
+            "Less or equal to" => order("lte", json!({"or": [test("before"), test("on")]})),
+            "Starts with" => in_any_case(format!("^{}", literal()?)),
+            "Ends with" => in_any_case(format!("{}$", literal()?)),
+            "Matches regex" => matches()?,
+            "Does not match regex" => json!({"not": matches()?}),
             _ => return None,
         })
     }
 
-    pub(super) fn set(&mut self, block: &Block) {
-        let options = at(block.view, "options");
-        let Some(name) = self.variables.get(options, "variableId").map(|it| it.name.clone()) else {
-            return self.add(&block.node, json!({"type": "set", "next": block.next}));
-        };
-        let kind = string(options, "type");
-        let value = match &*kind {
-            "Empty" => {
-                return self
-                    .add(&block.node, json!({"type": "set", "clear": [name], "next": block.next}));
-            }
-            "Today" => Some("{{today}}".to_owned()),
-            "Now" => Some("{{now}}".to_owned()),
-            "Yesterday" => Some("{{today | addDays:-1}}".to_owned()),
-            "Tomorrow" => Some("{{today | addDays:1}}".to_owned()),
-            "" | "Custom" if !is_set(options, "isCode") => {
-                let (template, unknown) =
-                    self.variables.template(&string(options, "expressionToEvaluate"));
-                expression(template.trim()).filter(|_| unknown.is_empty())
-            }
-            _ => None,
-        };
-        match (value, &*kind) {
-            (Some(value), _) => self.add(
-                &block.node,
-                json!({"type": "set", "values": {name: value}, "next": block.next}),
-            ),
-            (None, "" | "Custom") => {
-                self.give_up(
-                    block,
-                    phrase!("`{name}` is set by JavaScript", "`{name}` se calcula con JavaScript"),
-                );
-            }
-            (None, _) => {
-                self.give_up(
-                    block,
-                    phrase!("no template gives \"{kind}\"", "ninguna plantilla da \"{kind}\""),
-                );
-            }
+    /// A `Return` goes back to just after the last jump, so then each jump says where that is.
+    pub(super) fn note_returns(&mut self, blocks: &[Block]) {
+        let jumps = blocks.iter().filter(|it| it.kind == "Jump" && it.next != END);
+        let jumps: Vec<_> = jumps.map(|jump| (jump.node.clone(), jump.next.clone())).collect();
+        if jumps.is_empty() || blocks.iter().all(|it| it.kind != "Return") {
+            return;
         }
+        let variable = self.variables.add("last jump", "text");
+        let mut branches = Vec::new();
+        for (jump, next) in jumps {
+            let back = self.node_names.take(&format!("{jump}_back"));
+            self.add(&back, json!({"type": "set", "clear": [variable], "next": next}));
+            let test = json!({"var": variable, "op": "eq", "value": jump});
+            branches.push(json!({"id": jump, "if": test, "next": back}));
+        }
+        self.returns = Some((variable, branches));
     }
-}
 
-/// Typebot runs the text as JavaScript, and keeps it as text if that fails. Of the first kind,
-/// only a quoted text and one sum, difference or product are understood.
-fn expression(text: &str) -> Option<String> {
-    let name = |side: &str| Some(Template::new(side.trim()).sole_marker()?.source.clone());
-    let operand =
-        |side: &str| name(side).or_else(|| Some(plain_decimal(side.trim())?.into_owned()));
-    for (sign, filter) in [('+', "plus"), ('-', "minus"), ('*', "times")] {
-        let sides = text.split_once(sign).and_then(|(left, right)| name(left).zip(operand(right)));
-        if let Some((left, right)) = sides {
-            return Some(format!("{{{{{left} | default:0 | {filter}:{right}}}}}"));
+    pub(super) fn jump(&mut self, block: &Block) {
+        let target = self.entry(at(block.view, "options")).unwrap_or_else(|| block.next.clone());
+        match self.returns.as_ref().filter(|_| block.next != END) {
+            Some((variable, _)) => {
+                let node = json!({"type": "set", "values": {variable: block.node}, "next": target});
+                self.add(&block.node, node);
+            }
+            None => self.pass(block, &target),
         }
     }
-    let unquoted = ['"', '\'', '`'].into_iter().find_map(|quote| {
-        text.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
-    });
-    let signs = ["return ", "=>", "()", "Math.", "new ", "JSON.", "}}.", "}}[", "({{", "}})", "=="];
-    let sides: Vec<_> = text.split(['+', '-', '*', '/']).collect();
-    let is_sum =
-        sides.len() > 1 && text.contains("{{") && sides.iter().all(|it| operand(it).is_some());
-    let is_code = is_sum
-        || text.starts_with('[')
-        || text.contains(" + ")
-        || signs.iter().any(|sign| text.contains(sign));
-    unquoted.or((!is_code).then_some(text)).map(str::to_owned)
+
+    pub(super) fn go_back(&mut self, block: &Block) {
+        self.branch(block, self.returns.clone().unwrap_or_default().1);
+    }
 }
 
 fn escape(text: &str) -> String {

@@ -1,14 +1,18 @@
 //! Converts a Typebot export into a flow and its tools.
 //!
-//! A block that decides what happens next and cannot be converted becomes an action with no tool,
-//! so that the flow cannot be published until somebody has dealt with it.
+//! A block that cannot be converted is listed, and leaves a node that does nothing and whose id
+//! starts with `todo_`, so that the rest of the flow can be tried.
 
+mod assign;
 mod blocks;
 mod http;
+mod inputs;
 mod logic;
 mod names;
+mod script;
+mod tidy;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use cauce_flow::{Flow, MAX_NODES};
 use cauce_json::{FileError, Json, Kind, Source, View};
@@ -85,10 +89,11 @@ pub fn import_typebot(
     let id = names::slug(id.unwrap_or(&name), "typebot").replace('_', "-");
     let mut converter = Converter::new(bot, &id, language);
     converter.convert();
+    converter.tidy();
 
     let Converter { nodes, variables, tools, unconverted, questions, .. } = converter;
     let flow = json!({
-        "format": 1, "id": id, "name": name, "when": name, "maxTurns": (3 * questions + 1).max(12),
+        "format": 1, "id": id, "name": name, "when": name, "maxTurns": (3 * questions.len() + 1).max(12),
         "variables": variables.declared(), "nodes": nodes,
     });
     let flow = Json::of(&flow);
@@ -117,8 +122,6 @@ struct Block<'a> {
     group: String,
     /// The id of its first node.
     node: String,
-    /// The text bubble just before it, when that is its question.
-    prompt: Option<View<'a>>,
     /// Where it leads, unless one of its items leads elsewhere.
     next: String,
 }
@@ -135,7 +138,14 @@ struct Converter<'a> {
     nodes: Map<String, Value>,
     tools: IndexMap<String, Json>,
     unconverted: Vec<Unconverted>,
-    questions: usize,
+    /// The nodes of the inputs.
+    questions: Vec<String>,
+    /// The nodes that have a new id, or that another has taken the place of.
+    renamed: HashMap<String, String>,
+    /// For a list that is one field of a response's items: the path to those, and the field.
+    columns: HashMap<String, Vec<(String, String)>>,
+    /// The variable that names the last jump, and the branches that lead back from each.
+    returns: Option<(String, Vec<Value>)>,
 }
 
 impl<'a> Converter<'a> {
@@ -154,24 +164,17 @@ impl<'a> Converter<'a> {
             nodes: Map::new(),
             tools: IndexMap::new(),
             unconverted: Vec::new(),
-            questions: 0,
+            questions: Vec::new(),
+            renamed: HashMap::new(),
+            columns: HashMap::new(),
+            returns: None,
         }
     }
 
     fn convert(&mut self) {
-        let groups: Vec<_> =
+        let mut groups: Vec<_> =
             at(self.bot, "groups").items().map(|group| self.lay_out(group)).collect();
-        // Before version 6 the start was a block, and not an event.
-        let old = at(self.bot, "groups").items().flat_map(|group| at(group, "blocks").items());
-        let mut starts = at(self.bot, "events").items().chain(old);
-        let start = starts.find(|it| string(*it, "type") == "start");
-        let next = start.and_then(|start| self.follow(start));
-        self.nodes.insert(
-            "start".into(),
-            json!({"type": "start", "next": next.as_deref().unwrap_or(END)}),
-        );
-
-        for mut blocks in groups {
+        for blocks in &mut groups {
             let mut following = END.to_owned();
             for block in blocks.iter_mut().rev() {
                 // A bubble's edge only counts at the end of its group.
@@ -179,57 +182,53 @@ impl<'a> Converter<'a> {
                 block.next = self.follow(block.view).filter(|_| may_leave).unwrap_or(following);
                 following = block.node.clone();
             }
-            blocks.iter().for_each(|block| self.block(block));
         }
-        for event in at(self.bot, "events").items().filter(|it| string(*it, "type") != "start") {
-            let (kind, none) = (string(event, "type"), String::new);
-            let block = Block {
-                view: event,
-                kind,
-                group: none(),
-                node: none(),
-                prompt: None,
-                next: none(),
-            };
-            self.report(
-                &block,
-                phrase!("events are not converted", "los eventos no se convierten"),
-            );
-        }
-        let targets = self.nodes.values().filter_map(Value::as_object).flat_map(Map::values);
-        let used: HashSet<_> = targets.filter_map(Value::as_str).map(str::to_owned).collect();
-        let last = [
-            (NO_ANSWER, json!({"type": "escalate", "reason": NO_ANSWER})),
-            (END, json!({"type": "end"})),
-        ];
-        let is_needed = |(id, _): &(&str, Value)| *id == END || used.contains(*id);
-        self.nodes
-            .extend(last.into_iter().filter(is_needed).map(|(id, node)| (id.to_owned(), node)));
+        self.events();
+        let blocks = groups.concat();
+        self.note_returns(&blocks);
+        // These need to know where every list comes from.
+        let (last, first): (Vec<_>, Vec<_>) = blocks.iter().partition(|it| assign::is_lookup(it));
+        first.into_iter().chain(last).for_each(|block| self.block(block));
     }
 
-    /// Names a group's blocks. A text bubble and the input after it become one node.
+    fn events(&mut self) {
+        // Before version 6 the start was a block, and not an event.
+        let old = at(self.bot, "groups").items().flat_map(|group| at(group, "blocks").items());
+        let mut starts = at(self.bot, "events").items().chain(old);
+        let start = starts.find(|it| string(*it, "type") == "start").unwrap_or(View::NULL);
+        let next = self.follow(start);
+        self.add("start", json!({"type": "start", "next": next.as_deref().unwrap_or(END)}));
+
+        let event = |view, kind, node: &str| Block {
+            view,
+            kind,
+            group: String::new(),
+            node: node.to_owned(),
+            next: String::new(),
+        };
+        if next.is_none() {
+            let message =
+                phrase!("nothing is connected to the start", "no hay nada conectado al inicio");
+            self.report(&event(start, "start".into(), "start"), message);
+        }
+        for view in at(self.bot, "events").items().filter(|it| string(*it, "type") != "start") {
+            let message = phrase!("events are not converted", "los eventos no se convierten");
+            self.report(&event(view, string(view, "type"), ""), message);
+        }
+    }
+
+    /// Names a group's blocks.
     fn lay_out(&mut self, group: View<'a>) -> Vec<Block<'a>> {
         let title = string(group, "title");
-        let mut blocks: Vec<Block> = Vec::new();
+        let mut blocks = Vec::new();
         for view in at(group, "blocks").items().filter(|it| string(*it, "type") != "start") {
-            let kind = string(view, "type");
-            let question =
-                blocks.pop_if(|last| last.kind == "text" && blocks::input_type(&kind).is_some());
-            let (node, prompt) = match question {
-                Some(question) => (question.node, Some(question.view)),
-                None => (self.node_names.take(&names::slug(&title, "step")), None),
-            };
-            self.entries.entry(string(group, "id")).or_insert(node.clone());
+            let node = self.node_names.take(&names::slug(&title, "step"));
             self.entries.insert(string(view, "id"), node.clone());
-            blocks.push(Block {
-                view,
-                kind,
-                group: title.clone(),
-                node,
-                prompt,
-                next: String::new(),
-            });
+            let (kind, group) = (string(view, "type"), title.clone());
+            blocks.push(Block { view, kind, group, node, next: String::new() });
         }
+        let first = blocks.first().map_or(END, |first| &first.node);
+        self.entries.insert(string(group, "id"), first.to_owned());
         blocks
     }
 
@@ -257,9 +256,20 @@ impl<'a> Converter<'a> {
         });
     }
 
-    /// Leaves an error in the block's place.
+    /// A node that does nothing.
+    fn pass(&mut self, block: &Block, next: &str) {
+        self.add(&block.node, json!({"type": "set", "next": next}));
+    }
+
+    /// Lists a block that the flow goes on without.
     fn give_up(&mut self, block: &Block, why: Phrase) {
-        self.add(&block.node, json!({"type": "action", "ok": block.next, "error": block.next}));
+        self.pass(block, &block.next);
+        self.leave_to_do(block, why);
+    }
+
+    fn leave_to_do(&mut self, block: &Block, why: Phrase) {
+        let id = self.node_names.take(&format!("todo_{}", names::slug(&block.kind, "block")));
+        self.renamed.insert(block.node.clone(), id);
         self.report(block, why);
     }
 

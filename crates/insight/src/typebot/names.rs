@@ -6,9 +6,9 @@ use cauce_json::View;
 use cauce_locale::fold;
 use cauce_template::RESERVED;
 use indexmap::IndexMap;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::{at, blocks::input_type, string};
+use super::{at, inputs::input_type, string};
 
 const LONGEST: usize = 32;
 
@@ -46,19 +46,24 @@ pub struct Variable {
     title: String,
     /// The flow writes it, so no answer can fill it directly.
     pub is_written: bool,
+    /// The key of the channel's identity that fills it.
+    identity: Option<&'static str>,
 }
 
 pub struct Variables {
     by_id: IndexMap<String, Variable>,
     by_title: HashMap<String, String>,
     names: Names,
+    /// Some input saves its answer in no variable.
+    pub has_loose_answers: bool,
 }
 
 impl Variables {
     /// Typebot's have no type, so each takes the one that its uses imply.
     pub fn of(bot: View) -> Self {
         let (by_id, by_title) = Default::default();
-        let mut all = Self { by_id, by_title, names: Names::besides(&RESERVED) };
+        let mut all =
+            Self { by_id, by_title, names: Names::besides(&RESERVED), has_loose_answers: false };
         for variable in at(bot, "variables").items() {
             let title = string(variable, "name");
             let name = all.declare(string(variable, "id"), &title, "text");
@@ -67,11 +72,17 @@ impl Variables {
         for block in at(bot, "groups").items().flat_map(|group| at(group, "blocks").items()) {
             let (kind, options) = (string(block, "type"), at(block, "options"));
             let is_set = kind == "Set variable" && string(options, "type") != "Empty";
-            all.note(options, "variableId", input_type(&kind).filter(|it| *it != "text"), is_set);
+            let r#type = input_type(&kind).filter(|it| *it != "text").or(assigned_type(options));
+            all.note(options, "variableId", r#type, is_set);
+            all.note(options, "saveItemInVariableId", None, true);
+            all.has_loose_answers |=
+                input_type(&kind).is_some() && all.get(options, "variableId").is_none();
             all.note(options, "dynamicVariableId", Some("list"), false);
             for mapping in at(options, "responseVariableMapping").items() {
-                let is_list = string(mapping, "bodyPath").contains("=>");
-                all.note(mapping, "variableId", is_list.then_some("list"), true);
+                let path = string(mapping, "bodyPath");
+                let r#type =
+                    path.contains("=>").then_some("list").or((path == "data").then_some("object"));
+                all.note(mapping, "variableId", r#type, true);
             }
         }
         all
@@ -87,13 +98,40 @@ impl Variables {
     fn declare(&mut self, id: String, title: &str, r#type: &'static str) -> String {
         let name = self.names.take(&slug(title, "variable"));
         let title = title.to_owned();
-        self.by_id.insert(id, Variable { name: name.clone(), r#type, title, is_written: false });
+        self.by_id.insert(
+            id,
+            Variable { name: name.clone(), r#type, title, is_written: false, identity: None },
+        );
         name
     }
 
     /// One that the bot did not need.
     pub fn add(&mut self, title: &str, r#type: &'static str) -> String {
         self.declare(format!("added {}", self.by_id.len()), title, r#type)
+    }
+
+    /// The one that the channel's identity fills.
+    pub fn identity(&mut self, key: &'static str) -> String {
+        if !self.by_id.contains_key(key) {
+            self.declare(key.to_owned(), &format!("contact {key}"), "text");
+        }
+        let variable = self.by_id.get_mut(key);
+        variable.map_or(String::new(), |it| {
+            it.identity = Some(key);
+            it.name.clone()
+        })
+    }
+
+    pub fn name(&self, holder: View, field: &str) -> Option<String> {
+        self.get(holder, field).map(|it| it.name.clone())
+    }
+
+    /// What Typebot sends when a request has no body of its own.
+    pub fn results(&self) -> Map<String, Value> {
+        let own =
+            self.by_id.values().filter(|it| self.by_title.get(it.title.trim()) == Some(&it.name));
+        let all = [("submittedAt", "now")].into_iter().chain(own.map(|it| (&*it.title, &*it.name)));
+        all.map(|(title, name)| (title.to_owned(), format!("{{{{{name}}}}}").into())).collect()
     }
 
     pub fn get(&self, holder: View, field: &str) -> Option<&Variable> {
@@ -118,8 +156,19 @@ impl Variables {
     }
 
     pub fn declared(&self) -> Map<String, Value> {
-        let declare =
-            |it: &Variable| (it.name.clone(), json!({"type": it.r#type, "description": it.title}));
+        let declare = |it: &Variable| {
+            let fields = [("type", it.r#type), ("description", &it.title)].into_iter();
+            (it.name.clone(), fields.chain(it.identity.map(|key| ("identity", key))).collect())
+        };
         self.by_id.values().map(declare).collect()
+    }
+}
+
+fn assigned_type(options: View) -> Option<&'static str> {
+    let value = string(options, "expressionToEvaluate");
+    match (&*string(options, "type"), value.trim_start().as_bytes()) {
+        ("Pop" | "Shift", _) | ("" | "Custom", [b'[', ..]) => Some("list"),
+        ("" | "Custom", [b'{', next, ..]) if *next != b'{' => Some("object"),
+        _ => None,
     }
 }

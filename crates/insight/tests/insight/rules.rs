@@ -1,17 +1,27 @@
-use cauce_flow::{Catalog, Code, Flow, Flows, Problem, Simulation, Source, simulate};
-use cauce_insight::{Effort, WorstCase, check, confusions, worst_case};
+use cauce_flow::{Catalog, Code, Flow, Flows, Problem, Scenario, Simulation, Source, simulate};
+use cauce_insight::{Effort, Surrounds, WorstCase, check, confusions, worst_case};
 use cauce_json::Json;
 use cauce_locale::Language;
 use serde_json::{Value, json};
 
 use crate::support::{file, flow, read, written};
 
+fn checked(
+    flow: &Flow,
+    catalog: Option<&Catalog>,
+    language: Language,
+    effort: Effort,
+) -> Vec<Problem> {
+    let library = &catalog.map(Catalog::library).unwrap_or_default();
+    check(flow, Surrounds { library, catalog, base: &Scenario::default() }, language, effort)
+}
+
 fn warnings(flow: &Flow, code: Code) -> Vec<Problem> {
     let sample =
         json!({"name": "Ana", "phone": "1", "later": null, "bills": [{"id": 1}, {"amount": 2}]});
     let tools = json!({"pay": {"writes": true}, "get": {"sample": sample}});
     let catalog: Catalog = Json::of(&json!({"tools": tools, "remembered": ["card"]})).to().unwrap();
-    let mut problems = check(flow, Some(&catalog), Language::English, Effort::Quick);
+    let mut problems = checked(flow, Some(&catalog), Language::English, Effort::Quick);
     problems.retain(|problem| problem.code == code);
     problems
 }
@@ -179,9 +189,37 @@ fn the_shared_cases_keep_their_warnings() {
         if case["flow"].is_object() {
             let (flow, language) = (read(&case["flow"]), Language::English);
             assert_eq!(
-                check(&flow, None, language, Effort::Thorough),
+                checked(&flow, None, language, Effort::Thorough),
                 cauce_flow::check(&flow, None, language)
             );
         }
     }
+}
+
+#[test]
+fn a_warning_that_was_left_with_no_example_gets_it_on_demand_and_through_subflows() {
+    let mut nodes = json!({"inner": {"type": "subflow", "flow": "inner", "next": "pay0"}});
+    for n in 0..60 {
+        let next = format!("pay{}", n + 1);
+        nodes[format!("pay{n}")] =
+            json!({"type": "action", "tool": format!("pay{n}"), "ok": next, "error": "end"});
+    }
+    let (outer, mut inner) = (
+        flow(json!({}), nodes),
+        written(json!({}), json!({"pass": {"type": "set", "next": "end"}})),
+    );
+    inner["id"] = json!("inner");
+    let tools: Value = (0..60).map(|n| (format!("pay{n}"), json!({"writes": true}))).collect();
+    let catalog: Catalog = Json::of(&json!({"tools": tools})).to().unwrap();
+    let mut library = catalog.library();
+    library.add(read(&inner));
+    let around =
+        Surrounds { library: &library, catalog: Some(&catalog), base: &Scenario::default() };
+    let shown = |effort| -> Vec<_> {
+        let problems = check(&outer, around, Language::English, effort).into_iter();
+        problems.filter(|it| it.example.is_some()).filter_map(|it| it.node).collect()
+    };
+    assert!((1..10).contains(&shown(Effort::Quick).len()));
+    assert_eq!(shown(Effort::At("pay59")), ["pay59"]);
+    assert_eq!(shown(Effort::Thorough).len(), 60);
 }

@@ -1,4 +1,4 @@
-use cauce_flow::{Code, Flow, Flows, check, simulate};
+use cauce_flow::{Flow, Flows, check, simulate};
 use cauce_insight::{Import, import_typebot};
 use cauce_json::Json;
 use cauce_locale::Language;
@@ -34,8 +34,7 @@ fn the_flow_talks_as_the_bot_did() {
     );
     assert_eq!(params, Json::of(&json!({"n_de_pedido": 1234, "customer": "Ana", "points": null})));
     assert_eq!(talk(&flow, &["hola", "Ana", "Opinar", "4"]).0[3], "80 de 100");
-    let left = ["menu_2_choice:default NotFound", "opinion_4:ok Fails", "opinion_4:error Fails"];
-    assert_eq!(unreached(&flow), left);
+    assert_eq!(unreached(&flow), [""; 0]);
 }
 
 #[test]
@@ -44,10 +43,8 @@ fn lists_what_it_could_not_convert_and_copies_no_credential() {
     let listed: Vec<_> = import.unconverted.iter().map(|it| &*it.block).collect();
     assert_eq!(listed, ["b6", "b8", "b14"]);
     assert!(!Json::of(&import).to_string().contains("sample-token"));
-    let problems = check(&flow, None, Language::English);
-    let errors: Vec<_> =
-        problems.iter().filter(|it| it.is_error()).map(|it| (it.code, &it.node)).collect();
-    assert_eq!(errors, [(Code::MissingTool, &import.unconverted[2].node)]);
+    assert_eq!(import.unconverted[2].node.as_deref(), Some("todo_google_sheets"));
+    assert!(!check(&flow, None, Language::English).iter().any(|it| it.is_error()));
 }
 
 #[test]
@@ -58,19 +55,26 @@ fn javascript_is_not_taken_for_text() {
         let bot = json!({"variables": [{"id": "v", "name": "A b"}], "edges": [{"id": "e", "to": {"groupId": "g"}}],
             "groups": [{"id": "old", "blocks": [start]}, {"id": "g", "blocks": [set]}]});
         let flow: Value = import(&bot.to_string()).0.flow.to().unwrap();
-        assert_eq!(flow["nodes"]["start"]["next"], "step");
         flow["nodes"]["step"]["values"]["a_b"].as_str().map(str::to_owned)
     };
     for (expression, value) in [
         ("'Sí'", "Sí"),
         ("https://a.b/{{A b}}", "https://a.b/{{a_b}}"),
         ("2027-03-10", "2027-03-10"),
+        ("return ({{A b}}).toString().toUpperCase();", "{{a_b | upper}}"),
+        ("{{A b}} * 2 + {{A b}} - 1", "{{a_b | default:0 | times:2 | plus:a_b | minus:1}}"),
     ] {
         assert_eq!(converted(expression).as_deref(), Some(value));
     }
-    for code in
-        ["{{A b}}.split(' ')[0]", "{{A b}} / 2", "'a' + {{A b}}", "new Date()", "[]", "{{=1=}}"]
-    {
+    for code in [
+        "{{A b}}.split(' ')[0]",
+        "{{A b}} / 2",
+        "'a' + {{A b}}",
+        "new Date()",
+        "{{A b}} + 1 * 2",
+        "[a]",
+        "{{=1=}}",
+    ] {
         assert_eq!(converted(code), None, "{code}");
     }
 }
@@ -89,4 +93,136 @@ fn a_damaged_export_is_refused_or_converted() {
         import_typebot(&String::from_iter(damaged), None, Language::Spanish).is_ok()
     });
     assert!(converted.count() > 30);
+}
+
+/// Each group's id is its title, and each edge's the id of the group or block that it leads to.
+fn bot(variables: &[&str], groups: Value) -> (Vec<String>, Flow) {
+    let (mut all, mut edges) = (Vec::new(), Vec::new());
+    for (group, blocks) in groups.as_object().unwrap() {
+        edges.push(json!({"id": group, "to": {"groupId": group}}));
+        for id in blocks.as_array().unwrap().iter().filter_map(|block| block.get("id")) {
+            edges.push(json!({"id": id, "to": {"groupId": group, "blockId": id}}));
+        }
+        all.push(json!({"id": group, "title": group, "blocks": blocks}));
+    }
+    let variables: Vec<_> =
+        variables.iter().map(|name| json!({"id": name, "name": name})).collect();
+    let events = json!([{"type": "start", "outgoingEdgeId": all[0]["id"]}]);
+    let bot = json!({"name": "bot", "events": events, "variables": variables, "groups": all, "edges": edges});
+    let (import, flow) = import(&bot.to_string());
+    let problems = check(&flow, None, Language::English);
+    assert!(!problems.iter().any(|it| it.is_error()), "{problems:?}");
+    (import.unconverted.into_iter().map(|it| it.message).collect(), flow)
+}
+
+fn text(text: &str) -> Value {
+    json!({"type": "text", "content": {"richText": [{"children": [{"text": text}]}]}})
+}
+
+fn block(kind: &str, options: Value) -> Value {
+    json!({"type": kind, "options": options})
+}
+
+fn leading(mut block: Value, to: &str) -> Value {
+    block["outgoingEdgeId"] = json!(to);
+    block
+}
+
+fn said(flow: &Flow, mut given: Value, answers: &[&str]) -> Vec<String> {
+    given["turns"] = answers.iter().map(|say| json!({"say": say})).collect();
+    let turns = simulate(flow, &scenario(given), &Flows::default()).turns;
+    let lines = turns.into_iter().flat_map(|turn| {
+        let calls = turn.outcome.calls.into_iter().map(|call| call.params.to_string());
+        calls.chain(turn.outcome.messages.into_iter().map(|it| it.text))
+    });
+    lines.collect()
+}
+
+#[test]
+fn an_item_is_looked_up_in_the_response_that_both_lists_came_from() {
+    let column = |name: &str| json!({"variableId": name, "bodyPath": format!("data.plans.flatMap(item => item.{name})")});
+    let lists = json!({"baseItemVariableId": "chosen", "baseListVariableId": "title", "targetListVariableId": "price"});
+    let (listed, flow) = bot(
+        &["title", "price", "chosen", "cost"],
+        json!({"plans": [
+            block("Webhook", json!({"webhook": {"method": "GET", "url": "https://example.com"}, "responseVariableMapping": [column("title"), column("price")]})),
+            text("¿Cuál?"),
+            block("choice input", json!({"variableId": "chosen", "dynamicVariableId": "title"})),
+            block("Set variable", json!({"variableId": "cost", "type": "Map item with same index", "mapListItemParams": lists})),
+            text("Sale {{cost}}"),
+            block("Make.com", json!({"webhook": {"url": "https://example.com/hook", "body": "{\"unused\": 1}"}})),
+        ]}),
+    );
+    let plans =
+        json!({"plans": [{"title": "Hogar", "price": 10}, {"title": "Pyme \"XL\"", "price": 25}]});
+    let lines = said(&flow, json!({"mocks": {"bot_plans": [{"body": plans}]}}), &["hola", "2"]);
+    assert_eq!((listed.len(), &*lines[1], &*lines[3]), (0, "¿Cuál?", "Sale 25"));
+    assert!(lines[2].contains(r#""cost":"25""#) && lines[2].contains("submittedAt"), "{lines:?}");
+}
+
+#[test]
+fn every_text_that_leads_to_an_input_is_its_question() {
+    let over = json!({"variableId": "age", "comparisonOperator": "Greater than", "value": "120"});
+    let (_, flow) = bot(
+        &["age"],
+        json!({
+            "ask": [
+                text("¿Edad?"),
+                {"id": "input", "type": "number input", "options": {"variableId": "age"}},
+                {"type": "Condition", "items": [{"outgoingEdgeId": "again", "content": {"comparisons": [over]}}]},
+                text("Gracias"),
+                block("Typebot link", json!({"typebotId": "current", "groupId": "ask"})),
+            ],
+            "again": [leading(text("¿Seguro? Otra vez"), "input")],
+        }),
+    );
+    let lines = said(&flow, json!({}), &["hola", "200", "20"]);
+    assert_eq!(lines, ["¿Edad?", "¿Seguro? Otra vez", "Gracias", "¿Edad?"]);
+    assert!(check(&flow, None, Language::English).is_empty());
+}
+
+#[test]
+fn a_return_goes_back_once_to_after_the_last_jump() {
+    let (jump, back) = (block("Jump", json!({"groupId": "aside"})), json!({"type": "Return"}));
+    let groups = json!({
+        "main": [jump, text("uno"), block("text input", json!({})), jump, text("dos"), back, text("tres")],
+        "aside": [text("aparte"), back],
+    });
+    let lines = said(&bot(&[], groups).1, json!({}), &["hola", "sigo"]);
+    assert_eq!(lines, ["aparte", "uno", "aparte", "dos", "tres"]);
+}
+
+#[test]
+fn the_contact_the_clock_and_lists_fill_variables() {
+    let set = |name, kind| {
+        block(
+            "Set variable",
+            json!({"variableId": name, "type": kind, "saveItemInVariableId": "item"}),
+        )
+    };
+    let code = |name, code| {
+        block(
+            "Set variable",
+            json!({"variableId": name, "expressionToEvaluate": code, "isCode": true}),
+        )
+    };
+    let (listed, flow) = bot(
+        &["who", "phone", "when", "list", "item"],
+        json!({"all": [
+            set("who", "Contact name"), code("who", "{{who}}.trim().toUpperCase()"), set("phone", "Phone number"),
+            set("when", "Moment of the day"), code("list", r#"["a", "b", "c"]"#), set("list", "Shift"), set("list", "Pop"),
+            text("{{who}} {{phone}} {{when}} {{item}}"),
+        ]}),
+    );
+    let given = json!({"now": "2027-03-10T13:00:00Z", "identity": {"name": "Ana Paz", "phone": "+5491155550123"}});
+    assert_eq!(said(&flow, given, &["hola"]), ["ANA PAZ 5491155550123 afternoon c"]);
+    assert_eq!(listed, [""; 0]);
+}
+
+#[test]
+fn nothing_that_follows_a_payment_is_given_away() {
+    let (listed, flow) =
+        bot(&[], json!({"shop": [block("payment input", json!({})), text("Tu libro")]}));
+    assert_eq!(listed, ["no payment is taken: the conversation goes to a person"]);
+    assert!(!said(&flow, json!({}), &["hola"]).contains(&"Tu libro".to_owned()));
 }

@@ -18,6 +18,7 @@ import {
 } from "../data";
 import { useSettingWords, useWords as useVoiceWords } from "../words";
 import { Diagram } from "./Diagram";
+import { RingExample } from "./RingExample";
 import { SubagentForm } from "./SubagentForm";
 import { asComparison, TransitionForm } from "./TransitionForm";
 import { useWords } from "./words";
@@ -191,6 +192,7 @@ function Transitions({ agent }: { agent: VoiceAgent }) {
                   {describe(trigger)}
                   {saved.changesVoiceProvider && <Notice>{words.otherProvider}</Notice>}
                   {saved.inRing && <Notice>{words.ring}</Notice>}
+                  {saved.inRing && <RingExample agent={agent} transition={id} />}
                 </Table.Td>
                 <Table.Td c={fired ? undefined : "dimmed"} style={{ whiteSpace: "nowrap" }}>
                   {fired ? words.fired(fired) : words.never}
@@ -222,6 +224,7 @@ function Transitions({ agent }: { agent: VoiceAgent }) {
 export function Subagents({ agent }: { agent: VoiceAgent }) {
   const words = useWords();
   const { readOnly } = useCommonWords();
+  if (agent.settings.mode === "speechToSpeech") return null;
   return (
     <Stack component="section" aria-label={words.title} gap="sm">
       <div>

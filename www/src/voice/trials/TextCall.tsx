@@ -9,6 +9,7 @@ import { api, type Schemas } from "../../api/client";
 import { compactJson } from "../../json";
 import { IconButton } from "../../ui/IconButton";
 import { JsonField } from "../../ui/JsonField";
+import { sentence } from "../../ui/sentence";
 import { FailureAlert } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
 import { EndingBadge, Transcript } from "../calls/parts";
@@ -103,14 +104,26 @@ function Composer({
   );
 }
 
-export default function TextCall({ agent, close }: { agent: VoiceAgent; close: () => void }) {
+interface Props {
+  agent: VoiceAgent;
+  /** A call to start from. */
+  example?: Scenario;
+  close: () => void;
+}
+
+export default function TextCall({ agent, example, close }: Props) {
   const words = useWords();
-  const [variables, setVariables] = useState<Values>();
+  const [variables, setVariables] = useState(example?.variables as Values | undefined);
   const [answers, setAnswers] = useState<Record<string, unknown>>({});
-  const [turns, setTurns] = useState<Turn[]>([]);
+  const [turns, setTurns] = useState<Turn[]>(example?.turns ?? []);
   const mocked = Object.entries(answers).filter(([, body]) => body !== undefined);
   const mocks = Object.fromEntries(mocked.map(([tool, body]) => [tool, [{ body }]]));
-  const scenario = { phone: "+15550100000", variables, mocks, turns };
+  const scenario = {
+    phone: "+15550100000",
+    variables,
+    mocks: { ...example?.mocks, ...mocks },
+    turns,
+  };
   const { data, error, isFetching } = useQuery({
     queryKey: ["textCall", agent.id, compactJson(scenario)],
     queryFn: () => simulate(agent, scenario),
@@ -154,7 +167,7 @@ export default function TextCall({ agent, close }: { agent: VoiceAgent; close: (
             {data && <Transcript {...data.record} />}
             {data?.record.problems?.map(({ message }, at) => (
               <Alert key={at} color="yellow" p="xs">
-                {message}
+                {sentence(message)}
               </Alert>
             ))}
             {data?.isOver && <EndingBadge ending={data.record.ending} />}

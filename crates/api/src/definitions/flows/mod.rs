@@ -11,7 +11,7 @@ use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use study::{LoadStudy, Study};
+pub use study::{LoadPublished, LoadStudy, Study};
 
 use super::routes::{File, Tagged};
 use super::{FileKind, Kind, Link, Routes, Saved, Tree, crud, require_same_id};

@@ -1,8 +1,7 @@
 //! What a draft will do: generated scenarios, saved tests, and what it competes with.
 
-use cauce_agent::Agent;
 use cauce_flow::{Catalog, Flow, Flows, Scenario};
-use cauce_insight::{Coverage, Exploration, Surrounds, TestResult, WorstCase};
+use cauce_insight::{Coverage, Exploration, Surrounds, TestResult};
 use cauce_json::Json;
 use cauce_locale::phrase;
 use schemars::JsonSchema;
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::trial::Subject;
 use crate::definitions::FileKind;
 use crate::errand::Errand;
-use crate::{Actor, Call, Context, Operation, Permission, Problem, Result, Store};
+use crate::{Actor, Context, Operation, Permission, Problem, Result, Store};
 
 /// Each may take a second or two of a Worker.
 const EXPLORATIONS_PER_MINUTE: u32 = 60;
@@ -52,6 +51,17 @@ impl Study {
         }
         Ok(library)
     }
+
+    /// Does some work with its subflows, its tools and the setting of its agent.
+    pub(super) fn within<T>(
+        &self,
+        context: &Context,
+        work: impl FnOnce(Surrounds) -> T,
+    ) -> Result<T> {
+        let mut base = Scenario::default();
+        self.agents.complete(&mut base, &self.flow.id, context.host.now());
+        Ok(work(Surrounds { library: &self.library()?, catalog: Some(&self.catalog), base: &base }))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,7 +77,40 @@ impl Errand for LoadStudy {
     }
 }
 
+/// The texts of those of these flows that are published.
+#[derive(Serialize, Deserialize)]
+pub struct LoadPublished(Vec<String>);
+
+impl Errand for LoadPublished {
+    type Answer = Vec<String>;
+
+    fn run(self, store: &Store) -> Result<Vec<String>> {
+        let published = store.published(self.0.iter().map(String::as_str))?;
+        Ok(published.into_values().map(|it| it.text().into()).collect())
+    }
+}
+
 impl Context {
+    /// Its examples that read like another published flow of an agent that has it. That trains a
+    /// router for each agent, so it is not done on every save.
+    pub(super) async fn confusions(
+        &self,
+        Study { flow, agents, .. }: &Study,
+    ) -> Result<Vec<cauce_flow::Problem>> {
+        let mut problems = Vec::new();
+        for agent in agents.agents.values().filter(|agent| agent.flows.contains(&flow.id)) {
+            let texts = self.workspace().ask(&LoadPublished(agent.flows.clone())).await?;
+            let others =
+                texts.iter().map(|text| Flow::read(text)).collect::<Result<Vec<_>, _>>()?;
+            let is_rival = |other: &&Flow| other.id != flow.id && agent.flows.contains(&other.id);
+            let flows: Vec<_> = [flow].into_iter().chain(others.iter().filter(is_rival)).collect();
+            for (position, problem) in cauce_insight::confusions(&flows, self.request.language()) {
+                problems.extend((position == 0 && !problems.contains(&problem)).then_some(problem));
+            }
+        }
+        Ok(problems)
+    }
+
     /// Of the saved draft `flow`, or else of `file`.
     pub async fn study(&self, flow: Option<String>, file: Option<Json>) -> Result<Study> {
         self.workspace().ask(&LoadStudy(Subject { flow, file }, self.actor.clone())).await
@@ -76,11 +119,8 @@ impl Context {
 
 async fn explore(context: Context, Subject { flow, file }: Subject) -> Result<Exploration> {
     let study = context.study(flow, file).await?;
-    let mut base = Scenario::default();
-    study.agents.complete(&mut base, &study.flow.id, context.host.now());
-    let around =
-        Surrounds { library: &study.library()?, catalog: Some(&study.catalog), base: &base };
-    Ok(cauce_insight::explore(&study.flow, around, context.request.language()))
+    let language = context.request.language();
+    study.within(&context, |around| cauce_insight::explore(&study.flow, around, language))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -99,7 +139,8 @@ struct SavedTest {
 
 impl Store {
     fn study(&self, flow: Flow) -> Result<Study> {
-        let subflows = self.published(flow.subflows())?.into_values().map(|it| it.text).collect();
+        let subflows =
+            self.published(flow.subflows())?.into_values().map(|it| it.text().into()).collect();
         let (live, agents) = (self.live_version(&flow.id)?, self.agents()?);
         Ok(Study { flow, live, subflows, catalog: self.catalog()?, agents })
     }
@@ -131,37 +172,12 @@ impl Store {
         failed.retain(|test| !test.result.failures.is_empty());
         let Some(first) = failed.first() else { return Ok(()) };
         let detail = phrase!(
-            "{} saved test(s) fail, the first in `{}`; fix them, or publish with \
-                     `ignoreTests`",
-            "fallan {} prueba(s) guardada(s), la primera en `{}`; corrígelas, o publica \
-                     con `ignoreTests`",
+            "{} saved test(s) fail, the first in `{}`; fix them, or publish with `ignoreTests`",
+            "fallan {} prueba(s) guardada(s), la primera en `{}`; corrígelas, o publica con \
+             `ignoreTests`",
             failed.len(),
             first.id
         );
         Err(Problem::new(422, "tests_failed", detail))
-    }
-
-    pub(super) fn worst_case(&self, flow: &Flow) -> Result<WorstCase> {
-        Ok(cauce_insight::worst_case(flow, &self.study(flow.clone())?.library()?))
-    }
-
-    /// Its examples that read like another published flow of an agent that has it. That trains a
-    /// router for each agent, so it is not done on every save.
-    pub(super) fn confusions(&self, call: &Call, flow: &Flow) -> Result<Vec<cauce_flow::Problem>> {
-        let has_it = |agent: &Agent| {
-            agent.flows.contains(&flow.id) && call.actor.access(&agent.id).is_some()
-        };
-        let mut problems = Vec::new();
-        for agent in self.agents()?.agents.into_values().filter(has_it) {
-            let published = self.published(agent.flows.iter().map(String::as_str))?;
-            let others =
-                agent.flows.iter().filter(|id| **id != flow.id).filter_map(|id| published.get(id));
-            let others: Vec<_> = others.map(|it| Flow::read(&it.text)).collect::<Result<_, _>>()?;
-            let flows: Vec<_> = [flow].into_iter().chain(&others).collect();
-            for (position, problem) in cauce_insight::confusions(&flows, call.request.language()) {
-                problems.extend((position == 0 && !problems.contains(&problem)).then_some(problem));
-            }
-        }
-        Ok(problems)
     }
 }

@@ -1,8 +1,8 @@
 //! Checking and simulating a flow, saved or not, against what the workspace has.
 
-use cauce_agent::Tool;
+use cauce_agent::{ModelWork, Tool};
 use cauce_flow::{Catalog, Flow, Reading, Scenario, Simulation};
-use cauce_insight::{Effort, WorstCase};
+use cauce_insight::{Effort, Surrounds, WorstCase};
 use cauce_json::Json;
 use cauce_locale::phrase;
 use indexmap::IndexMap;
@@ -22,9 +22,9 @@ pub fn operations() -> Vec<Operation> {
             .about("Lists every problem of a flow. Errors block publishing; warnings do not, and many have an `example` scenario that shows them.")
             .body_limit(2 << 20)
             .tool()
-            .in_workspace(check),
+            .run(check),
         Operation::post("/v1/simulate", "simulate_flow", Permission::Read)
-            .about("Runs a flow on a scenario: the customer's messages, and mocks of the tools' responses. No tool is called and no conversation is touched. The first turn starts the flow. Each turn answers with its messages, status and the nodes it took.")
+            .about("Runs a flow on a scenario: the customer's messages, and mocks of the tools' responses. No tool is called and no conversation is touched. The first turn starts the flow. Each turn answers with its messages, status and the nodes it took. The locale and time zone default to those of the agent that has the flow, or of the only agent, and the time to now.")
             .body_limit(2 << 20)
             .tool()
             .run(simulate),
@@ -36,7 +36,7 @@ pub fn operations() -> Vec<Operation> {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "FlowToCheck")]
+#[schemars(rename = "FlowToStudy")]
 pub struct Subject {
     /// The id of a saved draft. Give this or `file`.
     pub flow: Option<String>,
@@ -65,17 +65,36 @@ struct Checked {
     worst_case: WorstCase,
 }
 
-fn check(store: &Store, call: &Call, subject: Subject) -> Result<Checked> {
-    let flow = subject.read(store)?;
-    let problems = [store.check(call, &flow)?, store.confusions(call, &flow)?].concat();
-    Ok(Checked { problems, worst_case: store.worst_case(&flow)? })
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct FlowToCheck {
+    /// The id of a saved draft. Give this or `file`.
+    flow: Option<String>,
+    /// A flow's file that is not saved.
+    #[schemars(extend("type" = "object"))]
+    file: Option<Json>,
+    /// A node whose warnings need examples. In a very large flow the later ones get none otherwise.
+    examples_at: Option<String>,
+}
+
+async fn check(context: Context, input: FlowToCheck) -> Result<Checked> {
+    let (study, language) =
+        (context.study(input.flow, input.file).await?, context.request.language());
+    let effort = input.examples_at.as_deref().map_or(Effort::Thorough, Effort::At);
+    let (mut problems, worst_case) = study.within(&context, |around| {
+        let problems = cauce_insight::check(&study.flow, around, language, effort);
+        (problems, cauce_insight::worst_case(&study.flow, around.library))
+    })?;
+    problems.extend(context.confusions(&study).await?);
+    Ok(Checked { problems, worst_case })
 }
 
 impl Store {
-    /// In the caller's language.
+    /// In the caller's language, and quick enough for every save.
     pub(super) fn check(&self, call: &Call, flow: &Flow) -> Result<Vec<cauce_flow::Problem>> {
-        let language = call.request.language();
-        Ok(cauce_insight::check(flow, Some(&self.catalog()?), language, Effort::Quick))
+        let (catalog, base) = (self.catalog()?, &Scenario::default());
+        let around = Surrounds { library: &catalog.library(), catalog: Some(&catalog), base };
+        Ok(cauce_insight::check(flow, around, call.request.language(), Effort::Quick))
     }
 
     /// The links tell which flows call which, so that no flow has to be compiled for it.
@@ -111,7 +130,7 @@ struct WorkspaceCatalog {
 fn describe(store: &Store, _: &Call, _: Nothing) -> Result<WorkspaceCatalog> {
     let catalog = store.catalog()?;
     let published = store.published(catalog.flows.keys().map(String::as_str))?.into_iter();
-    let flows = published.map(|(id, flow)| (id, Json::parse_or_text(flow.text))).collect();
+    let flows = published.map(|(id, flow)| (id, Json::parse_or_text(flow.text().into()))).collect();
     Ok(WorkspaceCatalog { catalog, tools: store.files(FileKind::Tool)?, flows })
 }
 
@@ -135,6 +154,9 @@ struct Simulated {
     /// With `agent`, how each turn was read. Kept in the scenario, they repeat the run with no model.
     #[serde(skip_serializing_if = "Option::is_none")]
     readings: Option<Vec<Option<Reading>>>,
+    /// With `agent`, the wording and the model's calls of each turn that it read just now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<Vec<Option<ModelWork>>>,
 }
 
 async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> {
@@ -150,6 +172,7 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
     let library = stage.library()?;
     stage.agents.agents.retain(|id, _| agent.as_ref().is_none_or(|chosen| chosen == id));
     stage.agents.complete(&mut scenario, &stage.flow.id, context.host.now());
+    let mut model = None;
     if let Some(agent) = &agent {
         context.actor.require(Permission::ReadAgent, agent)?;
         context.limit(&format!("simulate {}", workspace.id), MODEL_SIMULATIONS_PER_MINUTE)?;
@@ -160,9 +183,9 @@ async fn simulate(context: Context, input: FlowToSimulate) -> Result<Simulated> 
                 "el agente `{agent}` no tiene modelo"
             )));
         }
-        release.read_scenario(&workspace, &stage.flow, &library, &mut scenario).await;
+        model = Some(release.read_scenario(&workspace, &stage.flow, &library, &mut scenario).await);
     }
     let simulation = cauce_flow::simulate(&stage.flow, &scenario, &library);
     let readings = agent.map(|_| scenario.turns.into_iter().map(|turn| turn.reading).collect());
-    Ok(Simulated { simulation, readings })
+    Ok(Simulated { simulation, readings, model })
 }
