@@ -1,5 +1,6 @@
 // A workspace with something on every screen, and the outside services that it talks to.
 import { readFileSync } from "node:fs";
+import { Telegram } from "../mocks/telegram.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
 import { eventually, startMock } from "../support/server.js";
 import { agent, billingTool, customer, everyNode, noInternet, startModel } from "./workspace.js";
@@ -18,6 +19,8 @@ const PIXEL =
 /** Gives a function that stops the services. */
 export async function furnish({ server, addMember }) {
   const billing = await startMock(() => ({ body: { ...customer, invoices: [] } }));
+  const down = await startMock(() => ({ status: 503 }));
+  const telegram = await new Telegram().start();
   const whatsapp = await new WhatsApp().start();
   const model = await startModel({
     reading: { flow: "no-internet", act: "answer", values: [] },
@@ -31,7 +34,12 @@ export async function furnish({ server, addMember }) {
   await put("skills/mudanza", "# Mudanza\n\nEl cliente se muda.\n\nPide la dirección nueva.");
   await put("datasets/cobertura", "zona,fibra\nCentro,sí\nNorte,no\n");
   await server.install({
-    secrets: { ...whatsapp.secrets, MODEL: "the-model-key" },
+    secrets: {
+      ...whatsapp.secrets,
+      ...telegram.secrets,
+      HOOK: `whsec_${btoa("a".repeat(32))}`,
+      MODEL: "the-model-key",
+    },
     tools: {
       get_customer: billingTool(billing.url),
       ver_cobertura: { kind: "dataset", dataset: "cobertura" },
@@ -50,6 +58,10 @@ export async function furnish({ server, addMember }) {
     burstMs: 0,
     service: whatsapp.service,
   });
+  await put("channels/telegram", { format: 1, agent: "isp", service: telegram.service });
+  await put("settings", {
+    webhooks: [{ url: down.url, secret: "{{secrets.HOOK}}", events: ["ticket.opened"] }],
+  });
   await server.call("POST", "/v1/keys", { name: "CRM", scopes: ["chat", "conversations"] });
   await server.call("POST", "/v1/invitations", { email: "nico@example.com", role: "editor" });
   await addMember("Alba", "owner");
@@ -64,5 +76,6 @@ export async function furnish({ server, addMember }) {
   await whatsapp.post(whatsapp.text(1, "no tengo internet"));
   await eventually(() => whatsapp.post(whatsapp.undelivered(whatsapp.delivered(1)[0], 131026)));
 
-  return () => Promise.all([billing, whatsapp, model].map((service) => service.stop()));
+  return () =>
+    Promise.all([billing, down, telegram, whatsapp, model].map((service) => service.stop()));
 }

@@ -77,6 +77,8 @@ tour("agents", "/agents", async ({ page, look, peek, go }) => {
   await peek("tool-panel", "get_customer", "Encabezados");
   await go("/agents/isp/channels");
   await peek("whatsapp-panel", "whatsapp", "Token de acceso");
+  await button(page, "Conectar").click();
+  await look("agent-channels", "Telegram ya envía");
   await go("/agents/sales/chat");
   await write(page, "Mensaje del cliente", "hola, desde ayer estoy sin servicio");
   await look("test-chat-model", "420 + 31 tokens");
@@ -86,9 +88,11 @@ tour("the inbox and settings", "/conversations", async ({ page, look, peek, go }
   await page.getByRole("link", { name: "Ana Ruiz" }).click();
   await page.getByRole("log").locator("img").waitFor();
   await look("ticket", "documento");
-  await page.getByRole("link", { name: "whatsapp" }).click();
+  await page.getByRole("link", { name: /^Ana .*whatsapp/ }).click();
   await tab(page, "Qué pensó la IA").click();
   await look("failed-delivery", "No se entregó.");
+  await go("/settings");
+  await look("workspace", "Reintentando");
   await go("/settings/members");
   await look("members", "nico@example.com");
   await go("/settings/keys");
@@ -165,7 +169,6 @@ detour("an agent's other tabs", "/agents", async ({ page, look, peek, go, press 
   await go("/agents/isp/sharing");
   await look("agent-sharing", "Vera");
   await go("/agents/isp/channels");
-  await look("agent-channels", "WhatsApp");
   await press("Conectar un canal");
   for (const service of ["Chat web", "Telegram", "Twilio", "Chatwoot"]) {
     await choose(page, "Servicio", service);
@@ -192,10 +195,6 @@ detour("resources and settings", "/resources", async ({ page, look, peek, go, pr
   await look("trial-panel", "HTTP 200");
   await press("Cerrar");
 
-  await go("/settings");
-  await press("Agregar una dirección");
-  await look("workspace");
-  await press("Descartar");
   await go("/settings/members");
   await press("Invitar");
   await field(page, "Correo").fill("leo@example.com");
@@ -275,9 +274,9 @@ detour("the pages that the server writes", "/", async ({ page, look }) => {
     code_challenge: "c".repeat(43),
     code_challenge_method: "S256",
   });
-  await page.goto(`${url}/oauth/authorize?${query}`);
-  await look("consent");
-  await page.context().clearCookies();
-  await page.reload();
-  await look("consent-sign-in");
+  for (const name of ["consent", "consent-sign-in"]) {
+    await page.goto(`${url}/oauth/authorize?${query}`);
+    await look(name);
+    await page.context().clearCookies();
+  }
 });

@@ -3,7 +3,7 @@ import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import { currentLanguage, type Language } from "../i18n";
 import { checkFlow, simulateFlow } from "./engine";
-import { lanesOf } from "./model/lanes";
+import { lanesOf, sameLanes } from "./model/lanes";
 import { withLayout } from "./model/layout";
 import { own } from "./model/records";
 import type { FlowFile, Problem, Scenario, Simulation, Step } from "./model/types";
@@ -98,7 +98,7 @@ function withFindings(inputs: Inputs, before?: EditorState): EditorState {
     trailOf(flow, turns ?? [], shownTurn);
   // Errors are listed first, so they are the ones that stay.
   const severities = new Map(problems.toReversed().map(({ node, severity }) => [node, severity]));
-  const lanes = before?.flow === flow ? before.lanes : lanesOf(flow);
+  const lanes = before && sameLanes(before.flow, flow) ? before.lanes : lanesOf(flow);
   return { ...inputs, problems, severities, lanes, simulation, trail };
 }
 

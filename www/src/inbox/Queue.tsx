@@ -40,7 +40,7 @@ function load(
   return api.get("/v1/tickets", { query: { ...query, status: view === "open" ? "open" : "all" } });
 }
 
-/** The conversations that people have. A ticket lacks its customer's name and latest message. */
+/** The conversations that people have. A ticket lacks its latest message. */
 const useAttended = (enabled: boolean) =>
   useQuery({
     queryKey: ["attended"],
@@ -69,7 +69,7 @@ function Row({ item, summary, open }: RowProps) {
     >
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <Text size="sm" fw={600} truncate>
-          {summary ? customerName(summary) : item.customer}
+          {customerName(item)}
         </Text>
         <Text size="xs" c="dimmed" flex="none">
           <TimeAgo time={isTicket ? item.openedAt : item.updatedAt} />

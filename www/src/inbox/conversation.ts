@@ -58,7 +58,7 @@ export const tracedEntry = (entries: Entry[] | undefined, chosen: number | undef
 
 export const hasThought = ({ trace, status }: Entry) => Boolean(trace) && status !== "human";
 
-export const customerName = ({ identity, customer }: Conversation) =>
+export const customerName = ({ identity, customer }: Conversation | Ticket) =>
   typeof identity.name === "string" && identity.name ? identity.name : customer;
 
 /** Cauce's own reasons are put in words. A flow's are shown as its author wrote them. */

@@ -6,11 +6,17 @@ import { Account } from "./Account";
 import { Keys } from "./Keys";
 import { Members } from "./Members";
 import { Secrets } from "./Secrets";
+import { WebhookFailures } from "./WebhookFailures";
 import { useWords } from "./words";
 import { Workspace } from "./Workspace";
 
 const TABS = {
-  workspace: <Workspace />,
+  workspace: (
+    <>
+      <Workspace />
+      <WebhookFailures />
+    </>
+  ),
   members: <Members />,
   keys: <Keys />,
   secrets: <Secrets />,

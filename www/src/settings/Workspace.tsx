@@ -9,14 +9,14 @@ import { choices, Count, fieldsOf, Rows, Section, Text } from "../ui/form";
 import { SecretField } from "./SecretField";
 import { useWords } from "./words";
 
-type Webhook = Schemas["WebhookInput"];
+type Webhook = Schemas["Webhook"];
 
-const workspaceSettings: Stored<Schemas["WorkspaceSettingsInput"] & { name: string }> = {
+const workspaceSettings: Stored<Schemas["WorkspaceSettings"] & { name: string }> = {
   key: ["settings"],
   async read() {
     const [{ name }, { value, etag }] = await Promise.all([
       api.get("/v1/workspace"),
-      api.read("/v1/settings").then(parsed<Schemas["WorkspaceSettingsInput"]>),
+      api.read("/v1/settings").then(parsed<Schemas["WorkspaceSettings"]>),
     ]);
     return { value: { ...value, name }, etag };
   },

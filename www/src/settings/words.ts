@@ -113,6 +113,11 @@ export const useWords = dictionary({
     connectorHelp:
       "Agrega esta dirección como conector en Claude para crear y editar flujos conversando.",
     reference: "Referencia de la API (en inglés)",
+    failures: {
+      title: "Avisos que fallaron",
+      columns: ["Aviso", "Causa", "Último fallo", "Estado"],
+      states: { retrying: "Reintentando", failed: "No se entregó", sent: "Entregado después" },
+    },
   },
   en: {
     title: "Settings",
@@ -225,5 +230,10 @@ export const useWords = dictionary({
     connectorHelp:
       "Add this address as a connector in Claude to create and edit flows by chatting.",
     reference: "API reference",
+    failures: {
+      title: "Notifications that failed",
+      columns: ["Notification", "Cause", "Last failure", "State"],
+      states: { retrying: "Retrying", failed: "Not delivered", sent: "Delivered later" },
+    },
   },
 });

@@ -1,5 +1,5 @@
-import { Table } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { Button, Table } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plug } from "lucide-react";
 import { api } from "../../api/client";
 import { own } from "../../flows/model/records";
@@ -11,6 +11,7 @@ import { parsed, type Stored, useDraft } from "../../ui/draft";
 import { DraftPanel } from "../../ui/DraftForm";
 import { Choice, FormPanel, Text } from "../../ui/form";
 import { freeId } from "../../ui/ids";
+import { notify } from "../../ui/notify";
 import { useOpenPanel, useUnsaved } from "../../ui/unsaved";
 import { useCommonWords } from "../../ui/words";
 import { type Channel, ChannelFields, type Service, webhookUrl } from "./ChannelFields";
@@ -83,6 +84,20 @@ function ChannelForm({ id, close }: { id: string; close: () => void }) {
   );
 }
 
+/** Tells Telegram where to send the channel's messages. */
+function Register({ channel }: { channel: string }) {
+  const words = useWords();
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => api.post(`${CHANNEL}/connect`, { channel }),
+    onSuccess: () => notify(words.registered),
+  });
+  return (
+    <Button variant="default" size="xs" flex="none" loading={isPending} onClick={() => mutate()}>
+      {words.register}
+    </Button>
+  );
+}
+
 export function Channels({ agent }: { agent: string }) {
   const words = useWords();
   const common = useCommonWords();
@@ -110,6 +125,7 @@ export function Channels({ agent }: { agent: string }) {
             <NameCell open={() => setOpen({ edit: id })}>{id}</NameCell>
             <Table.Td>{own(words.services, service) ?? service}</Table.Td>
             <ButtonsCell>
+              {writes && service === "telegram" && <Register channel={id} />}
               {writes && (
                 <DeleteButton
                   name={id}

@@ -42,12 +42,14 @@ export const useWords = dictionary({
       whatsapp:
         "Después de guardar, ponla en tu app de Meta, en WhatsApp › Configuración, junto con el token de verificación, y suscríbete a «messages».",
       telegram:
-        "Después de guardar, regístrala en Telegram con setWebhook, pasando el secreto del webhook como secret_token.",
+        "Después de guardar, presiona Conectar en la lista de canales para registrarla en Telegram.",
       twilio: "Ponla en tu número de Twilio, como webhook de los mensajes entrantes.",
       chatwoot: "En Chatwoot, crea un bot con esta dirección y elígelo en la bandeja de entrada.",
     },
     deleteHelp: "Los mensajes de este canal dejan de llegar.",
     fromHelp: "Para WhatsApp, escribe whatsapp: delante del número.",
+    register: "Conectar",
+    registered: "Telegram ya envía los mensajes a este canal.",
   },
   en: {
     title: "Channels",
@@ -89,12 +91,13 @@ export const useWords = dictionary({
       web: "Paste it into the pages that should have the chat.",
       whatsapp:
         "After saving, put it in your Meta app, under WhatsApp › Configuration, with the verify token, and subscribe to “messages”.",
-      telegram:
-        "After saving, register it with Telegram's setWebhook, passing the webhook secret as secret_token.",
+      telegram: "After saving, press Connect in the list of channels to register it with Telegram.",
       twilio: "Put it in your Twilio number, as the webhook for incoming messages.",
       chatwoot: "In Chatwoot, create a bot with this address and choose it in the inbox.",
     },
     deleteHelp: "This channel's messages stop arriving.",
     fromHelp: "For WhatsApp, put whatsapp: before the number.",
+    register: "Connect",
+    registered: "Telegram now sends its messages to this channel.",
   },
 });

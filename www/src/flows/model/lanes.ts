@@ -1,7 +1,8 @@
 /** Where connections run so as to pass between the nodes, never behind them. */
 import { type Box, boxOf, GAP } from "./geometry";
 import { outputsOf } from "./outputs";
-import type { FlowFile } from "./types";
+import { own } from "./records";
+import type { FlowFile, FlowNode } from "./types";
 
 const CLEARANCE = GAP.x / 2;
 const BETWEEN_LANES = 9;
@@ -54,3 +55,13 @@ export function lanesOf(flow: FlowFile): Map<string, number> {
   }
   return new Map(taken.map(({ id, x }) => [id, x]));
 }
+
+const wiring = (node: FlowNode | undefined) => node && outputsOf(node).map(({ target }) => target);
+
+/** Whether two revisions have the same lanes, as they do while a text is typed. */
+export const sameLanes = (left: FlowFile, right: FlowFile) =>
+  left.layout === right.layout &&
+  Object.entries(right.nodes).every(([id, node]) => {
+    const old = own(left.nodes, id);
+    return old === node || String(wiring(old)) === String(wiring(node));
+  });

@@ -3,7 +3,38 @@ import { produce } from "immer";
 import { below, freeSpot, GAP, type Point, ROW_HEIGHT, sizeOf } from "./geometry";
 import { outputsOf } from "./outputs";
 import { own } from "./records";
-import type { FlowFile } from "./types";
+import type { FlowFile, FlowNode } from "./types";
+
+/** How many of the connections into a node have a say in its place, besides the first. */
+const MOST_ARRIVALS = 3;
+
+/**
+ * The connections that shape the layout. Laying out a long one costs as much as a node for each row it
+ * crosses, so of the many into a shared node, such as a last resort, only the first and the last count.
+ */
+function shapingConnections(nodes: [string, FlowNode][]) {
+  const known = new Map(nodes);
+  const arrivals = new Map<string, string[]>();
+  const targetsOf = (id: string) => {
+    const node = known.get(id);
+    return (node ? outputsOf(node) : []).flatMap(({ target }) =>
+      target && known.has(target) ? target : [],
+    );
+  };
+  const reached = new Set(nodes.slice(0, 1).map(([id]) => id));
+  for (const id of reached) targetsOf(id).forEach((target) => reached.add(target));
+  for (const id of new Set([...reached, ...known.keys()])) {
+    for (const target of targetsOf(id)) {
+      const [first = id, ...later] = arrivals.get(target) ?? [];
+      arrivals.set(target, [first, ...[...later, id].slice(-MOST_ARRIVALS)]);
+    }
+  }
+  return nodes.flatMap(([id]) =>
+    targetsOf(id)
+      .filter((target) => arrivals.get(target)?.includes(id))
+      .map((target) => [id, target] as const),
+  );
+}
 
 /** Top to bottom from the start, with each node's successors in the order of its outputs. */
 export function tidyLayout(flow: FlowFile): Record<string, Point> {
@@ -23,12 +54,8 @@ export function tidyLayout(flow: FlowFile): Record<string, Point> {
   const graph = new graphlib.Graph();
   graph.setGraph({ nodesep: GAP.x, ranksep: GAP.y });
   boxes.forEach((box, index) => graph.setNode(`n${index}`, box));
-  nodes.forEach(([, node], index) => {
-    for (const { target } of outputsOf(node)) {
-      const key = keys.get(target ?? "");
-      if (key) graph.setEdge(`n${index}`, key, {});
-    }
-  });
+  for (const [from, to] of shapingConnections(nodes))
+    graph.setEdge(keys.get(from) ?? "", keys.get(to) ?? "", {});
   if (nodes.length > 0) layout(graph, { disableOptimalOrderHeuristic: true });
   return Object.fromEntries(
     boxes.map(({ id, x, y, width }) => [id, [Math.round(x - width / 2), Math.round(y)]]),
