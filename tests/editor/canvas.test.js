@@ -166,7 +166,7 @@ test("the forms write options, nested conditions and assignments", async () => {
     { label: "Empresa", value: "pro" },
   ]);
   assert.deepEqual(nodes.asignar.values, { saludo: "Plan {{plan | upper}}" });
-  assert.deepEqual(nodes.condicion.branches[0].if, {
+  assert.deepEqual(nodes.condición.branches[0].if, {
     and: [
       { var: "plan", op: "eq", value: "pro" },
       {
@@ -184,7 +184,7 @@ test("the forms write options, nested conditions and assignments", async () => {
   await simulator(page).getByRole("log").getByText("Plan PRO").waitFor();
   assert.deepEqual(await litNodes(page), [
     "asignar",
-    "condicion",
+    "condición",
     "inicio",
     "preguntar",
     "responder",

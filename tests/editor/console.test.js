@@ -115,9 +115,15 @@ test("someone else's change to an agent is kept, and a clash saves nothing until
   const original = { ...agent, id: "sales", name: "Ventas" };
   const put = (file) => suite.server.call("PUT", "/v1/agents/sales", { ...original, ...file });
   await put({});
-  const page = await suite.open("/agents/sales");
-  await field(page, "Instrucciones").fill("Mías");
-  await field(page, "Nombre").fill("Comercial");
+  // My changes are those that a browser kept, in the first format.
+  const kept = JSON.parse(await readFile(new URL("kept-1.json", import.meta.url)));
+  const localStorage = Object.entries(kept).map(([name, value]) => ({
+    name,
+    value: JSON.stringify(value),
+  }));
+  const storageState = { origins: [{ origin: suite.server.url, localStorage }] };
+  const page = await suite.open("/agents/sales", { storageState });
+  await page.getByText("Hay cambios sin guardar").waitFor();
   const theirs = { prompt: "Suyas", handoffMessage: "Ya te paso." };
   await put(theirs);
 

@@ -2,7 +2,7 @@ import { Badge, Button } from "@mantine/core";
 import { MessageCircle } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { Link, useParams } from "wouter";
-import { useAgents } from "../flows/list/summaries";
+import { useAgents } from "../api/summaries";
 import { Datasets } from "../resources/Datasets";
 import { Knowledge } from "../resources/Knowledge";
 import { Skills } from "../resources/Skills";

@@ -3,7 +3,7 @@ import { Bot } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
-import { useAgents } from "../flows/list/summaries";
+import { useAgents } from "../api/summaries";
 import { useLanguage } from "../i18n";
 import { useSession } from "../session/session";
 import { AddButton, ButtonsCell, NameCell } from "../ui/Collection";

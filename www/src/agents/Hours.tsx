@@ -1,7 +1,7 @@
 import { Group, Switch, Text as Prose } from "@mantine/core";
 import { Plus, X } from "lucide-react";
 import { Fragment } from "react";
-import { filled } from "../flows/model/records";
+import { filled } from "../records";
 import { type Field, fieldsOf, Rows, Section, Text } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
 import { zoneName } from "../ui/locales";

@@ -1,8 +1,8 @@
 import { Button, Table } from "@mantine/core";
 import { Workflow } from "lucide-react";
 import { Link, useLocation } from "wouter";
+import { useFlows } from "../api/summaries";
 import { StateBadge } from "../flows/list/StateBadge";
-import { useFlows } from "../flows/list/summaries";
 import { useWords as useResourceWords } from "../resources/words";
 import { Collection, NameCell } from "../ui/Collection";
 import { useCommonWords } from "../ui/words";

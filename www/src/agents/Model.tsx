@@ -1,8 +1,35 @@
-import { Text as Prose } from "@mantine/core";
+import { NumberInput, Text as Prose } from "@mantine/core";
+import type { Schemas } from "../api/client";
 import { SecretField } from "../settings/SecretField";
 import { Choice, type Field, fieldsOf, Pair, Seconds, Section, Text } from "../ui/form";
 import type { AgentFile } from "./agent";
 import { useWords } from "./words";
+
+function Prices(prices: Field<Schemas["ModelPrices"]>) {
+  const words = useWords().prices;
+  const field = fieldsOf(prices);
+  return (
+    <Section title={words.title}>
+      <Prose size="sm" c="dimmed">
+        {words.help}
+      </Prose>
+      <Pair>
+        {(["input", "output", "cachedInput"] as const).map((key) => (
+          <NumberInput
+            key={key}
+            hideControls
+            allowNegative={false}
+            label={words[key]}
+            required={key !== "cachedInput" && Boolean(prices.value)}
+            defaultValue={field(key).value ?? ""}
+            onChange={(typed) => field(key).onChange(typed === "" ? undefined : Number(typed))}
+          />
+        ))}
+        <Text label={words.currency} placeholder="USD" pattern="[A-Z]{3}" {...field("currency")} />
+      </Pair>
+    </Section>
+  );
+}
 
 export function Model(file: Field<AgentFile>) {
   const words = useWords();
@@ -31,6 +58,7 @@ export function Model(file: Field<AgentFile>) {
             {...field("name")}
           />
           <SecretField label={words.apiKey} name={provider} {...field("apiKey")} />
+          <Prices key={provider} {...field("prices")} />
           <Section title={words.advanced}>
             <Pair>
               <Text label={words.baseUrl} placeholder={words.providersOwn} {...field("baseUrl")} />

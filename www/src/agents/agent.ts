@@ -1,5 +1,5 @@
 import { api, type Schemas } from "../api/client";
-import { useAgents } from "../flows/list/summaries";
+import { useAgents } from "../api/summaries";
 import { prettyJson } from "../json";
 import { useSession } from "../session/session";
 import { parsed, type Stored } from "../ui/draft";

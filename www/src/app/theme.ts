@@ -27,6 +27,7 @@ export const theme = createTheme({
     Menu: {
       defaultProps: { shadow: "md", position: "bottom-end", withInitialFocusPlaceholder: false },
     },
+    Notification: { defaultProps: { withBorder: true } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
     Tabs: { defaultProps: { color: "var(--accent)" } },
     Tooltip: {
@@ -44,7 +45,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
     "--mantine-color-dimmed": "#5c6670",
-    "--mantine-color-placeholder": "#6c757d",
+    "--mantine-color-placeholder": "#656e77",
     "--mantine-color-error": "#c92a2a",
     "--mantine-color-cyan-light": "#dff0f3",
     "--mantine-color-cyan-light-hover": "#cfe8ed",

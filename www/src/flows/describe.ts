@@ -1,9 +1,9 @@
 /** A flow's parts in words. */
-import { isList, isRecord, showJson } from "../json";
+import { showJson } from "../json";
+import { own } from "../records";
+import { describeValue } from "../ui/describe";
 import { sentence } from "../ui/sentence";
-import { useCommonWords } from "../ui/words";
 import type { Output } from "./model/outputs";
-import { own } from "./model/records";
 import type { Condition, FlowNode, Problem } from "./model/types";
 import type { Vocabulary } from "./vocabulary";
 
@@ -19,19 +19,6 @@ export function describeProblem({ message, field }: Problem, words: Vocabulary) 
 }
 
 export const fieldLabel = (field: string, words: Vocabulary) => own(words.fields, field) ?? field;
-
-/** Any value, for someone who does not read JSON. */
-export function describeValue(value: unknown): string {
-  const { yes, no } = useCommonWords.current();
-  const inner = (part: unknown) =>
-    isList(part) || isRecord(part) ? `(${describeValue(part)})` : describeValue(part);
-  if (typeof value === "boolean") return value ? yes : no;
-  if (isList(value)) return value.map(inner).join(" · ");
-  if (!isRecord(value)) return showJson(value ?? undefined);
-  return Object.entries(value)
-    .map(([key, part]) => `${key}: ${inner(part)}`)
-    .join(", ");
-}
 
 export function describeCondition(
   condition: Condition | null | undefined,

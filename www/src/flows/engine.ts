@@ -9,6 +9,9 @@ import type { Workspace } from "./workspace";
 
 await init();
 
+/** More would keep the page busy for seconds. */
+const MOST_EXPLORED_STEPS = 50_000;
+
 /** The engine's refusals are results to show. Anything else is a fault. */
 function attempt<Result>(work: () => Result): Result | CauceError {
   try {
@@ -42,6 +45,23 @@ export function checkFlow(
     : result.problems;
 }
 
+/** The example of a warning that the check of each keystroke had no time for. */
+export function exampleOf(
+  flow: FlowFile,
+  workspace: Workspace | undefined,
+  { code, node, name }: Problem,
+) {
+  const flows = subflowsOf(flow, workspace).map(logicOf);
+  const options = {
+    flows,
+    catalog: workspace?.catalog,
+    language: currentLanguage(),
+    examplesAt: node ?? undefined,
+  };
+  const { problems } = check(logicOf(flow), options);
+  return problems.find((it) => it.code === code && it.node === node && it.name === name)?.example;
+}
+
 export function simulateFlow(
   flow: FlowFile,
   scenario: Scenario,
@@ -60,7 +80,13 @@ export function exploreFlow(
 ) {
   const flows = subflowsOf(flow, workspace).map(logicOf);
   return attempt(() =>
-    explore(logicOf(flow), { flows, catalog: workspace?.catalog, base, language }),
+    explore(logicOf(flow), {
+      flows,
+      catalog: workspace?.catalog,
+      base,
+      language,
+      mostSteps: MOST_EXPLORED_STEPS,
+    }),
   );
 }
 

@@ -5,7 +5,7 @@ import { useLocation } from "wouter";
 import type { Agent } from "../agents/agent";
 import { api } from "../api/client";
 import { queryClient } from "../api/queries";
-import { own, without } from "../flows/model/records";
+import { own, without } from "../records";
 import { confirm } from "../ui/confirm";
 import { IconButton } from "../ui/IconButton";
 import { notify } from "../ui/notify";

@@ -5,7 +5,7 @@ import { Inbox, Search, SearchX } from "lucide-react";
 import { Link } from "wouter";
 import { create } from "zustand";
 import { api } from "../api/client";
-import { useAgentNames, useAgents } from "../flows/list/summaries";
+import { useAgentNames, useAgents } from "../api/summaries";
 import { choices } from "../ui/form";
 import { Empty, Failed, Loading } from "../ui/states";
 import { TimeAgo } from "../ui/TimeAgo";

@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { api, hasStatus, type Schemas } from "../api/client";
-import { own } from "../flows/model/records";
+import { own } from "../records";
 import { useWords } from "./words";
 
 export type Conversation = Schemas["ConversationSummary"];

@@ -2,7 +2,7 @@ import { FileButton } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import type { Schemas } from "../api/client";
-import { useUserNames } from "../flows/list/summaries";
+import { useUserNames } from "../api/summaries";
 import { author } from "../ui/author";
 import { AddButton } from "../ui/Collection";
 import { confirm } from "../ui/confirm";

@@ -12,7 +12,7 @@ import { useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import { useAgentNames, useAgents } from "../flows/list/summaries";
+import { useAgentNames, useAgents } from "../api/summaries";
 import { type Ability, useSession } from "../session/session";
 import { AddButton, ButtonsCell, Collection, NameCell } from "../ui/Collection";
 import { Copyable } from "../ui/Copyable";

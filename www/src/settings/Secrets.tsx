@@ -2,7 +2,7 @@ import { Button, Table } from "@mantine/core";
 import { LockKeyhole } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import { useUserNames } from "../flows/list/summaries";
+import { useUserNames } from "../api/summaries";
 import { useSession } from "../session/session";
 import { AddButton, ButtonsCell, ChangedCell, Collection, NameCell } from "../ui/Collection";
 import { DeleteButton } from "../ui/DeleteButton";

@@ -1,7 +1,7 @@
 import { Badge, Stack, Table, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
-import { own } from "../flows/model/records";
+import { own } from "../records";
 import { useSession } from "../session/session";
 import { NameCell } from "../ui/Collection";
 import { Listing } from "../ui/Listing";

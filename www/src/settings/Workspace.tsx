@@ -1,7 +1,7 @@
 import { MultiSelect, Paper, Stack } from "@mantine/core";
 import { api, type Schemas } from "../api/client";
-import { filled } from "../flows/model/records";
 import { compactJson } from "../json";
+import { filled } from "../records";
 import { useSession } from "../session/session";
 import { parsed, type Stored, useDraft } from "../ui/draft";
 import { DraftForm } from "../ui/DraftForm";

@@ -1,9 +1,10 @@
 import { Alert, Button, Group, Text } from "@mantine/core";
 import { GitMerge } from "lucide-react";
 import type { ReactNode } from "react";
-import { own } from "../flows/model/records";
+import { own } from "../records";
 import { Clash, type Draft } from "./draft";
-import { Fields, Footer, Panel, submitting } from "./form";
+import { submitting } from "./form";
+import { Fields, Footer, Panel } from "./Panel";
 import { FailureAlert, Loaded } from "./states";
 import { useCommonWords } from "./words";
 

@@ -1,5 +1,5 @@
-import { describeValue } from "../flows/describe";
 import { isList, isRecord } from "../json";
+import { describeValue } from "./describe";
 import classes from "./Values.module.css";
 
 const MOST_ITEMS = 20;

@@ -1,8 +1,8 @@
 /** Editing something stored, without undoing what others change meanwhile. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { queryClient } from "../api/queries";
-import { changedKeys } from "../flows/model/difference";
 import { parseJson } from "../json";
+import { changedKeys } from "../records";
 import { notify } from "./notify";
 import { holdsCredential, useUnsaved } from "./unsaved";
 import { useCommonWords } from "./words";

@@ -1,7 +1,5 @@
 /** Form fields over a file's values. An empty field saves nothing. */
 import {
-  Button,
-  Drawer,
   Fieldset,
   Group,
   NumberInput,
@@ -14,12 +12,11 @@ import {
   TextInput,
   type TextInputProps,
 } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
-import { Plus, X } from "lucide-react";
+import { X } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { sameJson } from "../json";
+import { AddRow } from "./AddRow";
 import { IconButton } from "./IconButton";
-import { FailureAlert } from "./states";
 import { useCommonWords } from "./words";
 
 export interface Field<Value> {
@@ -151,15 +148,7 @@ export function Rows<Row>({ rows, onChange, blank, add, align, children }: RowsP
           />
         </Group>
       ))}
-      <Button
-        variant="subtle"
-        size="compact-sm"
-        w="fit-content"
-        leftSection={<Plus />}
-        onClick={() => onChange([...rows, blank])}
-      >
-        {add}
-      </Button>
+      <AddRow onClick={() => onChange([...rows, blank])}>{add}</AddRow>
     </>
   );
 }
@@ -204,79 +193,3 @@ export function Entries<Value>({ value, onChange, children, blank, ...rest }: En
     </Rows>
   );
 }
-
-interface PanelProps {
-  title: string;
-  close: () => void;
-  /** A stray click or key must not lose what was typed. */
-  guarded?: boolean;
-  children: ReactNode;
-}
-
-export const Panel = ({ title, close, guarded, children }: PanelProps) => (
-  <Drawer
-    opened
-    position="right"
-    size={640}
-    title={title}
-    onClose={close}
-    closeOnClickOutside={!guarded}
-    closeOnEscape={!guarded}
-  >
-    {children}
-  </Drawer>
-);
-
-interface FormProps extends Omit<PanelProps, "guarded"> {
-  writes: boolean;
-  /** A field says what is wrong. */
-  invalid?: boolean;
-  save: () => Promise<unknown>;
-}
-
-/** A form in a side panel. Whoever may only read sees it with nothing to change. */
-export function FormPanel({ title, writes, invalid, save, close, children }: FormProps) {
-  const words = useCommonWords();
-  const saving = useMutation({ mutationFn: save, onSuccess: close, meta: { inline: true } });
-  return (
-    <Panel title={title} close={close} guarded={writes}>
-      <form onSubmit={submitting(saving.mutate)}>
-        <Fields writes={writes}>{children}</Fields>
-        {writes && (
-          <Footer>
-            <FailureAlert error={saving.error} />
-            <Group justify="flex-end" gap="xs">
-              <Button variant="default" onClick={close}>
-                {words.cancel}
-              </Button>
-              <Button type="submit" disabled={invalid} loading={saving.isPending}>
-                {words.save}
-              </Button>
-            </Group>
-          </Footer>
-        )}
-      </form>
-    </Panel>
-  );
-}
-
-export const Fields = ({ writes, children }: { writes: boolean; children: ReactNode }) => (
-  <Fieldset variant="unstyled" disabled={!writes} m={0} miw={0} className="legible">
-    <Stack gap="md">{children}</Stack>
-  </Fieldset>
-);
-
-/** A form's buttons, which stay in sight while it scrolls. */
-export const Footer = ({ children }: { children: ReactNode }) => (
-  <Stack
-    gap="xs"
-    pos="sticky"
-    bottom={0}
-    py="md"
-    mt="md"
-    bg="var(--surface)"
-    style={{ zIndex: 2, borderTop: "1px solid var(--line)" }}
-  >
-    {children}
-  </Stack>
-);

@@ -1,6 +1,6 @@
 import { TagsInput } from "@mantine/core";
 import type { Schemas } from "../../api/client";
-import { filled } from "../../flows/model/records";
+import { filled } from "../../records";
 import { useSession } from "../../session/session";
 import { SecretField } from "../../settings/SecretField";
 import { Copyable } from "../../ui/Copyable";

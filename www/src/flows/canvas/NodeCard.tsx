@@ -1,9 +1,9 @@
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
+import { own } from "../../records";
 import { outputLabel, summaryOf } from "../describe";
 import { outputsOf } from "../model/outputs";
-import { own } from "../model/records";
 import { NodeIcon } from "../NodeIcon";
 import { useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";

@@ -4,6 +4,7 @@ import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, TriangleAlert } from 
 import { sentence } from "../../ui/sentence";
 import { describeProblem } from "../describe";
 import { declare } from "../fields/VariablePicker";
+import { hasExample, ShowExample } from "../insight/ShowExample";
 import type { Problem } from "../model/types";
 import { useEditor, useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";
@@ -29,18 +30,13 @@ export function ProblemLine({ problem, onClick }: { problem: Problem; onClick: (
   );
 }
 
-function Fix({ problem: { code, name, example } }: { problem: Problem }) {
+function Fix({ problem }: { problem: Problem }) {
+  const { code, name } = problem;
   const words = useWords();
   const editor = useEditor();
   const addNode = useAddNode();
   const readOnly = useEditorState((state) => state.readOnly);
-  if (example) {
-    return (
-      <Button size="compact-xs" variant="light" onClick={() => editor.simulate(example)}>
-        {words.showExample}
-      </Button>
-    );
-  }
+  if (hasExample(problem)) return <ShowExample problem={problem} />;
   if (readOnly) return null;
   if (code === "no_start") {
     return (

@@ -1,10 +1,10 @@
 /** A flow as React Flow's nodes and edges. Unchanged ones keep their identity, and so are not redrawn. */
 import type { Edge, Node } from "@xyflow/react";
 import { sameJson } from "../../json";
+import { own } from "../../records";
 import { outputLabel } from "../describe";
 import { positionOf, sizeOf } from "../model/geometry";
 import { outputsOf } from "../model/outputs";
-import { own } from "../model/records";
 import type { EditorState } from "../store";
 import { useVocabulary } from "../vocabulary";
 import { useWords } from "./words";

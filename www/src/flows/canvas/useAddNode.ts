@@ -1,9 +1,9 @@
 import { useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
-import { freeId, slug } from "../../ui/ids";
+import { own } from "../../records";
+import { freeId } from "../../ui/ids";
 import { blankNode, placeNode } from "../model/edits";
 import { below, freeSpot, NODE_WIDTH, type Point } from "../model/geometry";
 import { link, outputsOf } from "../model/outputs";
-import { own } from "../model/records";
 import type { NodeType } from "../model/types";
 import { useEditor } from "../store";
 import { useVocabulary } from "../vocabulary";
@@ -47,7 +47,7 @@ export function useAddNode() {
 
   return (type: NodeType, spot?: Spot) => {
     const { flow } = editor.state();
-    const id = freeId(slug(vocabulary.nodes[type].name), Object.keys(flow.nodes));
+    const id = freeId(vocabulary.nodes[type].name.toLowerCase(), Object.keys(flow.nodes));
     const node = blankNode(type, vocabulary.branch);
     const from = spot ? spot.from : type === "start" ? undefined : freeOutput();
     const dropped = spot && screenToFlowPosition(spot.at);

@@ -1,8 +1,8 @@
 import { type OnDelete, type OnEdgesChange, type OnNodesChange } from "@xyflow/react";
 import { useCallback, useEffect, useState } from "react";
+import { own } from "../../records";
 import { removeNodes } from "../model/edits";
 import { link } from "../model/outputs";
-import { own } from "../model/records";
 import { useEditor } from "../store";
 import { toEdges, toNodes } from "./elements";
 

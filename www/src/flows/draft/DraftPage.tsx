@@ -5,6 +5,7 @@ import { ArrowLeft, Download, Ellipsis, RotateCcwClock, TriangleAlert, Undo2 } f
 import { type ReactNode, useEffect, useState } from "react";
 import { useLocation, useParams } from "wouter";
 import { useStore } from "zustand";
+import { useFlows } from "../../api/summaries";
 import { useSession } from "../../session/session";
 import { author } from "../../ui/author";
 import { IconButton } from "../../ui/IconButton";
@@ -15,7 +16,6 @@ import { History } from "../history/History";
 import { useWords as useHistoryWords } from "../history/words";
 import { exportFlow } from "../list/files";
 import { StateBadge } from "../list/StateBadge";
-import { useFlows } from "../list/summaries";
 import { useWords as useListWords } from "../list/words";
 import { EditorContext } from "../store";
 import { Workbench } from "../workbench/Workbench";

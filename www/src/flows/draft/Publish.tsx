@@ -13,6 +13,7 @@ import {
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { type FlowSummary, useAgents } from "../../api/summaries";
 import { submitting } from "../../ui/form";
 import { notify } from "../../ui/notify";
 import { FailureAlert, Loaded } from "../../ui/states";
@@ -22,7 +23,6 @@ import { Difference } from "../history/Difference";
 import { useVersion } from "../history/versions";
 import { useTests } from "../insight/tests";
 import { useWords as useInsightWords } from "../insight/words";
-import { type FlowSummary, useAgents } from "../list/summaries";
 import { type Change, difference } from "../model/difference";
 import type { FlowFile, Problem } from "../model/types";
 import { useEditor, useEditorState } from "../store";

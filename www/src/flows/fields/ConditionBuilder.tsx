@@ -2,13 +2,14 @@ import { Badge, Group, Menu, SegmentedControl, Select, Stack } from "@mantine/co
 import { Ban, Check, Ellipsis, X } from "lucide-react";
 import { type ReactNode, use, useMemo } from "react";
 import { exactNumber, isList, isRecord, showJson } from "../../json";
+import { AddRow } from "../../ui/AddRow";
+import { choices } from "../../ui/form";
 import { IconButton } from "../../ui/IconButton";
 import { useCommonWords } from "../../ui/words";
 import { blankRule } from "../model/edits";
 import type { Condition, Operator } from "../model/types";
 import { useVocabulary } from "../vocabulary";
 import classes from "./fields.module.css";
-import { AddButton } from "./inputs";
 import { ListsContext, pathsOf, useSamples } from "./samples";
 import { TemplateField } from "./TemplateField";
 import { ValueField, YesNo } from "./ValueField";
@@ -107,7 +108,7 @@ function Rule({ value: rule, onChange, actions }: Props & { actions: ReactNode }
       </Group>
       <Select
         aria-label={words.operator}
-        data={Object.entries(operators).map(([value, label]) => ({ value, label }))}
+        data={choices(operators)}
         value={rule.op}
         onChange={(op) => onChange(withOperator(rule, op as Operator))}
       />
@@ -163,12 +164,10 @@ function AddButtons({ joint, add }: { joint: "and" | "or"; add: (part: Condition
   const words = useWords();
   return (
     <Group gap={4}>
-      <AddButton onClick={() => add(blankRule())}>{words.addRule}</AddButton>
-      <AddButton
-        onClick={() => add({ [joint === "and" ? "or" : "and"]: [blankRule(), blankRule()] })}
-      >
+      <AddRow onClick={() => add(blankRule())}>{words.addRule}</AddRow>
+      <AddRow onClick={() => add({ [joint === "and" ? "or" : "and"]: [blankRule(), blankRule()] })}>
         {words.addGroup}
-      </AddButton>
+      </AddRow>
     </Group>
   );
 }

@@ -3,11 +3,11 @@ import { Autocomplete, Group, Menu, SegmentedControl, Stack, Text, TextInput } f
 import { Check, Ellipsis, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { exactNumber, isList, isNumber, isRecord, showJson } from "../../json";
+import { own, without } from "../../records";
+import { AddRow } from "../../ui/AddRow";
 import { IconButton } from "../../ui/IconButton";
 import { useCommonWords } from "../../ui/words";
-import { own, without } from "../model/records";
 import classes from "./fields.module.css";
-import { AddButton } from "./inputs";
 import { type Choice, Picker } from "./Picker";
 import { TemplateField } from "./TemplateField";
 import { useWords } from "./words";
@@ -105,7 +105,7 @@ export function ValueInput(props: Props) {
             onRemove={() => onChange(value.toSpliced(index, 1))}
           />
         ))}
-        <AddButton onClick={() => onChange([...value, ""])}>{words.addItem}</AddButton>
+        <AddRow onClick={() => onChange([...value, ""])}>{words.addItem}</AddRow>
       </Stack>
     );
   }

@@ -1,7 +1,7 @@
 import { MultiSelect } from "@mantine/core";
 import { useMemo, useState } from "react";
+import { filled, own } from "../../records";
 import { useCommonWords } from "../../ui/words";
-import { filled, own } from "../model/records";
 import type { VariableType } from "../model/types";
 import { asVariableName } from "../model/variables";
 import { type Editor, useEditor, useEditorState } from "../store";

@@ -1,6 +1,6 @@
 /** Suggestions inside a marker: variables and their fields, filters, and the fields a filter takes. */
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
-import { describeValue } from "../describe";
+import { describeValue } from "../../ui/describe";
 import type { Scenario } from "../model/types";
 import { firstItem, pathsOf, type Samples } from "./samples";
 import { useWords } from "./words";

@@ -1,6 +1,5 @@
 /** Plain inputs tied to a field of the file. A blank one leaves the field out. */
 import {
-  Button,
   NumberInput,
   Switch,
   TagsInput,
@@ -8,9 +7,8 @@ import {
   TextInput,
   type TextInputProps,
 } from "@mantine/core";
-import { Plus } from "lucide-react";
 import { useState } from "react";
-import { filled } from "../model/records";
+import { filled } from "../../records";
 import { useField } from "./field";
 import { useWords } from "./words";
 
@@ -132,22 +130,5 @@ export function NameInput({ value, taken, toName, onRename, ...props }: NameProp
       onBlur={commit}
       onKeyDown={({ key }) => key === "Enter" && !clashes && commit()}
     />
-  );
-}
-
-export function AddButton({ children, onClick }: { children: string; onClick: () => void }) {
-  return (
-    <Button
-      className="adds"
-      variant="subtle"
-      size="compact-sm"
-      fw={500}
-      w="fit-content"
-      px={4}
-      leftSection={<Plus />}
-      onClick={onClick}
-    >
-      {children}
-    </Button>
   );
 }

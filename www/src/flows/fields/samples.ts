@@ -1,8 +1,8 @@
 /** Example values of a flow's variables, for completions and previews. */
 import { createContext, use, useMemo } from "react";
 import { isRecord, parseJson } from "../../json";
+import { own } from "../../records";
 import { renderTemplate } from "../engine";
-import { own } from "../model/records";
 import type { Scenario, VariableType } from "../model/types";
 import { outputPaths } from "../model/variables";
 import { sampleMock } from "../simulator/scenario";

@@ -1,7 +1,8 @@
 import { Badge, Group, Paper, Stack, Text } from "@mantine/core";
 import { diffWordsWithSpace } from "diff";
 import type { ReactNode } from "react";
-import { type Change, changedKeys } from "../model/difference";
+import { changedKeys } from "../../records";
+import { type Change } from "../model/difference";
 import type { FlowNode, Variable } from "../model/types";
 import { NodeIcon } from "../NodeIcon";
 import { useVocabulary } from "../vocabulary";

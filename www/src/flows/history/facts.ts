@@ -1,5 +1,6 @@
 /** The parts of a flow as labelled lines of text, which is how two revisions are compared. */
-import { describeCondition, describeValue, fieldLabel, outputLabel } from "../describe";
+import { describeValue } from "../../ui/describe";
+import { describeCondition, fieldLabel, outputLabel } from "../describe";
 import { outputsOf } from "../model/outputs";
 import type { FlowNode, Variable } from "../model/types";
 import { useVocabulary } from "../vocabulary";

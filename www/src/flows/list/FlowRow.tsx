@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { CloudOff, Copy, Download, Ellipsis, Trash2 } from "lucide-react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
+import { type FlowSummary, useAgentNames } from "../../api/summaries";
 import { parseJson, prettyJson } from "../../json";
 import { useSession } from "../../session/session";
 import { ButtonsCell, ChangedCell } from "../../ui/Collection";
@@ -14,7 +15,6 @@ import { useCommonWords } from "../../ui/words";
 import { useKept } from "../draft/kept";
 import { fileName } from "./files";
 import { StateBadge } from "./StateBadge";
-import { type FlowSummary, useAgentNames } from "./summaries";
 import { useWords } from "./words";
 
 interface Props {

@@ -1,72 +1,20 @@
-import { Button, FileButton, SimpleGrid, TextInput, UnstyledButton } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
-import { Plus, Search, SearchX, Upload, Workflow } from "lucide-react";
-import { useRef, useState } from "react";
-import { useLocation } from "wouter";
-import { api } from "../../api/client";
+import { Button, SimpleGrid, TextInput, UnstyledButton } from "@mantine/core";
+import { Plus, Search, SearchX, Workflow } from "lucide-react";
+import { useState } from "react";
+import { type FlowSummary, useFlows } from "../../api/summaries";
 import { useSession } from "../../session/session";
-import { fold, freeId, slug } from "../../ui/ids";
+import { fold } from "../../ui/ids";
 import { Listing } from "../../ui/Listing";
-import { notify, notifyFailure } from "../../ui/notify";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
-import { prettyJson } from "../../json";
-import { Imported } from "../insight/Imported";
-import { readFlowFile, readTypebot } from "./files";
 import { FlowRow } from "./FlowRow";
+import { ImportButton } from "./ImportButton";
 import classes from "./list.module.css";
 import { NewFlow } from "./NewFlow";
 import { StarterCard } from "./StarterCard";
 import { STARTER_IDS, type StarterId } from "./starters";
-import { type FlowSummary, useFlows } from "./summaries";
 import { useWords } from "./words";
-
-/** A file never replaces a flow: if its id is taken, it gets another. */
-function ImportButton({ taken }: { taken: string[] }) {
-  const words = useWords();
-  const [, navigate] = useLocation();
-  const reset = useRef<() => void>(null);
-  const {
-    mutate,
-    isPending,
-    data: converted,
-  } = useMutation({
-    async mutationFn(file: File) {
-      const bot = await readTypebot(file);
-      if (bot) {
-        const id = freeId(
-          slug(typeof bot.name === "string" ? bot.name : "") || "typebot",
-          taken,
-          "-",
-        );
-        return api.post("/v1/flows/import/typebot", { body: { export: bot, id } });
-      }
-      const flow = await readFlowFile(file);
-      const id = freeId(flow.id, taken, "-");
-      await api.write("/v1/flows/{flow}", {
-        flow: id,
-        content: prettyJson({ ...flow, id }),
-        etag: null,
-      });
-      if (id !== flow.id) notify(words.importedAs(id));
-      navigate(`/flows/${id}`);
-    },
-    onError: (error) => notifyFailure(error, words.notAFlow),
-    onSettled: () => reset.current?.(),
-    meta: { inline: true },
-  });
-  if (converted) return <Imported {...converted} />;
-  return (
-    <FileButton accept=".json" resetRef={reset} onChange={(file) => file && mutate(file)}>
-      {(props) => (
-        <Button {...props} variant="default" leftSection={<Upload />} loading={isPending}>
-          {words.import}
-        </Button>
-      )}
-    </FileButton>
-  );
-}
 
 function FlowsTable({ flows, taken }: { flows: FlowSummary[]; taken: string[] }) {
   const words = useWords();

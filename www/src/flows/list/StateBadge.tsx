@@ -1,5 +1,5 @@
 import { Badge, Group } from "@mantine/core";
-import type { FlowSummary } from "./summaries";
+import type { FlowSummary } from "../../api/summaries";
 import { useWords } from "./words";
 
 export function StateBadge({ flow: { version, changed } }: { flow: FlowSummary }) {

@@ -1,5 +1,4 @@
-import { sameJson } from "../../json";
-import { own } from "./records";
+import { changedKeys, own } from "../../records";
 import type { FlowFile } from "./types";
 
 export interface Change {
@@ -10,11 +9,6 @@ export interface Change {
 }
 
 type Entries = Record<string, unknown> | undefined;
-
-export const changedKeys = (before: Entries, after: Entries) =>
-  Object.keys({ ...before, ...after }).filter(
-    (key) => !sameJson(own(before, key), own(after, key)),
-  );
 
 const settingsOf = (flow: FlowFile): Entries => ({
   ...flow,

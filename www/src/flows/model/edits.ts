@@ -1,9 +1,9 @@
 /** Changes to a flow's graph. Each works on an Immer draft. */
 import { produce } from "immer";
+import { own, renameKey, without } from "../../records";
 import { freeId } from "../../ui/ids";
 import { type Point, positionOf } from "./geometry";
 import { relink } from "./outputs";
-import { own, renameKey, without } from "./records";
 import type { FlowFile, FlowNode, NodeType } from "./types";
 import { variablesUsedBy } from "./variables";
 

@@ -1,5 +1,5 @@
+import { own } from "../../records";
 import { outputsOf } from "./outputs";
-import { own } from "./records";
 import type { FlowFile, FlowNode } from "./types";
 
 export type Point = [x: number, y: number];

@@ -1,7 +1,7 @@
 /** Where connections run so as to pass between the nodes, never behind them. */
+import { own } from "../../records";
 import { type Box, boxOf, GAP } from "./geometry";
 import { outputsOf } from "./outputs";
-import { own } from "./records";
 import type { FlowFile, FlowNode } from "./types";
 
 const CLEARANCE = GAP.x / 2;

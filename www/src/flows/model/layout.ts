@@ -1,8 +1,8 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { produce } from "immer";
+import { own } from "../../records";
 import { below, freeSpot, GAP, type Point, ROW_HEIGHT, sizeOf } from "./geometry";
 import { outputsOf } from "./outputs";
-import { own } from "./records";
 import type { FlowFile, FlowNode } from "./types";
 
 /** How many of the connections into a node have a say in its place, besides the first. */

@@ -1,6 +1,6 @@
 /** Finding and renaming the mentions of a variable. One that is missed shows up as a problem. */
 import { isList, isRecord } from "../../json";
-import { renameKey } from "./records";
+import { renameKey } from "../../records";
 import type { FlowFile, FlowNode } from "./types";
 
 type Rename = (name: string) => string;

@@ -1,10 +1,11 @@
 import { Group, Paper, Stack } from "@mantine/core";
 import { ArrowDown, ArrowUp, X } from "lucide-react";
+import { AddRow } from "../../ui/AddRow";
 import { IconButton } from "../../ui/IconButton";
 import { freeId } from "../../ui/ids";
 import { ConditionBuilder } from "../fields/ConditionBuilder";
 import { useError } from "../fields/field";
-import { AddButton, NameInput } from "../fields/inputs";
+import { NameInput } from "../fields/inputs";
 import { blankRule } from "../model/edits";
 import { asName } from "../model/variables";
 import { useVocabulary } from "../vocabulary";
@@ -96,7 +97,7 @@ export function ConditionForm({ node, bind }: FormProps<"condition">) {
       {branches.map((branch, index) => (
         <BranchCard key={index} {...{ branch, index, branches, onChange }} />
       ))}
-      <AddButton onClick={() => onChange([...branches, blank])}>{words.addBranch}</AddButton>
+      <AddRow onClick={() => onChange([...branches, blank])}>{words.addBranch}</AddRow>
     </Section>
   );
 }

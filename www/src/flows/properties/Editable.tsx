@@ -1,15 +1,12 @@
-import { Stack, type StackProps } from "@mantine/core";
+import { Fieldset, Stack, type StackProps } from "@mantine/core";
 import { useEditorState } from "../store";
-import classes from "./Properties.module.css";
 
 /** Inputs that change the flow, and so are disabled for someone who may only read it. */
 export function Editable(props: StackProps) {
+  const readOnly = useEditorState((state) => state.readOnly);
   return (
-    <fieldset
-      className={`legible ${classes.editable}`}
-      disabled={useEditorState((state) => state.readOnly)}
-    >
+    <Fieldset variant="unstyled" disabled={readOnly} m={0} miw={0} className="legible">
       <Stack {...props} />
-    </fieldset>
+    </Fieldset>
   );
 }

@@ -1,4 +1,5 @@
 import { MultiSelect } from "@mantine/core";
+import { own } from "../../records";
 import { NodeContext } from "../fields/field";
 import { CountField, ListField, TextField } from "../fields/inputs";
 import { useEditor, useEditorState } from "../store";
@@ -34,7 +35,7 @@ export const StartForm = () => (
 );
 
 export function FlowForm() {
-  const { help } = useWords();
+  const { help, warnings } = useWords();
   const bind = useFlowFields();
   const { fields } = useVocabulary();
   const [turns, expiry, allow] = [bind("maxTurns"), bind("expiresAfterHours"), bind("allow")];
@@ -48,7 +49,7 @@ export function FlowForm() {
         {allow.value && (
           <MultiSelect
             label={fields.allow}
-            data={allow.value}
+            data={allow.value.map((value) => ({ value, label: own(warnings, value) ?? value }))}
             value={allow.value}
             onChange={(codes) => allow.onChange(codes.length > 0 ? codes : undefined)}
           />

@@ -1,11 +1,11 @@
 import { Divider, Select, Text } from "@mantine/core";
 import { type ComponentType, Fragment } from "react";
+import { own } from "../../records";
 import { outputLabel } from "../describe";
 import { NodeContext, useError } from "../fields/field";
 import { NameInput } from "../fields/inputs";
 import { renameNode } from "../model/edits";
 import { link, type Output, outputsOf } from "../model/outputs";
-import { own } from "../model/records";
 import type { FlowNode, NodeType } from "../model/types";
 import { asName } from "../model/variables";
 import { useEditor, useEditorState } from "../store";

@@ -1,9 +1,9 @@
-import { Group, SegmentedControl, Stack } from "@mantine/core";
+import { Box, Group, SegmentedControl, Stack } from "@mantine/core";
 import { X } from "lucide-react";
 import { exactNumber, isNumber, showJson } from "../../json";
+import { AddRow } from "../../ui/AddRow";
 import { IconButton } from "../../ui/IconButton";
 import { InsideList } from "../fields/ConditionBuilder";
-import { AddButton } from "../fields/inputs";
 import { TemplateField } from "../fields/TemplateField";
 import { useWords as useFieldWords } from "../fields/words";
 import { useVocabulary } from "../vocabulary";
@@ -38,6 +38,10 @@ function FixedOptions({
   const { remove } = useFieldWords();
   return (
     <>
+      <Group gap={4} className="detail" pr={26} mb={-6} aria-hidden>
+        <Box flex={3}>{words.optionShown}</Box>
+        <Box flex={2}>{words.optionSaved}</Box>
+      </Group>
       {options.map((option, index) => {
         const name = words.option(index + 1);
         const set = (changes: object) => onChange(options.with(index, { ...option, ...changes }));
@@ -74,7 +78,7 @@ function FixedOptions({
           </Group>
         );
       })}
-      <AddButton onClick={() => onChange([...options, BLANK])}>{words.addOption}</AddButton>
+      <AddRow onClick={() => onChange([...options, BLANK])}>{words.addOption}</AddRow>
     </>
   );
 }

@@ -1,11 +1,11 @@
 import { Button, Group, Stack, Tabs } from "@mantine/core";
 import { Copy, Trash2, X } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { own } from "../../records";
 import { IconButton } from "../../ui/IconButton";
 import { useCommonWords } from "../../ui/words";
 import { duplicateSelection, removeSelection } from "../canvas/useShortcuts";
 import { isWithin } from "../fields/field";
-import { own } from "../model/records";
 import { NodeIcon } from "../NodeIcon";
 import { useEditor, useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";

@@ -1,13 +1,15 @@
 import { Accordion, Anchor, Badge, Button, Group, Select, Stack, Text } from "@mantine/core";
 import { Trash2 } from "lucide-react";
+import { own, without } from "../../records";
+import { AddRow } from "../../ui/AddRow";
+import { choices } from "../../ui/form";
 import { freeId } from "../../ui/ids";
 import classes from "../fields/fields.module.css";
 import { NodeContext, useField } from "../fields/field";
-import { AddButton, NameInput, SwitchField, TextField } from "../fields/inputs";
+import { NameInput, SwitchField, TextField } from "../fields/inputs";
 import { Picker } from "../fields/Picker";
 import { declare, useIdentityChoices } from "../fields/VariablePicker";
 import { useWords as useFieldWords } from "../fields/words";
-import { own, without } from "../model/records";
 import type { Variable, VariableType } from "../model/types";
 import { asVariableName, renameVariable, variablesUsedBy } from "../model/variables";
 import { useEditor, useEditorState } from "../store";
@@ -37,7 +39,7 @@ function TypeAndDescription(props: Props) {
       <Select
         label={fields.type}
         wrapperProps={{ "data-field": field }}
-        data={Object.entries(types).map(([value, label]) => ({ value, label }))}
+        data={choices(types)}
         value={value}
         onChange={(type) => onChange(type as VariableType)}
       />
@@ -165,7 +167,7 @@ export function Variables() {
         ))}
       </Accordion>
       <Editable>
-        <AddButton onClick={add}>{words.addVariable}</AddButton>
+        <AddRow onClick={add}>{words.addVariable}</AddRow>
       </Editable>
     </>
   );

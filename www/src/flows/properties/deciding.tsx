@@ -3,6 +3,7 @@ import { Anchor } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { isList } from "../../json";
+import { filled, own } from "../../records";
 import { useField } from "../fields/field";
 import { ListField } from "../fields/inputs";
 import { type Choice, Picker } from "../fields/Picker";
@@ -15,7 +16,6 @@ import {
   VariablesPicker,
 } from "../fields/VariablePicker";
 import { useWords as useFieldWords } from "../fields/words";
-import { filled, own } from "../model/records";
 import { asVariableName, outputPaths } from "../model/variables";
 import { useEditor, useEditorState } from "../store";
 import type { FormProps } from "./form";

@@ -1,9 +1,9 @@
 /** The forms of the nodes that speak with the customer. */
+import { own } from "../../records";
 import { ListField, CountField, SwitchField, TextField } from "../fields/inputs";
 import { TemplateField } from "../fields/TemplateField";
 import { ValueField } from "../fields/ValueField";
 import { useVariableChoices, VariablePicker, VariablesPicker } from "../fields/VariablePicker";
-import { own } from "../model/records";
 import { useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";
 import type { FormProps } from "./form";

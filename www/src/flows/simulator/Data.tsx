@@ -1,11 +1,11 @@
 import { Divider, Select, Stack, Switch, TextInput, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useLanguage } from "../../i18n";
+import { filled } from "../../records";
 import { localeChoices, timeZoneChoices } from "../../ui/locales";
 import { PairsField } from "../fields/ValueField";
 import { useIdentityChoices, useVariableChoices } from "../fields/VariablePicker";
 import { useWords as useFieldWords } from "../fields/words";
-import { filled } from "../model/records";
 import { useEditor, useEditorState } from "../store";
 import { Values } from "../../ui/Values";
 import { useWords } from "./words";

@@ -1,9 +1,9 @@
 import { Alert } from "@mantine/core";
 import { CircleAlert } from "lucide-react";
 import { isList, showJson } from "../../json";
+import { own } from "../../records";
 import classes from "../history/Difference.module.css";
 import { Words } from "../history/Difference";
-import { own } from "../model/records";
 import type { ScenarioFailure } from "../model/types";
 import { useWords } from "./words";
 

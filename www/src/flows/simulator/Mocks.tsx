@@ -11,11 +11,11 @@ import {
 } from "@mantine/core";
 import { X } from "lucide-react";
 import { useState } from "react";
+import { own, without } from "../../records";
+import { AddRow } from "../../ui/AddRow";
 import { IconButton } from "../../ui/IconButton";
 import { JsonField } from "../../ui/JsonField";
-import { AddButton } from "../fields/inputs";
 import { ValueInput } from "../fields/ValueField";
-import { own, without } from "../model/records";
 import type { Mock } from "../model/types";
 import { NodeIcon } from "../NodeIcon";
 import { useEditor, useEditorState } from "../store";
@@ -155,7 +155,7 @@ function ToolMocks({ tool }: { tool: string }) {
             />
           </Stack>
         ))}
-        <AddButton onClick={() => set([...mocks, sample])}>{words.addCall}</AddButton>
+        <AddRow onClick={() => set([...mocks, sample])}>{words.addCall}</AddRow>
         {own(all, tool) && sample.body !== undefined && (
           <Anchor
             component="button"

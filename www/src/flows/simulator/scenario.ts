@@ -1,6 +1,6 @@
 import { currentLanguage } from "../../i18n";
+import { own } from "../../records";
 import { usualLocale } from "../../ui/locales";
-import { own } from "../model/records";
 import type { FlowFile, Locale, Mock, Scenario, SimulatedTurn, Simulation } from "../model/types";
 import type { Workspace } from "../workspace";
 

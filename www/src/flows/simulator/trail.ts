@@ -1,5 +1,5 @@
-import { describeValue } from "../describe";
-import { own } from "../model/records";
+import { own } from "../../records";
+import { describeValue } from "../../ui/describe";
 import type { FlowFile, Step } from "../model/types";
 import { variablesFilledBy } from "../model/variables";
 

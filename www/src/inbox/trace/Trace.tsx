@@ -1,6 +1,6 @@
 import { Stack, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
-import { useFlowNames } from "../../flows/list/summaries";
+import { useFlowNames } from "../../api/summaries";
 import { sentence, worded } from "../../ui/sentence";
 import { Values } from "../../ui/Values";
 import { Block } from "../Block";

@@ -4,7 +4,7 @@ import { Phone } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, type Schemas } from "../../api/client";
-import { useAgents } from "../../flows/list/summaries";
+import { useAgents } from "../../api/summaries";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { TimeAgo } from "../../ui/TimeAgo";

@@ -1,4 +1,5 @@
 /** Records are keyed by users' names, which may be "constructor" too. */
+import { sameJson } from "./json";
 export const own = <Value>(
   record: Record<string, Value> | null | undefined,
   key: string | null | undefined,
@@ -16,3 +17,8 @@ export const renameKey = <Value>(record: Record<string, Value>, from: string, to
 /** A list or record, unless it is empty: files leave those out. */
 export const filled = <Value extends object>(value: Value) =>
   Object.keys(value).length > 0 ? value : undefined;
+
+export const changedKeys = (before?: Record<string, unknown>, after?: Record<string, unknown>) =>
+  Object.keys({ ...before, ...after }).filter(
+    (key) => !sameJson(own(before, key), own(after, key)),
+  );

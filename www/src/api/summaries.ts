@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, type Schemas } from "../../api/client";
+import { api, type Schemas } from "./client";
 
 const byName = (left: { id: string; name?: string | null }, right: typeof left) =>
   (left.name || left.id).localeCompare(right.name || right.id);
