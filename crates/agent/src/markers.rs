@@ -124,11 +124,10 @@ impl Piece {
         let plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
         if name.is_empty() || !name.chars().all(plain) {
             return Err(SetupError(phrase!(
-                "`{{{{{marker}}}}}` must be a param's name or `secrets.NAME`; \
-                 paths and filters go in the action's `params`",
-                "`{{{{{marker}}}}}` debe ser el nombre de un parámetro o \
-                         `secrets.NOMBRE`; las rutas y los filtros van en los parámetros de la \
-                         acción"
+                "`{{{{{marker}}}}}` must be a param's name or `secrets.NAME`; paths and filters go \
+                 in the action's `params`",
+                "`{{{{{marker}}}}}` debe ser el nombre de un parámetro o `secrets.NOMBRE`; las \
+                 rutas y los filtros van en los parámetros de la acción"
             )));
         }
         Ok(secret.map_or_else(|| Self::Param(name.into()), |name| Self::Secret(name.into())))

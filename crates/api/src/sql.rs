@@ -146,8 +146,7 @@ impl Store {
         let pending = migrations.get(applied..).ok_or_else(|| {
             Problem::unavailable(phrase!(
                 "this data was saved by a newer version of Cauce; upgrade the server",
-                "estos datos los guardó una versión más nueva de Cauce; actualiza el \
-                         servidor"
+                "estos datos los guardó una versión más nueva de Cauce; actualiza el servidor"
             ))
         })?;
         for migration in pending {

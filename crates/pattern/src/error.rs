@@ -18,10 +18,10 @@ pub enum PatternError {
     ))]
     TooLong,
     #[error("{}", phrase!(
-        "the pattern takes too much work on this text; anchor it with ^ or avoid a repeat \
-         inside a repeat",
-        "el patrón cuesta demasiado con este texto; ánclalo con ^ o evita una repetición dentro \
-         de otra"
+        "the pattern takes too much work on this text; anchor it with ^ or avoid a repeat inside a \
+         repeat",
+        "el patrón cuesta demasiado con este texto; ánclalo con ^ o evita una repetición dentro de \
+         otra"
     ))]
     TooMuchWork,
     #[error("{}", phrase!(
@@ -73,8 +73,8 @@ pub enum Syntax {
     UnknownGroup,
     #[error("{}", phrase!(
         "a group's name is letters, digits, `_` and `$` between `<` and `>`, with no digit first",
-        "el nombre de un grupo lleva letras, dígitos, `_` y `$` entre `<` y `>`, y no empieza \
-         por dígito"
+        "el nombre de un grupo lleva letras, dígitos, `_` y `$` entre `<` y `>`, y no empieza por \
+         dígito"
     ))]
     BadName,
     #[error("{}", phrase!("two groups have this name", "dos grupos tienen este nombre"))]

@@ -48,10 +48,8 @@ impl Settings {
             let exits = self.transitions.iter().filter(|transition| transition.from == node);
             require!(
                 exits.count() <= MAX_EXITS,
-                "a node can have {MAX_EXITS} transitions out of it at most, and \
-                         `{node}` has more",
-                "de un nodo pueden salir hasta {MAX_EXITS} transiciones, y `{node}` \
-                         tiene más"
+                "a node can have {MAX_EXITS} transitions out of it at most, and `{node}` has more",
+                "de un nodo pueden salir hasta {MAX_EXITS} transiciones, y `{node}` tiene más"
             );
         }
         for transition in &self.transitions {
@@ -228,10 +226,9 @@ impl Settings {
         let source = self.subagents.iter().find(|subagent| subagent.id == from);
         require!(
             source.is_some_and(|source| source.entry_check.is_some()),
-            "an `entryCheck` trigger needs an entry check in its source, and `{from}` \
-                     has none",
-            "un disparador `entryCheck` necesita una comprobación de entrada en su \
-                     origen, y `{from}` no la tiene"
+            "an `entryCheck` trigger needs an entry check in its source, and `{from}` has none",
+            "un disparador `entryCheck` necesita una comprobación de entrada en su origen, y \
+             `{from}` no la tiene"
         );
         require!(
             matches!(trigger.status, None | Some(0 | 100..600)),

@@ -65,10 +65,10 @@ impl Subagent {
     pub fn read(written: View) -> Checked<Self> {
         match LOCKED.iter().find(|setting| written.get(setting).is_some()) {
             Some(setting) => Err(phrase!(
-                "`{setting}` belongs to the whole call, so a subagent cannot change it; \
-                 set it in the main agent's `voice`",
-                "`{setting}` vale para toda la llamada, así que un subagente no puede \
-                         cambiarlo; ajústalo en la voz del agente principal"
+                "`{setting}` belongs to the whole call, so a subagent cannot change it; set it in \
+                 the main agent's `voice`",
+                "`{setting}` vale para toda la llamada, así que un subagente no puede cambiarlo; \
+                 ajústalo en la voz del agente principal"
             )),
             None => read(written),
         }

@@ -27,8 +27,8 @@ pub enum MediaError {
     Password,
     #[error("{}", phrase!(
         "the PDF has no text, as happens with scans; run it through text recognition first",
-        "el PDF no tiene texto, como pasa con los escaneados; pásalo antes por reconocimiento \
-         de texto"
+        "el PDF no tiene texto, como pasa con los escaneados; pásalo antes por reconocimiento de \
+         texto"
     ))]
     NoText,
     #[error("{}", phrase!(
@@ -38,8 +38,7 @@ pub enum MediaError {
     NotADocument,
     #[error("{}", phrase!(
         "the file is not a table; save it as XLSX with no password, or as CSV or JSON in UTF-8",
-        "el archivo no es una tabla; guárdalo como XLSX sin contraseña, o como CSV o JSON en \
-         UTF-8"
+        "el archivo no es una tabla; guárdalo como XLSX sin contraseña, o como CSV o JSON en UTF-8"
     ))]
     NotATable,
     #[error("{}", phrase!("the table is empty", "la tabla está vacía"))]

@@ -30,8 +30,8 @@ pub fn take<'a>(rows: &mut Vec<Row<'a>>) -> Result<Row<'a>, MediaError> {
             cell.line,
             phrase!(
                 "`{}` is a value, not a column's name; add a row of names above",
-                "`{}` es un valor, no el nombre de una columna; agrega arriba una fila con \
-                     los nombres",
+                "`{}` es un valor, no el nombre de una columna; agrega arriba una fila con los \
+                 nombres",
                 cell.text
             ),
         )),
@@ -78,9 +78,8 @@ pub fn columns(header: Row, rows: &[Row]) -> Result<BTreeMap<usize, String>, Med
             let cause = phrase!(
                 "`{}` is past the last column named on line {}; name its column, or put quotes \
                  around a value that holds the separator",
-                "`{}` queda después de la última columna nombrada en la línea {}; ponle \
-                         nombre a su columna, o pon entre comillas el valor que contiene el \
-                         separador",
+                "`{}` queda después de la última columna nombrada en la línea {}; ponle nombre a \
+                 su columna, o pon entre comillas el valor que contiene el separador",
                 cell.text.chars().take(40).collect::<String>(),
                 header.line()
             );

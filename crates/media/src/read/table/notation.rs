@@ -104,8 +104,8 @@ impl Columns {
                 let cause = phrase!(
                     "`{text}` could be {first} or {second}; {fix}, or save it from a spreadsheet \
                      as XLSX",
-                    "`{text}` puede ser {first} o {second}; {fix}, o guárdala como XLSX \
-                             desde una hoja de cálculo"
+                    "`{text}` puede ser {first} o {second}; {fix}, o guárdala como XLSX desde una \
+                     hoja de cálculo"
                 );
                 Some(Err(MediaError::at(cell.line, cause)))
             }
@@ -191,10 +191,10 @@ fn is_shortened_id(text: &str) -> bool {
 
 pub fn lost_digits(line: usize, text: &str) -> MediaError {
     let cause = phrase!(
-        "`{text}` is a long number whose last digits the spreadsheet dropped; format the column \
-         as text and enter it again",
-        "`{text}` es un número largo al que la hoja de cálculo le quitó los últimos \
-                 dígitos; da formato de texto a la columna y escríbelo de nuevo"
+        "`{text}` is a long number whose last digits the spreadsheet dropped; format the column as \
+         text and enter it again",
+        "`{text}` es un número largo al que la hoja de cálculo le quitó los últimos dígitos; da \
+         formato de texto a la columna y escríbelo de nuevo"
     );
     MediaError::at(line, cause)
 }
