@@ -10,6 +10,8 @@ export type Output<Name extends keyof Operations> = Operations[Name]["output"];
 export class CauceError extends Error {
   override name = "CauceError";
   declare help?: string;
+  /** The same in Spanish. */
+  declare es?: { message: string; help?: string };
   declare file?: string;
   declare line?: number;
   declare column?: number;

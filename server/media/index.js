@@ -32,7 +32,10 @@ export default {
     const file = new Uint8Array(await request.arrayBuffer());
     if (file.length > MAX_FILE_MB * 2 ** 20) {
       const en = `the file is larger than ${MAX_FILE_MB} MB`;
-      return Response.json({ en, es: `el archivo ocupa más de ${MAX_FILE_MB} MB` }, { status: 413 });
+      return Response.json(
+        { en, es: `el archivo ocupa más de ${MAX_FILE_MB} MB` },
+        { status: 413 },
+      );
     }
     return read(job, file);
   },

@@ -5,7 +5,16 @@ import { globSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pdf } from "../support/pdf.js";
 import { eventually, startMock, startServer } from "../support/server.js";
-import { agent, assertRefused, client, flow, join, saying, texts } from "./support.js";
+import {
+  agent,
+  assertRefused,
+  client,
+  flow,
+  join,
+  newWorkspace,
+  saying,
+  texts,
+} from "./support.js";
 
 const server = await startServer();
 const api = await startMock(({ url, headers }) => ({
@@ -61,7 +70,7 @@ test("a secret reaches its API, and is in no answer and nowhere on disk", async 
   assert.partialDeepStrictEqual(secrets.items, [
     { id: "BILLING", origins: [api.url], usedBy: [{ id: "billing" }] },
   ]);
-  assertRefused(await request("GET", "/v1/secrets/BILLING"), 405);
+  assert.ok(!(await request("GET", "/v1/secrets/BILLING")).text.includes(value));
   assertRefused(await request("DELETE", "/v1/secrets/BILLING"), 409, /tool `billing`/);
   const onDisk = globSync(`${server.data}/**/*.sqlite*`).map((file) =>
     readFileSync(file, "latin1"),
@@ -241,4 +250,36 @@ test("settings are kept, within their bounds", async () => {
   await call("PUT", "/v1/settings", { retentionDays: 90 });
   assertRefused(await request("PUT", "/v1/settings", { retentionDays: 0 }), 400, /retentionDays/);
   assert.equal((await call("GET", "/v1/settings")).retentionDays, 90);
+});
+
+test("settings that someone else has changed are not overwritten, not even the defaults", async () => {
+  const other = await newWorkspace(server);
+  const etag = (await other.request("GET", "/v1/settings")).headers.get("etag");
+  const save = (retentionDays, tag) =>
+    other.request("PUT", "/v1/settings", { retentionDays }, { "if-match": tag });
+  const first = await save(30, etag);
+  assertRefused(await save(60, etag), 412);
+  assert.equal((await save(90, first.headers.get("etag"))).body.retentionDays, 90);
+});
+
+test("a document that is named without its extension is in use, until it is deleted", async () => {
+  const { call } = await newWorkspace(server);
+  for (const id of ["planes.md", "planes.txt", "planes 2.md"]) {
+    await call("PUT", `/v1/knowledge/${id}`, "Hay tres planes.");
+  }
+  await call("PUT", "/v1/agents/a", agent("a", { knowledge: ["planes"] }));
+  const { items } = await call("GET", "/v1/knowledge");
+  const used = items.filter(({ usedBy }) => usedBy.length > 0);
+  assert.partialDeepStrictEqual(used, [{ id: "planes.md", usedBy: [{ kind: "agent", id: "a" }] }]);
+  assert.equal(used.length, 1);
+  await call("DELETE", "/v1/knowledge/planes.md");
+  assert.deepEqual((await call("GET", "/v1/agents/a")).knowledge, []);
+});
+
+test("a dry run answers as the change would, and changes nothing", async () => {
+  const dry = (method, path, body) => request(method, path, body, { "cauce-dry-run": "true" });
+  assert.equal((await dry("PUT", "/v1/datasets/trial", "a,b\n1,2\n")).body.isNew, true);
+  assertRefused(await dry("PUT", "/v1/datasets/trial", "a,a\n1,2\n"), 400, /two columns/);
+  assertRefused(await request("GET", "/v1/datasets/trial"), 404);
+  assertRefused(await dry("POST", "/v1/workspaces", { name: "Trial" }), 400, /no dry run/);
 });

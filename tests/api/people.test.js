@@ -112,6 +112,30 @@ test("a key does what its scopes and its person's present role allow, until it i
   assertRefused(await key.request("GET", "/v1/flows"), 401);
 });
 
+test("a key, an invitation, a share and a secret are each read alone, with nothing that opens a door", async () => {
+  const { call, request } = client(server, { key: server.key });
+  const { id, key } = await call("POST", "/v1/keys", { name: "old", scopes: ["read"] });
+  await call("PUT", `/v1/keys/${id}`, { name: "new" });
+  const invitation = await call("POST", "/v1/invitations", { email: "a@b.co", role: "viewer" });
+  const member = await join(server, "viewer", "alone@example.com");
+  await server.install({ secrets: { ALONE: "hidden-value" }, agents: [agent("alone")] });
+  await call("PUT", `/v1/agents/alone/shares/${member.id}`, { access: "write" });
+  assertRefused(await member.request("PUT", `/v1/keys/${id}`, { name: "mine" }), 404);
+
+  for (const [path, expected, hidden] of [
+    [`/v1/keys/${id}`, { name: "new", scopes: ["read"] }, key],
+    [`/v1/invitations/${invitation.id}`, { email: "a@b.co" }, invitation.token],
+    [`/v1/agents/alone/shares/${member.id}`, { access: "write" }, "password"],
+    ["/v1/secrets/ALONE", { id: "ALONE", origins: [] }, "hidden-value"],
+  ]) {
+    const { body, text } = await request("GET", path);
+    assert.partialDeepStrictEqual(body, expected);
+    assert.ok(!text.includes(hidden));
+    await call("DELETE", path);
+    assertRefused(await request("GET", path), 404);
+  }
+});
+
 test("removing a person ends their keys and their access", async () => {
   const leaver = await join(server, "editor", "leaver@example.com");
   const key = await keyOf(server, leaver, ["read"]);
@@ -197,4 +221,17 @@ test("public operations are limited by address", async () => {
   // Thirty a minute: twice that meets the limit even if a minute ends midway.
   const responses = await Promise.all(Array.from({ length: 61 }, accept));
   assert.deepEqual(new Set(responses.map(({ status }) => status)), new Set([404, 429]));
+});
+
+test("wrong keys are limited by address, and keys that work go on working there", async () => {
+  const unused = await keyOf(server, client(server, { key: server.key }), ["read"]);
+  const guess = (at) => server.request("GET", "/v1/flows", { key: `guess-${at}` });
+  assertRefused(await guess(0), 401);
+  let refused;
+  // The count starts again with each minute.
+  for (let at = 1; at < 200 && refused?.status !== 429; at++) refused = await guess(at);
+  assertRefused(refused, 429);
+  assert.ok(refused.headers.has("retry-after"));
+  await unused.call("GET", "/v1/flows");
+  await server.call("GET", "/v1/flows");
 });

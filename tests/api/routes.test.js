@@ -84,7 +84,9 @@ const HARMLESS = ["read", "read_agent", "read_conversations", "member", "account
 for (const operation of guarded) {
   test(`${operation.method} ${operation.template} is guarded`, async () => {
     assertRefused(await attempt(client(server, {}), operation), 401);
-    assertRefused(await attempt(client(server, { key: "cauce_main_0123" }), operation), 401);
+    // Once there have been too many wrong keys, they are told to wait.
+    const wrong = await attempt(client(server, { key: "cauce_main_0123" }), operation);
+    assertRefused(wrong, wrong.headers.has("retry-after") ? 429 : 401);
 
     const { scope } = operation["x-needs"];
     if (scope) assertRefused(await attempt(keysWithout[scope], operation), 403, /scope/);

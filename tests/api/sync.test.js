@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { startServer, temporaryFolder } from "../support/server.js";
@@ -117,4 +118,25 @@ test("a wrong key or an unset secret is named", () => {
     run(1, "push", folder, "--secret", "NOT_SET_ANYWHERE"),
     /NOT_SET_ANYWHERE is not set/,
   );
+});
+
+test("a file that only the server can judge is refused before anything changes", async () => {
+  for (const [path, text, cause] of [
+    ["channels/web.json", '{"format": 1, "agent": "isp"}', /web\.json.*missing field `service`/s],
+    ["data/tarifas.csv", "plan,plan\n1,2\n", /tarifas\.csv.*two columns/s],
+  ]) {
+    const root = temporaryFolder();
+    for (const [name, content] of [
+      ["data/antenas.csv", "id,zona\n1,sur\n"],
+      [path, text],
+    ]) {
+      mkdirSync(dirname(`${root}/${name}`), { recursive: true });
+      writeFileSync(`${root}/${name}`, content);
+    }
+    cpSync(`${folder}/agents`, `${root}/agents`, { recursive: true });
+    const before = await server.call("GET", "/v1/secrets");
+    assert.match(run(1, "push", root, "--force", "--secret", "BILLING"), cause);
+    assert.deepEqual(await server.call("GET", "/v1/secrets"), before);
+    assert.deepEqual((await server.call("GET", "/v1/datasets?id=antenas")).items, []);
+  }
 });

@@ -1,8 +1,10 @@
 // What the server and the engine say of real failures reaches the user in their language.
+import assert from "node:assert/strict";
 import { before, test } from "node:test";
+import { WhatsApp } from "../mocks/whatsapp.js";
 import { button, field, tab } from "../support/canvas.js";
-import { editorSuite, inspect, write } from "../support/editor.js";
-import { startMock } from "../support/server.js";
+import { editorSuite, inspect } from "../support/editor.js";
+import { eventually, startMock } from "../support/server.js";
 import { agent, billingTool, noInternet } from "./workspace.js";
 
 const suite = editorSuite();
@@ -33,7 +35,7 @@ test("a flow that cannot be imported says what is wrong, and where", async () =>
 
 test("a tool in use, a bad table and a bad PDF are refused with their causes", async () => {
   const page = await suite.open("/resources");
-  await button(page, "Eliminar get_customer").click();
+  await button(page, "Eliminar «get_customer»").click();
   await button(page, "Eliminar").click();
   await sees(page, `La herramienta «get_customer» está en uso en el flujo «${noInternet.id}».`);
   await tab(page, "Datos").click();
@@ -47,6 +49,9 @@ test("a tool in use, a bad table and a bad PDF are refused with their causes", a
 
 test("an invitation that does not work says why", async () => {
   const page = await suite.open(`/invitation/cauce_main_${"0".repeat(64)}`, { key: null });
+  await field(page, "Tu nombre").fill("Eva");
+  await page.getByLabel("Contraseña").fill("a long enough password");
+  await page.keyboard.press("Enter");
   await sees(page, "Esta invitación ya se usó, se canceló o venció; pide otra.");
 });
 
@@ -54,7 +59,7 @@ test("one stored trace explains a failing API in each reader's language", async 
   const { conversation } = await suite.server.say("isp", "ana", "no tengo internet, DNI 30111222");
   for (const [language, opener, cause] of [
     ["es", "Qué pensó la IA", "La conexión se rechazó o se cortó."],
-    ["en", "What the AI thought", "Network connection lost."],
+    ["en", "What the AI thought", "The connection was refused or lost."],
   ]) {
     const page = await suite.open(`/conversations/${conversation}`, { language });
     await button(page.getByRole("log"), opener).click();
@@ -63,7 +68,24 @@ test("one stored trace explains a failing API in each reader's language", async 
   }
 });
 
-test("a message that was not delivered says why, in the thread and on its ticket", async () => {
-  const refusing = await startMock(() => ({ status: 400, body: { error: { code: 190 } } }));
-  void [refusing, field, write];
+test("a message that was not delivered says why, in the thread and on its ticket", async (t) => {
+  const whatsapp = await new WhatsApp().start();
+  t.after(whatsapp.stop);
+  const { server } = suite;
+  await server.install({ secrets: whatsapp.secrets });
+  const channel = { format: 1, agent: "isp", burstMs: 0, service: whatsapp.service };
+  await server.call("PUT", "/v1/channels/whatsapp", channel);
+  whatsapp.webhookUrl = `${server.url}/channels/main/whatsapp`;
+  whatsapp.accept = () => ({ status: 401, body: { error: { code: 190, message: "Expired" } } });
+  await whatsapp.post(whatsapp.text(1, "no tengo internet"));
+  const { conversation } = await eventually(async () => {
+    const { items } = await server.call("GET", "/v1/tickets");
+    return items.find(({ reason }) => reason === "delivery_failed") ?? assert.fail("no ticket");
+  });
+
+  const page = await suite.open(`/conversations/${conversation}`);
+  const cause = "Error 190 de WhatsApp: Expired. Renueva el token de acceso del canal.";
+  await sees(page.getByRole("log"), cause);
+  await sees(page.getByRole("region", { name: /^Ticket/ }), cause);
+  await inspect(page, "failed-delivery");
 });

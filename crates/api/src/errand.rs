@@ -14,9 +14,12 @@ use serde::{Deserialize, Serialize};
 use crate::table::Handler;
 use crate::{Api, Call, Host, Object, Problem, Response, Result, Sql, Store};
 
-const DIRECTORY_MIGRATIONS: &[&str] = &[include_str!("migrations/directory-1.sql")];
-const WORKSPACE_MIGRATIONS: &[&str] =
-    &[include_str!("migrations/workspace-1.sql"), include_str!("migrations/workspace-2.sql")];
+pub(crate) const DIRECTORY_MIGRATIONS: &[&str] = &[include_str!("migrations/directory-1.sql")];
+pub(crate) const WORKSPACE_MIGRATIONS: &[&str] = &[
+    include_str!("migrations/workspace-1.sql"),
+    include_str!("migrations/workspace-2.sql"),
+    include_str!("migrations/workspace-3.sql"),
+];
 
 /// A typed piece of work for an object.
 pub(crate) trait Errand: Serialize + DeserializeOwned {
@@ -89,6 +92,15 @@ fn unpack<T: DeserializeOwned>(message: &[u8]) -> Result<(T, Vec<u8>)> {
     Ok((head, parts.next().unwrap_or_default().to_vec()))
 }
 
+impl Store {
+    /// Brings the directory or a workspace up to date, unless it is being restored.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        self.require_open()?;
+        let is_directory = self.workspace.is_empty();
+        self.migrate(if is_directory { DIRECTORY_MIGRATIONS } else { WORKSPACE_MIGRATIONS })
+    }
+}
+
 impl Api {
     /// Answers a message of [`Host::call`], inside the object it was sent to.
     pub fn receive(
@@ -114,17 +126,20 @@ impl Api {
             call.extracted = String::from_utf8(text).map_err(Problem::internal)?;
         }
         let store = Store { sql: sql.clone(), host, workspace };
+        let is_dry_run = call.as_ref().is_some_and(|call| call.request.is_dry_run());
         let outcome = Rc::new(Cell::new(None));
         let (api, slot) = (self.clone(), outcome.clone());
         let committed = sql.transaction(Box::new(move || {
             let result = api.work(&store, &name, call, body);
-            let status = result.as_ref().map(drop).map_err(Problem::clone);
+            let keeps = result.is_ok() && !is_dry_run;
             slot.set(Some(result));
-            status
+            keeps.then_some(()).ok_or_else(|| Problem::internal("undone"))
         }));
-        let response =
-            outcome.take().unwrap_or_else(|| Err(Problem::internal("no transaction ran")))?;
-        committed.map(|()| response)
+        match outcome.take() {
+            Some(Ok(response)) if !is_dry_run => committed.map(|()| response),
+            Some(undone) => undone,
+            None => committed.and_then(|()| Err(Problem::internal("no transaction ran"))),
+        }
     }
 
     fn work(
@@ -134,8 +149,11 @@ impl Api {
         call: Option<Call>,
         body: Vec<u8>,
     ) -> Result<Response> {
-        let is_directory = store.workspace.is_empty();
-        store.migrate(if is_directory { DIRECTORY_MIGRATIONS } else { WORKSPACE_MIGRATIONS })?;
+        let find = |runners: Vec<Runner>| runners.into_iter().find(|(errand, _)| *errand == name);
+        if let Some((_, run)) = find(crate::backup::restoring_errands()) {
+            return run(store, &body);
+        }
+        store.prepare()?;
         // Old and new code run side by side for a moment during a deploy.
         let unknown = || {
             Problem::unavailable(phrase!(
@@ -144,8 +162,7 @@ impl Api {
             ))
         };
         let Some(mut call) = call else {
-            let runner = crate::errands().into_iter().find(|(errand, _)| *errand == name);
-            return runner.ok_or_else(unknown)?.1(store, &body);
+            return find(crate::errands()).ok_or_else(unknown)?.1(store, &body);
         };
         call.request.body = body;
         let operation = self.operations.iter().find(|operation| operation.route.name == name);

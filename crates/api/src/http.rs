@@ -50,6 +50,11 @@ impl Request {
         preferred(self.header("accept-language").unwrap_or_default())
     }
 
+    /// Whether a change is to be answered as usual, and then undone.
+    pub(crate) fn is_dry_run(&self) -> bool {
+        self.header("cauce-dry-run").is_some_and(|value| value != "false")
+    }
+
     /// Whether the method only reads.
     pub fn is_safe(&self) -> bool {
         matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")

@@ -22,24 +22,27 @@ struct Minute {
 
 impl Limiter {
     pub fn count(&self, key: &str, per_minute: u32, now: Timestamp) -> Result<()> {
+        self.check(key, per_minute, now)?;
+        *self.0.borrow_mut().counts.entry(key.to_owned()).or_default() += 1;
+        Ok(())
+    }
+
+    /// Refuses a key that has reached its limit, without counting.
+    pub fn check(&self, key: &str, per_minute: u32, now: Timestamp) -> Result<()> {
         let mut minute = self.0.borrow_mut();
         let number = now.as_second().div_euclid(60);
         if minute.number != number || minute.counts.len() >= MOST_KEYS {
             *minute = Minute { number, counts: HashMap::new() };
         }
-        let count = minute.counts.entry(key.to_owned()).or_default();
-        if *count >= per_minute {
-            let wait = u32::try_from(60 - now.as_second().rem_euclid(60)).unwrap_or(60);
-            return Err(Problem::too_many(
-                phrase!(
-                    "over {per_minute} requests a minute",
-                    "más de {per_minute} solicitudes por minuto"
-                ),
-                wait,
-            ));
+        if minute.counts.get(key).is_none_or(|count| *count < per_minute) {
+            return Ok(());
         }
-        *count += 1;
-        Ok(())
+        let detail = phrase!(
+            "over {per_minute} requests a minute",
+            "más de {per_minute} solicitudes por minuto"
+        );
+        let wait = u32::try_from(60 - now.as_second().rem_euclid(60)).unwrap_or(60);
+        Err(Problem::too_many(detail, wait))
     }
 }
 

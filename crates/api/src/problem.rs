@@ -15,20 +15,32 @@ pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
 pub(crate) const PROBLEM_JSON: &str = "application/problem+json";
 
-/// Why a request failed. Nothing was changed.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "ProblemDetails")]
+/// Why a request failed, as it travels between objects. Its reader gets it in one language.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
-    /// The name of the HTTP status.
-    pub title: String,
     pub status: u16,
-    /// A stable name for the cause, such as `not_found` or `stale`.
     pub code: String,
-    /// The cause, for a person to read: in English, or in Spanish if `Accept-Language` prefers it.
-    #[schemars(with = "String")]
     pub detail: Phrase,
-    #[serde(flatten)]
+    suggestion: Option<Phrase>,
+    #[serde(default)]
     pub more: Box<Particulars>,
+}
+
+/// Why a request failed. Nothing was changed.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ProblemDetails")]
+pub(crate) struct Details<'a> {
+    /// The name of the HTTP status.
+    title: &'a str,
+    status: u16,
+    /// A stable name for the cause, such as `not_found` or `stale`.
+    code: &'a str,
+    /// The cause, for a person to read: in English, or in Spanish if `Accept-Language` prefers it.
+    detail: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<&'a str>,
+    #[serde(flatten)]
+    more: &'a Particulars,
 }
 
 /// What only some problems have.
@@ -42,9 +54,6 @@ pub struct Particulars {
     /// The bytes at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Range<usize>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<String>")]
-    pub suggestion: Option<Phrase>,
     /// Everything that `check` found, when that is what blocks publishing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problems: Option<Vec<cauce_flow::Problem>>,
@@ -60,8 +69,8 @@ impl Problem {
     }
 
     fn of(status: u16, code: &str, detail: &dyn fmt::Display) -> Self {
-        let (title, code) = (title(status).to_owned(), code.to_owned());
-        Self { title, status, code, detail: Phrase::of(detail), more: Box::default() }
+        let (code, detail) = (code.to_owned(), Phrase::of(detail));
+        Self { status, code, detail, suggestion: None, more: Box::default() }
     }
 
     pub fn invalid(detail: impl Error) -> Self {
@@ -103,14 +112,17 @@ impl Problem {
         Self::new(503, "unavailable", detail)
     }
 
-    /// Between objects a problem keeps both languages. Its reader gets one.
     pub fn respond(self, language: Language) -> Response {
-        let mut body = serde_json::to_value(&self).unwrap_or_default();
-        let suggestion = self.more.suggestion.iter().map(|phrase| ("suggestion", phrase));
-        for (name, phrase) in suggestion.chain([("detail", &self.detail)]) {
-            body.get_mut(name).into_iter().for_each(|field| *field = phrase.get(language).into());
-        }
-        let response = Response::new(self.status, PROBLEM_JSON, body.to_string());
+        let details = Details {
+            title: title(self.status),
+            status: self.status,
+            code: &self.code,
+            detail: self.detail.get(language),
+            suggestion: self.suggestion.as_ref().map(|phrase| phrase.get(language)),
+            more: &self.more,
+        };
+        let body = serde_json::to_vec(&details).unwrap_or_default();
+        let response = Response::new(self.status, PROBLEM_JSON, body);
         match (self.status, self.more.retry_after) {
             (401, _) => response.with("www-authenticate", "Bearer"),
             (_, Some(seconds)) => response.with("retry-after", seconds.to_string()),
@@ -155,7 +167,7 @@ impl From<FileError> for Problem {
         problem.more.line = Some(error.location.line);
         problem.more.column = Some(error.location.column);
         problem.more.span = Some(error.location.span);
-        problem.more.suggestion = error.help;
+        problem.suggestion = error.help;
         problem
     }
 }

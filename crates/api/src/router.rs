@@ -123,6 +123,12 @@ impl Api {
         }
         let changes = !call.request.is_safe() && route.permission.changes_definitions();
         let response = match &operation.handler {
+            Handler::Worker(_) if call.request.is_dry_run() && !call.request.is_safe() => {
+                Err(Problem::invalid(phrase!(
+                    "this operation has no dry run",
+                    "esta operación no se puede ensayar"
+                )))
+            }
             Handler::Worker(run) => run(Context { api: self.clone(), host, call }).await,
             Handler::Workspace(_) => errand::forward(&*host, route.name, call).await,
         };

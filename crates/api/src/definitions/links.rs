@@ -72,17 +72,35 @@ impl Store {
              ORDER BY 1, 2",
             &[&kind, &id],
         )?;
-        let documents = self.ids(FileKind::Knowledge)?;
-        let is_document = |link: &str| documents.iter().any(|id| Document::is_named(id, link));
-        missing.retain(|it| it.kind != FileKind::Knowledge || !is_document(&it.id));
+        if missing.iter().any(|it| it.kind == FileKind::Knowledge) {
+            let ids = self.ids(FileKind::Knowledge)?;
+            let names = Document::by_name(ids.iter().map(String::as_str));
+            missing.retain(|it| it.kind != FileKind::Knowledge || !names.contains_key(&*it.id));
+        }
         Ok(missing)
+    }
+
+    /// The links that lead to a file: its id, and for a document perhaps its stem.
+    pub(super) fn names(&self, kind: FileKind, id: &str) -> Result<Vec<String>> {
+        let (FileKind::Knowledge, Some((stem, _))) = (kind, id.rsplit_once('.')) else {
+            return Ok(vec![id.to_owned()]);
+        };
+        // Every id that could claim the stem: `/` comes right after `.`.
+        let rivals: Vec<String> = self.all(
+            "SELECT id FROM files WHERE kind = ?1 AND id >= ?2 AND id < ?2 || '/' ORDER BY id",
+            &[&kind, &stem],
+        )?;
+        let owners = Document::by_name(rivals.iter().map(String::as_str));
+        let stem = Some(stem).filter(|stem| owners.get(stem) == Some(&id));
+        Ok(stem.into_iter().chain([id]).map(str::to_owned).collect())
     }
 
     /// The files that name this one.
     pub(super) fn users(&self, kind: FileKind, id: &str) -> Result<Vec<Reference>> {
         self.all(
-            "SELECT DISTINCT kind, id FROM links WHERE target_kind = ? AND target = ? ORDER BY 1, 2",
-            &[&kind, &id],
+            "SELECT DISTINCT kind, id FROM links WHERE target_kind = ?
+             AND target IN (SELECT value FROM json_each(?)) ORDER BY 1, 2",
+            &[&kind, &serde_json::to_string(&self.names(kind, id)?)?],
         )
     }
 

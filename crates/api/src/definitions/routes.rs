@@ -7,11 +7,12 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::store::etag_of;
 use super::{Blob, FileKind, Kind, Reference, agents};
 use crate::http::{JSON, to_utf8};
 use crate::{
-    Call, Done, Input, Nothing, Operation, Output, Page, Paging, Request, Response, Result, Shape,
-    Store,
+    Call, Done, Input, Limit, Nothing, Operation, Output, Page, Paging, Request, Response, Result,
+    Shape, Store,
 };
 
 pub struct Routes {
@@ -55,6 +56,10 @@ pub struct File<K> {
 impl<K> File<K> {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
         Self { bytes: bytes.into(), etag: None, kind: PhantomData }
+    }
+
+    pub fn tagged(bytes: Vec<u8>) -> Self {
+        Self { etag: Some(etag_of(&bytes)), ..Self::new(bytes) }
     }
 }
 
@@ -105,15 +110,19 @@ impl Output for Tagged {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Filter {
-    /// How many items at most: 100 unless given.
-    #[schemars(range(min = 1, max = 500))]
-    limit: Option<u32>,
+    limit: Option<Limit>,
     /// The `next` of the page before.
     after: Option<String>,
     /// Only the one with this id.
     id: Option<String>,
     /// Only those that name this flow.
     flow: Option<String>,
+}
+
+impl Filter {
+    pub fn only(id: &str) -> Self {
+        Self { limit: None, after: None, id: Some(id.to_owned()), flow: None }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -173,7 +182,8 @@ fn get<K: Kind>(store: &Store, call: &Call, _: Nothing) -> Result<File<K>> {
 
 fn delete<K: Kind>(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
     let id = call.param(K::ROUTES.param);
+    let names = store.names(K::KIND, id)?;
     store.delete(call, K::KIND, id)?;
-    agents::forget(store, call, K::KIND, id)?;
+    names.iter().try_for_each(|name| agents::forget(store, call, K::KIND, name))?;
     K::deleted(store, call, id).map(|()| Done)
 }

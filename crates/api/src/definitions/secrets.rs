@@ -18,6 +18,9 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/secrets", "list_secrets", Permission::Read)
             .about("Lists the secrets' names and where each is sent. Values are never given back.")
             .in_workspace(list),
+        Operation::get(SECRET, "get_secret", Permission::Read)
+            .about("Tells when a secret was set, what names it and where it is sent.")
+            .in_workspace(get),
         Operation::put(SECRET, "save_secret", Permission::Write)
             .about("Sets a secret. Tools, models and channels name it as `{{secrets.NAME}}`.")
             .in_workspace(save),
@@ -46,6 +49,12 @@ fn list(store: &Store, call: &Call, filter: Filter) -> Result<Page<Item<Summary>
         item.summary.origins.retain(|origin| !origin.is_empty());
         Ok(item)
     })
+}
+
+fn get(store: &Store, call: &Call, _: Nothing) -> Result<Item<Summary>> {
+    let name = call.param("secret");
+    let found = list(store, call, Filter::only(name))?.items.pop();
+    found.ok_or_else(|| FileKind::Secret.not_found(name))
 }
 
 fn save(store: &Store, call: &Call, SecretValue { value }: SecretValue) -> Result<Done> {
@@ -107,9 +116,8 @@ impl Store {
         {
             true => Err(Problem::forbidden(phrase!(
                 "the secret `{secret}` belongs to a channel or webhook; that takes an \
-                         administrator",
-                "el secreto `{secret}` es de un canal o de un webhook; hace falta un \
-                         administrador"
+                 administrator",
+                "el secreto `{secret}` es de un canal o de un webhook; hace falta un administrador"
             ))),
             false => Ok(()),
         }
@@ -127,8 +135,7 @@ impl Store {
         is_allowed.then_some(()).ok_or_else(|| {
             let detail = phrase!(
                 "sending the secret `{secret}` to {origin} takes an administrator",
-                "para enviar el secreto `{secret}` a {origin} hace falta un \
-                         administrador"
+                "para enviar el secreto `{secret}` a {origin} hace falta un administrador"
             );
             Problem::new(403, "new_origin", detail)
         })

@@ -8,6 +8,7 @@ use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::routes::File;
 use super::{FileKind, Kind, Link, Routes};
 use crate::{Call, Nothing, Operation, Permission, Problem, Result, Schemas, Shape, Store};
 
@@ -19,9 +20,10 @@ pub fn operations() -> Vec<Operation> {
     vec![
         Operation::get("/v1/settings", "get_settings", Permission::Read)
             .about("Gives the workspace's settings.")
-            .in_workspace(|store, _, Nothing| store.settings()),
+            .in_workspace(|store, _, Nothing| stored(store)),
         Operation::put("/v1/settings", "save_settings", Permission::Admin)
             .about("Replaces the workspace's settings.")
+            .conditional()
             .in_workspace(save),
     ]
 }
@@ -68,7 +70,11 @@ impl Kind for WorkspaceSettings {
     }
 }
 
-fn save(store: &Store, call: &Call, settings: WorkspaceSettings) -> Result<WorkspaceSettings> {
+fn save(
+    store: &Store,
+    call: &Call,
+    settings: WorkspaceSettings,
+) -> Result<File<WorkspaceSettings>> {
     let secrets = store.secrets()?;
     for name in settings.webhooks.iter().map(|webhook| webhook.secret.name()) {
         let value = secrets.iter().find(|(other, _)| other == name).map(|(_, value)| value);
@@ -82,14 +88,27 @@ fn save(store: &Store, call: &Call, settings: WorkspaceSettings) -> Result<Works
             Problem::invalid(phrase!("`{name}` will not do: {error}", "`{name}` no sirve: {error}"))
         })?;
     }
-    store.save::<WorkspaceSettings>(call, ID, &serde_json::to_vec(&settings)?).map(|_| settings)
+    // The defaults have a tag too, which must match until they are first changed.
+    if store.find_etag(FileKind::Settings, ID)?.is_none() {
+        store.overwrite::<WorkspaceSettings>(call, ID, &stored(store)?.bytes)?;
+    }
+    let file = file(&settings)?;
+    store.save::<WorkspaceSettings>(call, ID, &file.bytes).map(|_| file)
+}
+
+fn stored(store: &Store) -> Result<File<WorkspaceSettings>> {
+    match store.find_etag(FileKind::Settings, ID)? {
+        Some(_) => Ok(File::tagged(store.text(FileKind::Settings, ID)?.into())),
+        None => file(&WorkspaceSettings::default()),
+    }
+}
+
+fn file(settings: &WorkspaceSettings) -> Result<File<WorkspaceSettings>> {
+    Ok(File::tagged(serde_json::to_vec(settings)?))
 }
 
 impl Store {
     pub fn settings(&self) -> Result<WorkspaceSettings> {
-        match self.find_etag(FileKind::Settings, ID)? {
-            Some(_) => Ok(serde_json::from_str(&self.text(FileKind::Settings, ID)?)?),
-            None => Ok(WorkspaceSettings::default()),
-        }
+        Ok(serde_json::from_slice(&stored(self)?.bytes)?)
     }
 }

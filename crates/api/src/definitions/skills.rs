@@ -38,10 +38,9 @@ impl Kind for Skills {
     fn inspect(id: &str, markdown: &str) -> Result<(Summary, Vec<Link>)> {
         let Skill { name, description, text, .. } = Skill::parse(id, markdown);
         match text.is_empty() {
-            true => Err(Problem::invalid(phrase!(
-                "the skill has no text",
-                "la habilidad no tiene texto"
-            ))),
+            true => {
+                Err(Problem::invalid(phrase!("the skill has no text", "la skill no tiene texto")))
+            }
             false => Ok((Summary { name, description }, Vec::new())),
         }
     }

@@ -110,7 +110,7 @@ impl Store {
         if let Some(text) = extracted {
             Blob::extracted(K::KIND, id).write(self, text.as_bytes())?;
         }
-        let etag = format!("\"{}\"", token::hash(bytes));
+        let etag = etag_of(bytes);
         self.record(call, K::KIND, id, &etag, &summary)?;
         let missing = self.missing(K::KIND, id)?;
         let mut saved = Saved { id: id.to_owned(), etag, is_new, missing, problems: None };
@@ -129,8 +129,7 @@ impl Store {
             true => Ok(true),
             false => Err(Problem::conflict(phrase!(
                 "a workspace holds at most {MOST_FILES_OF_A_KIND} files of each kind",
-                "un espacio de trabajo admite hasta {MOST_FILES_OF_A_KIND} archivos de \
-                         cada tipo"
+                "un espacio de trabajo admite hasta {MOST_FILES_OF_A_KIND} archivos de cada tipo"
             ))),
         }
     }
@@ -206,6 +205,10 @@ impl Store {
     }
 }
 
+pub(super) fn etag_of(bytes: &[u8]) -> String {
+    format!("\"{}\"", token::hash(bytes))
+}
+
 /// Proxies that compress a response weaken its tag, and people drop the quotes.
 fn lists(tags: &str, etag: &str) -> bool {
     let mut tags = tags.split(',').map(|tag| tag.trim().trim_start_matches("W/").trim_matches('"'));
@@ -229,8 +232,8 @@ fn check_id(kind: FileKind, id: &str) -> Result<()> {
         Problem::invalid(phrase!(
             "the id of a {kind} is 1 to {LONGEST_ID} letters, digits and `{marks}`, with no dot or \
              space at either end",
-            "el id lleva de 1 a {LONGEST_ID} letras, dígitos y `{marks}`, sin punto ni \
-                     espacio en los extremos"
+            "el id lleva de 1 a {LONGEST_ID} letras, dígitos y `{marks}`, sin punto ni espacio en \
+             los extremos"
         ))
     })
 }

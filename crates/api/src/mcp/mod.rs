@@ -38,7 +38,9 @@ async fn serve(mut context: Context, request: Request) -> Result<Response> {
     }
     let resource = Some(oauth::resource(&origin));
     let actor = match people::bearer(&request) {
-        Some(key) => people::by_key(&context.api, &context.host, key, resource).await,
+        Some(key) => {
+            people::by_key(&context.api, &context.host, &request, key, resource, false).await
+        }
         None => Err(Problem::unauthorized(phrase!(
             "connect with OAuth, or send `Authorization: Bearer KEY`",
             "conéctate con OAuth, o envía `Authorization: Bearer CLAVE`"

@@ -1,6 +1,6 @@
 //! The pages of the authorization endpoint, in Spanish and English.
 
-use cauce_locale::Language;
+use cauce_locale::{Language, Phrase, phrase};
 use url::Url;
 
 use super::is_loopback;
@@ -18,17 +18,17 @@ impl Pages {
         Self { language: request.language() }
     }
 
-    fn say<'a>(&self, spanish: &'a str, english: &'a str) -> &'a str {
-        if self.language == Language::Spanish { spanish } else { english }
+    fn say(&self, phrase: Phrase) -> String {
+        phrase.get(self.language).to_owned()
     }
 
-    fn page(&self, status: u16, title: &str, body: &str) -> Response {
-        let body = format!("<main><h1>{}</h1>{body}</main>", escape(title));
-        html::page(status, self.say("es", "en"), title, "dialog", &body)
+    fn page(&self, status: u16, title: String, body: &str) -> Response {
+        let body = format!("<main><h1>{}</h1>{body}</main>", escape(&title));
+        html::page(status, &self.say(phrase!("en", "es")), &title, "dialog", &body)
     }
 
     pub fn failure(&self, problem: &Problem) -> Response {
-        let title = self.say("No se pudo conectar", "Could not connect");
+        let title = self.say(phrase!("Could not connect", "No se pudo conectar"));
         self.page(
             problem.status,
             title,
@@ -37,26 +37,26 @@ impl Pages {
     }
 
     pub fn setup_needed(&self) -> Response {
-        let title =
-            self.say("Este servidor aún no tiene cuentas", "This server has no accounts yet");
-        let link = self.say(
-            "Crea la primera y vuelve a conectar.",
+        let title = self
+            .say(phrase!("This server has no accounts yet", "Este servidor aún no tiene cuentas"));
+        let link = self.say(phrase!(
             "Create the first one, then connect again.",
-        );
+            "Crea la primera y vuelve a conectar."
+        ));
         self.page(200, title, &format!("<p><a href=\"/\">{link}</a></p>"))
     }
 
     pub fn sign_in(&self, email: &str, problem: Option<&Problem>) -> Response {
         let alert = problem.map(|problem| match problem.status {
-            429 => self.say(
-                "Demasiados intentos. Espera unos minutos.",
+            429 => self.say(phrase!(
                 "Too many tries. Wait a few minutes.",
-            ),
-            400 | 401 => self.say(
-                "El correo o la contraseña no coinciden.",
+                "Demasiados intentos. Espera unos minutos."
+            )),
+            400 | 401 => self.say(phrase!(
                 "The email or the password is wrong.",
-            ),
-            _ => problem.detail.get(self.language),
+                "El correo o la contraseña no coinciden."
+            )),
+            _ => self.say(problem.detail.clone()),
         });
         let form = format!(
             "{}<form method=\"post\">\
@@ -64,14 +64,14 @@ impl Pages {
              <label>{}<input name=\"password\" type=\"password\" autocomplete=\"current-password\" required></label>\
              <button>{}</button></form>",
             alert
-                .map(|alert| format!("<p role=\"alert\">{}</p>", escape(alert)))
+                .map(|alert| format!("<p role=\"alert\">{}</p>", escape(&alert)))
                 .unwrap_or_default(),
-            self.say("Correo", "Email"),
+            self.say(phrase!("Email", "Correo")),
             escape(email),
-            self.say("Contraseña", "Password"),
-            self.say("Entrar", "Sign in"),
+            self.say(phrase!("Password", "Contraseña")),
+            self.say(phrase!("Sign in", "Entrar")),
         );
-        let title = self.say("Entra a Cauce para conectar", "Sign in to Cauce to connect");
+        let title = self.say(phrase!("Sign in to Cauce to connect", "Entra a Cauce para conectar"));
         self.page(problem.map_or(200, |problem| problem.status), title, &form)
     }
 
@@ -85,14 +85,15 @@ impl Pages {
     ) -> Response {
         let (host, email) = (escape(redirect.host_str().unwrap_or_default()), escape(email));
         let local = match is_loopback(redirect) {
-            true => self.say(" (un programa de tu computadora)", " (a program on your computer)"),
-            false => "",
+            true => self
+                .say(phrase!(" (a program on your computer)", " (un programa de tu computadora)")),
+            false => String::new(),
         };
-        let destination = self.say("El acceso se entrega a", "Access goes to");
-        let caution = self.say(
-            "Permite solo si tú iniciaste esta conexión.",
+        let destination = self.say(phrase!("Access goes to", "El acceso se entrega a"));
+        let caution = self.say(phrase!(
             "Allow it only if you started this connection.",
-        );
+            "Permite solo si tú iniciaste esta conexión."
+        ));
         let options = workspaces.iter().map(|workspace| {
             format!(
                 "<option value=\"{}\">{}</option>",
@@ -114,31 +115,35 @@ impl Pages {
              <p><small>{} {email}. {}</small></p>\
              <button name=\"decision\" value=\"allow\">{}</button>\
              <button name=\"decision\" value=\"deny\">{}</button></form>",
-            self.say("Espacio de trabajo", "Workspace"),
+            self.say(phrase!("Workspace", "Espacio de trabajo")),
             options.collect::<String>(),
-            self.say("Podrá", "It may"),
+            self.say(phrase!("It may", "Podrá")),
             checkboxes.collect::<String>(),
-            self.say("Nunca podrá más que", "It can never do more than"),
-            self.say("Puedes revocarlo desde tus claves.", "You can revoke it from your keys."),
-            self.say("Permitir", "Allow"),
-            self.say("Rechazar", "Deny"),
+            self.say(phrase!("It can never do more than", "Nunca podrá más que")),
+            self.say(phrase!(
+                "You can revoke it from your keys.",
+                "Puedes revocarlo desde tus claves."
+            )),
+            self.say(phrase!("Allow", "Permitir")),
+            self.say(phrase!("Deny", "Rechazar")),
         );
         let title =
-            self.say("¿Conectar «{}» a Cauce?", "Connect “{}” to Cauce?").replace("{}", client);
-        self.page(200, &title, &form)
+            self.say(phrase!("Connect “{client}” to Cauce?", "¿Conectar «{client}» a Cauce?"));
+        self.page(200, title, &form)
     }
 
-    fn meaning(&self, scope: Scope) -> &str {
+    fn meaning(&self, scope: Scope) -> String {
         match scope {
-            Scope::Write => self.say("Editar borradores y agentes", "Edit drafts and agents"),
-            Scope::Publish => self.say("Publicar flujos", "Publish flows"),
-            Scope::Conversations => {
-                self.say("Leer conversaciones de clientes", "Read customers' conversations")
+            Scope::Write => {
+                self.say(phrase!("Edit drafts and agents", "Editar borradores y agentes"))
             }
-            _ => self.say(
-                "Leer y simular flujos, ver herramientas y agentes",
+            Scope::Publish => self.say(phrase!("Publish flows", "Publicar flujos")),
+            Scope::Conversations => self
+                .say(phrase!("Read customers' conversations", "Leer conversaciones de clientes")),
+            _ => self.say(phrase!(
                 "Read and simulate flows, see tools and agents",
-            ),
+                "Leer y simular flujos, ver herramientas y agentes"
+            )),
         }
     }
 }

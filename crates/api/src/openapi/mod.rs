@@ -8,10 +8,9 @@ use serde_json::{Map, Value, json};
 use self::components::Components;
 use crate::access::name_of;
 use crate::http::JSON;
-use crate::problem::PROBLEM_JSON;
-use crate::{
-    Api, Context, Nothing, Operation, Permission, Problem, Response, Result, Schemas, Shape,
-};
+use crate::problem::{Details, PROBLEM_JSON};
+use crate::table::Handler;
+use crate::{Api, Context, Nothing, Operation, Permission, Response, Result, Schemas, Shape};
 
 const OVERVIEW: &str = "`Authorization: Bearer KEY` selects the workspace. Errors are RFC 9457 \
     problem details. A list answers `{items, next}`; pass `next` as `after` for the following page.";
@@ -121,6 +120,13 @@ fn parameters(operation: &Operation, components: &mut Components) -> Vec<Value> 
             json!({"name": "If-Match", "in": "header", "description": description, "schema": text}),
         );
     }
+    if route.method != "GET" && matches!(operation.handler, Handler::Workspace(_)) {
+        let description = "Answers as usual, but changes nothing.";
+        parameters.push(json!({
+            "name": "Cauce-Dry-Run", "in": "header", "description": description,
+            "schema": {"type": "boolean"},
+        }));
+    }
     parameters
 }
 
@@ -129,7 +135,7 @@ fn responses(operation: &Operation, components: &mut Components) -> Value {
         Some(content) => json!({"description": "Success", "content": content}),
         None => json!({"description": "Success"}),
     };
-    let problem = components.output(Schemas::of::<Problem>());
+    let problem = components.output(Schemas::of::<Details>());
     let failure = json!({"description": "Failure", "content": {PROBLEM_JSON: {"schema": problem}}});
     let successes = operation.statuses.iter().map(|status| (status.to_string(), success.clone()));
     successes.chain([("default".to_owned(), failure)]).collect()

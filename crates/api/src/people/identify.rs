@@ -11,6 +11,8 @@ use super::sessions;
 use crate::errand::Errand;
 use crate::{Access, Actor, Api, Host, Problem, Request, Result, Role, Scope, Store, token};
 
+const WRONG_KEYS_A_MINUTE: u32 = 60;
+
 /// `may_be_cached` keeps turns away from the workspace, at the price of honouring a revoked key
 /// for a few seconds.
 pub async fn authenticate(
@@ -19,11 +21,9 @@ pub async fn authenticate(
     request: &Request,
     may_be_cached: bool,
 ) -> Result<Actor> {
-    let Some(key) = bearer(request) else { return by_session(api, host, request).await };
-    let load = async |_| by_key(api, host, key, None).await;
-    match may_be_cached {
-        true => api.caches.actors.get(&token::hash(key), host.now(), load).await,
-        false => load(None).await,
+    match bearer(request) {
+        Some(key) => by_key(api, host, request, key, None, may_be_cached).await,
+        None => by_session(api, host, request).await,
     }
 }
 
@@ -39,15 +39,44 @@ pub fn is_operator_key(host: &dyn Host, key: &str) -> bool {
 }
 
 /// An OAuth token is good only at the `resource` it was granted for.
+///
+/// Our own keys cannot be guessed, so they work even from an address that sends wrong ones. The
+/// operator's may be weak: there, it works only if it has before.
 pub async fn by_key(
+    api: &Rc<Api>,
+    host: &Rc<dyn Host>,
+    request: &Request,
+    key: &str,
+    resource: Option<String>,
+    may_be_cached: bool,
+) -> Result<Actor> {
+    let (address, now) = (&request.address, host.now());
+    let wrong_keys = || format!("wrong keys {address}");
+    if is_operator_key(&**host, key) {
+        let mut known = api.caches.operator_addresses.borrow_mut();
+        if !known.contains(address) {
+            api.limiter.check(&wrong_keys(), WRONG_KEYS_A_MINUTE, now)?;
+            known.insert(address.clone());
+        }
+        return Ok(Actor::operator());
+    }
+    let load = async |_| look_up(api, host, key, resource).await;
+    let found = match may_be_cached {
+        true => api.caches.actors.get(&token::hash(key), now, load).await,
+        false => load(None).await,
+    };
+    if found.as_ref().is_err_and(|problem| problem.status == 401) {
+        api.limiter.count(&wrong_keys(), WRONG_KEYS_A_MINUTE, now)?;
+    }
+    found
+}
+
+async fn look_up(
     api: &Rc<Api>,
     host: &Rc<dyn Host>,
     key: &str,
     resource: Option<String>,
 ) -> Result<Actor> {
-    if is_operator_key(&**host, key) {
-        return Ok(Actor::operator());
-    }
     let refused = || {
         Problem::unauthorized(phrase!(
             "this key is unknown, expired or revoked",

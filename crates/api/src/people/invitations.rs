@@ -17,14 +17,18 @@ use crate::{
 const LIFE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 pub fn operations() -> Vec<Operation> {
+    const INVITATION: &str = "/v1/invitations/{invitation}";
     vec![
         Operation::get("/v1/invitations", "list_invitations", Permission::Admin)
             .about("Lists the open invitations.")
             .in_workspace(list),
         Operation::post("/v1/invitations", "invite", Permission::Admin)
-            .about("Invites a person. The link is shown only now and lasts seven days; no email is sent.")
+            .about("Invites a person. The link is shown only now and lasts seven days; no email is sent. It replaces any other to that address.")
             .in_workspace(invite),
-        Operation::delete("/v1/invitations/{invitation}", "cancel_invitation", Permission::Admin)
+        Operation::get(INVITATION, "get_invitation", Permission::Admin)
+            .about("Gives an open invitation, without its link.")
+            .in_workspace(|store, call, Nothing| find(store, call)),
+        Operation::delete(INVITATION, "cancel_invitation", Permission::Admin)
             .about("Cancels an invitation.")
             .in_workspace(cancel),
         Operation::post("/v1/invitations/accept", "accept_invitation", Permission::Public)
@@ -105,15 +109,20 @@ fn invite(store: &Store, call: &Call, new: NewInvitation) -> Result<Created<Invi
     Ok(Created(InvitationLink { invitation, token, url }))
 }
 
-fn cancel(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
+fn find(store: &Store, call: &Call) -> Result<Invitation> {
     let id = call.param("invitation");
-    let found = store.any("DELETE FROM invitations WHERE id = ? RETURNING 1", &[&id])?;
-    found.then_some(Done).ok_or_else(|| {
+    let query =
+        "SELECT id, email, role, expires_at FROM invitations WHERE id = ? AND expires_at > ?";
+    store.first(query, &[&id, &store.now()])?.ok_or_else(|| {
         Problem::not_found(phrase!(
             "there is no invitation `{id}`",
             "no existe la invitación `{id}`"
         ))
     })
+}
+
+fn cancel(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
+    store.run("DELETE FROM invitations WHERE id = ?", &[&find(store, call)?.id]).map(|()| Done)
 }
 
 fn closed() -> Problem {

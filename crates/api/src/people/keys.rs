@@ -13,14 +13,21 @@ use crate::{
 };
 
 pub fn operations() -> Vec<Operation> {
+    const KEY: &str = "/v1/keys/{key}";
     vec![
         Operation::get("/v1/keys", "list_keys", Permission::Account)
             .about("Lists your keys and connectors; for an admin, everyone's.")
-            .in_workspace(list),
+            .in_workspace(|store, call, paging| select(store, call, None, &paging)),
         Operation::post("/v1/keys", "create_key", Permission::Account)
             .about("Creates a key, which is shown only now. It never does more than the person who made it can.")
             .in_workspace(|store, call, new| AddKey { actor: call.actor.clone(), new }.run(store).map(Created)),
-        Operation::delete("/v1/keys/{key}", "revoke_key", Permission::Account)
+        Operation::get(KEY, "get_key", Permission::Account)
+            .about("Gives a key's name and reach. The key itself is never given back.")
+            .in_workspace(|store, call, Nothing| find(store, call)),
+        Operation::put(KEY, "rename_key", Permission::Account)
+            .about("Renames a key. Its reach is fixed: for another, create a new key.")
+            .in_workspace(rename),
+        Operation::delete(KEY, "revoke_key", Permission::Account)
             .about("Revokes a key or a connector.")
             .in_workspace(revoke),
     ]
@@ -57,6 +64,12 @@ pub struct NewKey {
     pub agents: Option<Vec<String>>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct KeyName {
+    name: String,
+}
+
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct IssuedKey {
     id: String,
@@ -72,16 +85,17 @@ fn only_of(actor: &Actor) -> Option<&str> {
     (!actor.may(Permission::Admin)).then(|| actor.person.as_deref().unwrap_or_default())
 }
 
-fn list(store: &Store, call: &Call, paging: Paging) -> Result<Page<Key>> {
+/// With `id`, only that one.
+fn select(store: &Store, call: &Call, id: Option<&str>, paging: &Paging) -> Result<Page<Key>> {
     type Row = (String, String, String, String, Option<String>, Option<String>);
     let rows: Vec<Row> = store.all(
         "SELECT keys.id, keys.name, reach, created_at, members.name, resource
          FROM keys LEFT JOIN members ON members.id = person
          WHERE hash IS NOT NULL AND (?1 IS NULL OR person = ?1) AND keys.id > ?2
-         ORDER BY keys.id LIMIT ?3",
-        &[&only_of(&call.actor), &paging.cursor(), &paging.rows()],
+         AND (?4 IS NULL OR keys.id = ?4) ORDER BY keys.id LIMIT ?3",
+        &[&only_of(&call.actor), &paging.cursor(), &paging.rows(), &id],
     )?;
-    Page::new(rows, &paging, |row| row.0.clone()).try_map(
+    Page::new(rows, paging, |row| row.0.clone()).try_map(
         |(id, name, reach, created_at, person, resource)| {
             let reach = serde_json::from_str(&reach)?;
             Ok(Key { id, name, reach, created_at, person, connector: resource.is_some() })
@@ -89,15 +103,20 @@ fn list(store: &Store, call: &Call, paging: Paging) -> Result<Page<Key>> {
     )
 }
 
-fn revoke(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
+fn find(store: &Store, call: &Call) -> Result<Key> {
     let id = call.param("key");
-    let found = store.any(
-        "DELETE FROM keys WHERE id = ?1 AND (?2 IS NULL OR person = ?2) RETURNING 1",
-        &[&id, &only_of(&call.actor)],
-    )?;
-    found.then_some(Done).ok_or_else(|| {
+    select(store, call, Some(id), &Paging::default())?.items.pop().ok_or_else(|| {
         Problem::not_found(phrase!("you have no key `{id}`", "no tienes la clave `{id}`"))
     })
+}
+
+fn rename(store: &Store, call: &Call, KeyName { name }: KeyName) -> Result<Key> {
+    let key = Key { name: clean_name(&name)?, ..find(store, call)? };
+    store.run("UPDATE keys SET name = ? WHERE id = ?", &[&key.name, &key.id]).map(|()| key)
+}
+
+fn revoke(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
+    store.run("DELETE FROM keys WHERE id = ?", &[&find(store, call)?.id]).map(|()| Done)
 }
 
 #[derive(Serialize, Deserialize)]

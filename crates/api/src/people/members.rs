@@ -1,4 +1,4 @@
-//! A workspace's people, their roles, and the agents shared with them.
+//! A workspace's people and their roles.
 
 use cauce_locale::phrase;
 use schemars::JsonSchema;
@@ -9,13 +9,12 @@ use super::invitations;
 use crate::access::name_of;
 use crate::errand::{Errand, ask};
 use crate::{
-    Access, Actor, Call, Context, Done, Nothing, Object, Operation, Page, Paging, Permission,
-    Problem, Result, Role, Store,
+    Actor, Call, Context, Done, Nothing, Object, Operation, Page, Paging, Permission, Problem,
+    Result, Role, Store,
 };
 
 pub fn operations() -> Vec<Operation> {
     const MEMBER: &str = "/v1/members/{member}";
-    const SHARE: &str = "/v1/agents/{agent}/shares/{member}";
     vec![
         Operation::get("/v1/members", "list_members", Permission::Read)
             .about("Lists the workspace's people.")
@@ -29,23 +28,14 @@ pub fn operations() -> Vec<Operation> {
         Operation::delete(MEMBER, "remove_member", Permission::Admin)
             .about("Removes a person. Their keys, connectors and open invitations stop working.")
             .run(remove),
-        Operation::get("/v1/agents/{agent}/shares", "list_shares", Permission::ReadAgent)
-            .about("Lists who an agent is shared with. Admins and owners need no share.")
-            .in_workspace(list_shares),
-        Operation::put(SHARE, "share_agent", Permission::WriteAgent)
-            .about("Shares an agent with a person. That covers its settings, links, subagents, conversations and calls.")
-            .in_workspace(share),
-        Operation::delete(SHARE, "unshare_agent", Permission::WriteAgent)
-            .about("Stops sharing an agent with a person.")
-            .in_workspace(unshare),
     ]
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Member {
-    id: String,
-    email: String,
-    name: String,
+pub struct Member {
+    pub id: String,
+    pub email: String,
+    pub name: String,
     role: Role,
 }
 
@@ -53,20 +43,6 @@ struct Member {
 #[serde(deny_unknown_fields)]
 struct NewRole {
     role: Role,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct Share {
-    member: String,
-    email: String,
-    name: String,
-    access: Access,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct NewShare {
-    access: Access,
 }
 
 fn list(store: &Store, _: &Call, paging: Paging) -> Result<Page<Member>> {
@@ -77,7 +53,7 @@ fn list(store: &Store, _: &Call, paging: Paging) -> Result<Page<Member>> {
     Ok(Page::new(members, &paging, |member: &Member| member.email.clone()))
 }
 
-fn find(store: &Store, id: &str) -> Result<Member> {
+pub fn find(store: &Store, id: &str) -> Result<Member> {
     let member = store.first("SELECT id, email, name, role FROM members WHERE id = ?", &[&id])?;
     member.ok_or_else(|| {
         Problem::not_found(phrase!("there is no member `{id}`", "no existe el miembro `{id}`"))
@@ -183,40 +159,4 @@ impl Errand for Join {
             &[&id, &email, &name, &name_of(role)],
         )
     }
-}
-
-fn require_agent<'a>(store: &Store, call: &'a Call) -> Result<&'a str> {
-    let agent = call.param("agent");
-    match store.any("SELECT 1 FROM files WHERE kind = 'agent' AND id = ?", &[&agent])? {
-        true => Ok(agent),
-        false => Err(Problem::not_found(phrase!(
-            "there is no agent `{agent}`",
-            "no existe el agente `{agent}`"
-        ))),
-    }
-}
-
-fn list_shares(store: &Store, call: &Call, paging: Paging) -> Result<Page<Share>> {
-    let shares = store.all(
-        "SELECT id, email, name, access FROM shares JOIN members ON id = member
-         WHERE agent = ? AND email > ? ORDER BY email LIMIT ?",
-        &[&require_agent(store, call)?, &paging.cursor(), &paging.rows()],
-    )?;
-    Ok(Page::new(shares, &paging, |share: &Share| share.email.clone()))
-}
-
-fn share(store: &Store, call: &Call, NewShare { access }: NewShare) -> Result<Share> {
-    let agent = require_agent(store, call)?;
-    let Member { id, email, name, .. } = find(store, call.param("member"))?;
-    store.run("REPLACE INTO shares VALUES (?, ?, ?)", &[&id, &agent, &name_of(access)])?;
-    Ok(Share { member: id, email, name, access })
-}
-
-fn unshare(store: &Store, call: &Call, _: Nothing) -> Result<Done> {
-    let agent = require_agent(store, call)?;
-    store.run(
-        "DELETE FROM shares WHERE member = ? AND agent = ?",
-        &[&call.param("member"), &agent],
-    )?;
-    Ok(Done)
 }

@@ -7,6 +7,7 @@ mod keys;
 mod members;
 mod password;
 pub(crate) mod sessions;
+mod shares;
 mod workspaces;
 
 pub(crate) use identify::{authenticate, bearer, by_key};
@@ -26,6 +27,7 @@ pub(crate) fn operations() -> impl Iterator<Item = Operation> {
         sessions::operations(),
         workspaces::operations(),
         members::operations(),
+        shares::operations(),
         invitations::operations(),
         keys::operations(),
     ];
@@ -50,6 +52,7 @@ pub(crate) fn errands() -> Vec<Runner> {
         runner::<workspaces::FindWorkspace>(),
         runner::<workspaces::ListWorkspaces>(),
         runner::<workspaces::SaveWorkspace>(),
+        runner::<workspaces::Unregister>(),
     ]
 }
 

@@ -1,14 +1,17 @@
 //! The workspaces of a server.
 
+use cauce_locale::phrase;
+use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::keys::{AddKey, NewKey};
 use super::{clean_name, members, sessions};
+use crate::backup::{self, Piece};
 use crate::errand::{Errand, ask};
 use crate::{
-    Actor, Context, Created, Nothing, Object, Operation, Page, Paging, Permission, Result, Role,
-    Scope, Store, token,
+    Actor, Context, Created, FIRST_WORKSPACE, Host, Nothing, Object, Operation, Page, Paging,
+    Permission, Problem, Result, Role, Scope, Store, Workspace, token,
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -25,6 +28,16 @@ pub fn operations() -> Vec<Operation> {
         Operation::post("/v1/workspaces", "create_workspace", Permission::Server)
             .about("Creates a workspace. A signed-in person becomes its owner; a key is given its owner key.")
             .run(create),
+        Operation::get("/v1/workspaces/{workspace}", "get_any_workspace", Permission::Server)
+            .about("Gives the name of one of the server's workspaces.")
+            .run(async |context: Context, Nothing| find(&*context.host, context.param("workspace")).await),
+        Operation::put("/v1/workspaces/{workspace}", "rename_any_workspace", Permission::Server)
+            .about("Renames one of the server's workspaces.")
+            .run(async |context: Context, new: WorkspaceName| {
+                let SaveWorkspace { id, .. } = find(&*context.host, context.param("workspace")).await?;
+                let renamed = SaveWorkspace { id, name: clean_name(&new.name)? };
+                ask(&*context.host, Object::Directory, &renamed).await.map(|()| renamed)
+            }),
     ]
 }
 
@@ -52,6 +65,11 @@ struct NewWorkspace {
     key: Option<String>,
 }
 
+async fn find(host: &dyn Host, id: &str) -> Result<SaveWorkspace> {
+    let name = ask(host, Object::Directory, &FindWorkspace(id.to_owned())).await?;
+    Ok(SaveWorkspace { id: id.to_owned(), name: name.ok_or_else(|| Workspace::not_found(id))? })
+}
+
 async fn show(context: Context, _: Nothing) -> Result<CurrentWorkspace> {
     let scopes = context.actor.usable_scopes();
     let Actor { workspace: id, role, .. } = context.call.actor;
@@ -75,8 +93,9 @@ async fn create(context: Context, new: WorkspaceName) -> Result<Created<NewWorks
             members::join(&context, &id, &account.person, None).await.map(|()| None)?
         }
         None => {
-            let new =
-                NewKey { name: "Owner key".to_owned(), scopes: Scope::ALL.to_vec(), agents: None };
+            let label = phrase!("Owner key", "Clave del propietario");
+            let label = label.get(context.request.language()).to_owned();
+            let new = NewKey { name: label, scopes: Scope::ALL.to_vec(), agents: None };
             let workspace = context.api.workspace(context.host.clone(), &id);
             Some(workspace.ask(&AddKey { actor: Actor::operator(), new }).await?.key)
         }
@@ -96,6 +115,44 @@ impl Errand for SaveWorkspace {
 
     fn run(self, store: &Store) -> Result<()> {
         store.run("REPLACE INTO workspaces VALUES (?, ?)", &[&self.id, &self.name])
+    }
+}
+
+impl Workspace {
+    pub(crate) fn not_found(id: &str) -> Problem {
+        Problem::not_found(phrase!(
+            "there is no workspace `{id}`",
+            "no existe el espacio de trabajo `{id}`"
+        ))
+    }
+
+    /// The first step of deleting it: its definitions, people and keys go, so nobody can reach it.
+    pub async fn empty(&self) -> Result<()> {
+        if self.id == FIRST_WORKSPACE {
+            return Err(Problem::conflict(phrase!(
+                "the first workspace cannot be deleted",
+                "el primer espacio de trabajo no se puede eliminar"
+            )));
+        }
+        let SaveWorkspace { id, .. } = find(&*self.host, &self.id).await?;
+        backup::write(&*self.host, Object::Workspace(id), Piece::void()).await
+    }
+
+    /// The last step.
+    pub async fn unregister(&self) -> Result<()> {
+        ask(&*self.host, Object::Directory, &Unregister(self.id.clone())).await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Unregister(String);
+
+impl Errand for Unregister {
+    type Answer = ();
+
+    fn run(self, store: &Store) -> Result<()> {
+        store.run("DELETE FROM memberships WHERE workspace = ?", &[&self.0])?;
+        store.run("DELETE FROM workspaces WHERE id = ?", &[&self.0])
     }
 }
 

@@ -68,7 +68,7 @@ enum Direction {
     Pull,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Verdict {
     Same,
     Send,

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use cauce_flow::Scenario;
 use serde_json::json;
 
-use super::server::{Refusal, Server};
+use super::server::{Refusal, Saved, Server};
 use super::{Direction, Ends, Pair, Session, Verdict};
 use crate::{diagnostic::Diagnostic, files, folder, output};
 
@@ -34,10 +34,19 @@ impl Push {
             |name| env::var(name).with_context(|| format!("the variable {name} is not set"));
         let values = self.secrets.iter().map(value).collect::<Result<Vec<_>>>()?;
         let mut session = self.ends.compare(Direction::Push)?;
-        for (name, value) in self.secrets.iter().zip(values) {
-            let body = json!({"value": value}).to_string();
-            session.server.send("PUT", &["secrets", name], None, body.as_bytes())?;
+        let set_secrets = |server: &Server| {
+            self.secrets.iter().zip(&values).try_for_each(|(name, value)| {
+                let body = json!({"value": value}).to_string();
+                let saved = server.send("PUT", &["secrets", name], None, body.as_bytes());
+                saved.map(drop).with_context(|| format!("the secret {name}"))
+            })
+        };
+        let rehearsal = session.server.dry_run();
+        set_secrets(&rehearsal)?;
+        for (pair, verdict) in &session.pairs {
+            save(&rehearsal, pair, *verdict)?;
         }
+        set_secrets(&session.server)?;
         let sent = send(&mut session);
         session.ledger.save()?;
         sent?;
@@ -48,23 +57,23 @@ impl Push {
     }
 }
 
+/// Saves a file, if it is one to send.
+fn save(server: &Server, pair: &Pair, verdict: Verdict) -> Result<Option<Saved>> {
+    let (Verdict::Send, Some(file)) = (verdict, &pair.here) else { return Ok(None) };
+    let saved = server.save(pair.kind.route, &pair.id, pair.there.as_deref(), &file.bytes);
+    saved.map(Some).with_context(|| file.path.display().to_string())
+}
+
 fn send(Session { server, ledger, pairs }: &mut Session) -> Result<()> {
     let (mut sent, mut missing) = (0, BTreeSet::new());
     for (pair, verdict) in &*pairs {
-        match (verdict, &pair.here) {
-            (Verdict::Keep, _) => {
-                output::line(format!("kept {}, which is newer on the server", pair.name()))?
-            }
-            (Verdict::Send, Some(file)) => {
-                let saved =
-                    server.save(pair.kind.route, &pair.id, pair.there.as_deref(), &file.bytes);
-                let saved = saved.with_context(|| file.path.display().to_string())?;
-                missing.extend(saved.missing.into_iter().map(|it| (it.kind, it.id)));
-                ledger.set(pair.name(), &saved.etag);
-                output::line(format!("saved {}", pair.name()))?;
-                sent += 1;
-            }
-            _ => {}
+        if let Some(saved) = save(server, pair, *verdict)? {
+            missing.extend(saved.missing.into_iter().map(|it| (it.kind, it.id)));
+            ledger.set(pair.name(), &saved.etag);
+            output::line(format!("saved {}", pair.name()))?;
+            sent += 1;
+        } else if *verdict == Verdict::Keep {
+            output::line(format!("kept {}, which is newer on the server", pair.name()))?;
         }
     }
     for (_, name) in missing.iter().filter(|(kind, _)| kind == "secret") {

@@ -11,10 +11,12 @@ use url::Url;
 const TIMEOUT: Duration = Duration::from_secs(300);
 const LARGEST_ANSWER: u64 = 64 << 20;
 
+#[derive(Clone)]
 pub struct Server {
     agent: Agent,
     url: String,
     key: String,
+    is_dry_run: bool,
 }
 
 /// The server's problem details.
@@ -52,7 +54,12 @@ impl Server {
     pub fn new(url: &str, key: &str) -> Self {
         let settings = crate::http::settings().timeout_global(Some(TIMEOUT));
         let (url, key) = (url.trim().trim_end_matches('/').to_owned(), key.trim().to_owned());
-        Self { agent: settings.build().into(), url, key }
+        Self { agent: settings.build().into(), url, key, is_dry_run: false }
+    }
+
+    /// The same server, answering as it would but changing nothing.
+    pub fn dry_run(&self) -> Self {
+        Self { is_dry_run: true, ..self.clone() }
     }
 
     /// Tells this workspace of this server from any other.
@@ -140,7 +147,8 @@ impl Server {
     ) -> Result<Vec<u8>> {
         let request = Request::builder().method(method).uri(url.as_str());
         let authorization = format!("Bearer {}", self.key);
-        let headers = header.into_iter().chain([("authorization", &*authorization)]);
+        let dry_run = self.is_dry_run.then_some(("cauce-dry-run", "true"));
+        let headers = header.into_iter().chain(dry_run).chain([("authorization", &*authorization)]);
         let request = headers.fold(request, |request, (name, value)| request.header(name, value));
         let response = self.agent.run(request.body(body)?);
         let mut response = response.with_context(|| format!("cannot reach {}", self.url))?;

@@ -100,12 +100,12 @@ fn explain(error: &JsValue) -> Phrase {
     if cause.starts_with("internal error") {
         phrase!(
             "could not connect: the name is unknown, or its address is private and needs \
-                 --allow-net",
+             --allow-net",
             "no se pudo conectar: el nombre no existe, o su dirección es privada y necesita \
-                 --allow-net"
+             --allow-net"
         )
     } else if cause.starts_with("Network connection lost") {
-        phrase!("{cause}", "la conexión se rechazó o se cortó")
+        phrase!("the connection was refused or lost", "la conexión se rechazó o se cortó")
     } else {
         cause
     }

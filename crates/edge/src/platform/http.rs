@@ -1,7 +1,7 @@
 //! Requests that arrive and the responses to them, buffered: streaming costs more than a turn.
 
 use cauce_api::{Api, Headers, Problem, Request, Response, Result};
-use cauce_locale::{Phrase, phrase};
+use cauce_locale::{Language, Phrase, phrase};
 use futures_util::StreamExt;
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Array, Uint8Array};
@@ -20,6 +20,11 @@ extern "C" {
 
     #[wasm_bindgen(js_name = peerAddress)]
     fn peer_address(request: &web_sys::Request) -> String;
+}
+
+/// For refusing a request that could not be read.
+pub fn language(incoming: &web_sys::Request) -> Language {
+    Request { headers: read_headers(&incoming.headers()), ..Request::default() }.language()
 }
 
 pub async fn read(api: &Api, platform: &Platform, incoming: &web_sys::Request) -> Result<Request> {

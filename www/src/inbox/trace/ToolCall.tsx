@@ -19,7 +19,7 @@ export function ToolCall({
 }) {
   const words = useWords();
   return (
-    <details className={classes.fold}>
+    <details className={classes.fold} open={Boolean(answer.error)}>
       <summary>
         <span className="code">{tool}</span>{" "}
         <span className="detail">
