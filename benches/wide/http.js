@@ -73,7 +73,15 @@ export const http = {
     holder,
   ),
   "rows: save the dataset": onServer((server, { zones }) =>
-    server.call("PUT", "/v1/datasets/zones.csv", zones.csv),
+    server.call("PUT", "/v1/datasets/zones", zones.csv),
+  ),
+  "rows: first lookup after that": onServer(
+    (server, { zones }, customer) => server.turn({ say: zones.code, answer: zones.zone }, customer),
+    async ({ zones }, server) => {
+      const customer = randomUUID();
+      await server.call("PUT", "/v1/datasets/zones", `${zones.csv}\n-1;${customer};;`);
+      return server.turn(zones, customer).then(() => customer);
+    },
   ),
   "messages: two more turns, with a lookup": onServer(
     (_server, _world, { turn }) => turn().then(turn),

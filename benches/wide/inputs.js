@@ -168,7 +168,7 @@ export function generate(scale, api) {
     [`agents/${AGENT}`]: agent,
     "tools/ping": { kind: "http", url: `${api}/ping/{{about}}`, sample: { name: "Ana" } },
     "tools/account": { kind: "http", url: `${api}/account` },
-    "tools/zones": { kind: "dataset", dataset: "zones.csv" },
+    "tools/zones": { kind: "dataset", dataset: "zones" },
     ...Object.fromEntries(flows.map((it) => [`flows/${it.id}`, it])),
     ...Object.fromEntries(topics.map((it) => [`tests/${it.file.id}`, test(it)])),
   };

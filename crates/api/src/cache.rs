@@ -54,8 +54,7 @@ impl<V: Clone> Cache<V> {
         now: Timestamp,
         load: impl AsyncFnOnce(Option<V>) -> Result<V>,
     ) -> Result<V> {
-        let old = self.0.borrow().get(key).map(|entry| entry.value.clone());
-        let loaded = load(old).await;
+        let loaded = load(self.latest(key)).await;
         let (mut entries, checked_at) = (self.0.borrow_mut(), now.as_millisecond());
         entries
             .retain(|other, entry| other != key && checked_at - entry.checked_at < KEEP_UNUSED_MS);
@@ -65,6 +64,11 @@ impl<V: Clone> Cache<V> {
             Entry { value: value.clone(), checked_at, state: State::Trusted },
         );
         Ok(value)
+    }
+
+    /// However old it is.
+    pub fn latest(&self, key: &str) -> Option<V> {
+        self.0.borrow().get(key).map(|entry| entry.value.clone())
     }
 
     /// Has every value checked before its next use.

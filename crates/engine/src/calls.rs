@@ -47,8 +47,7 @@ pub fn load(engine: &mut Engine, input: LoadCalls) -> Result<Vec<Listing>, Error
     for release in local.chain(input.bundles.into_iter().map(remote)) {
         let release = release.map_err(Error::new)?;
         // Indexes are built on first use, which would otherwise be in every call.
-        release.router();
-        release.knowledge();
+        release.prepare();
         let id = release.agent().id.clone();
         plans.insert(id, Rc::new(Plan::new(Rc::new(release)).map_err(Error::new)?));
     }

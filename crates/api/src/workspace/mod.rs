@@ -1,8 +1,10 @@
 //! A workspace as the Worker and the customers' objects see it.
 
+mod bundle;
 mod release;
 mod served;
 mod trial;
+mod turnstile;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -10,15 +12,14 @@ use std::rc::Rc;
 
 pub use served::Served;
 
-use cauce_locale::phrase;
-
 use crate::cache::Cache;
 use crate::errand::{self, Errand, Runner, runner};
 use crate::people::FindWorkspace;
-use crate::{Actor, Api, FIRST_WORKSPACE, Host, Object, Problem, Result};
+use crate::{Actor, Api, FIRST_WORKSPACE, Host, Object, Result};
 
 pub(crate) fn errands() -> Vec<Runner> {
     vec![
+        runner::<release::LoadBundle>(),
         runner::<release::LoadRelease>(),
         runner::<served::LoadSnapshot>(),
         runner::<served::LoadText>(),
@@ -30,6 +31,8 @@ pub(crate) fn errands() -> Vec<Runner> {
 pub(crate) struct Caches {
     /// By the hash of their key or session.
     pub actors: Cache<Actor>,
+    /// Where `CAUCE_API_KEY` has been used from.
+    pub operator_addresses: RefCell<HashSet<String>>,
     served: Cache<Rc<Served>>,
     workspaces: RefCell<HashSet<String>>,
 }
@@ -51,11 +54,7 @@ pub struct Workspace {
 impl Workspace {
     pub(crate) async fn ask<E: Errand>(&self, errand: &E) -> Result<E::Answer> {
         if !self.exists().await? {
-            return Err(Problem::not_found(phrase!(
-                "there is no workspace `{}`",
-                "no existe el espacio de trabajo `{}`",
-                self.id
-            )));
+            return Err(Self::not_found(&self.id));
         }
         errand::ask(&*self.host, Object::Workspace(self.id.clone()), errand).await
     }

@@ -1,53 +1,45 @@
-//! An agent's release, compiled once in each isolate for as long as nothing in it changes.
+//! An agent's release in an isolate. After a change, only what changed is compiled again.
 
 use std::rc::Rc;
 
-use cauce_agent::{Agent, Bundle, Document, Release, Skill};
-use cauce_json::read_file;
+use cauce_agent::{Bundle, Document, Release};
 use serde::{Deserialize, Serialize};
 
-use crate::definitions::FileKind;
+use super::Served;
 use crate::errand::Errand;
 use crate::{Problem, Result, Store, Workspace, token};
 
 #[derive(Clone)]
 pub struct Compiled {
     release: Rc<Release>,
-    /// Of its bundle and secrets.
-    fingerprint: String,
-    /// The workspace's revision when that was last confirmed.
+    fingerprints: Fingerprints,
+    /// The workspace's revision when they were last confirmed.
     revision: String,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprints {
+    /// Of all that the agent serves but its documents.
+    definitions: String,
+    documents: String,
 }
 
 impl Workspace {
     /// An agent, ready to take turns. It is at most a few seconds old.
     pub async fn release(&self, agent: &str) -> Result<Rc<Release>> {
         let served = self.served().await?;
-        let compiled = || served.releases.borrow().get(agent).cloned();
-        let old = compiled();
-        if let Some(old) = old.as_ref().filter(|old| old.revision == served.revision) {
-            return Ok(old.release.clone());
-        }
-        let known = old.map(|old| old.fingerprint);
-        let (fingerprint, sources) = self.ask(&LoadRelease { agent: agent.into(), known }).await?;
-        // Other turns ran meanwhile, and one of them may have compiled it.
-        let release = match (compiled().filter(|it| it.fingerprint == fingerprint), sources) {
-            (Some(same), _) => same.release,
-            (None, Some(Sources { bundle, secrets })) => {
-                let release = Release::new(bundle, secrets.into_iter().collect(), self.network()?);
-                Rc::new(release.map_err(Problem::conflict)?)
-            }
-            (None, None) => return Box::pin(self.release(agent)).await,
+        let current = || {
+            let releases = served.kept.releases.borrow();
+            Some(releases.get(agent).filter(|it| it.revision == served.revision)?.release.clone())
         };
-        let revision = served.revision.clone();
-        let compiled = Compiled { release: release.clone(), fingerprint, revision };
-        served.releases.borrow_mut().insert(agent.to_owned(), compiled);
-        Ok(release)
-    }
-
-    pub(crate) async fn bundle(&self, agent: &str) -> Result<Bundle> {
-        let (_, sources) = self.ask(&LoadRelease { agent: agent.into(), known: None }).await?;
-        sources.map(|sources| sources.bundle).ok_or_else(|| Problem::internal("no bundle came"))
+        if let Some(release) = current() {
+            return Ok(release);
+        }
+        let renew = async || match current() {
+            Some(release) => Ok(release),
+            None => self.renew(&served, agent).await,
+        };
+        served.kept.loading.pass(&*self.host, agent, renew).await
     }
 
     /// With every change made so far.
@@ -55,55 +47,78 @@ impl Workspace {
         self.served_now().await?;
         self.release(agent).await
     }
+
+    pub(crate) async fn bundle(&self, agent: &str) -> Result<Bundle> {
+        self.ask(&LoadBundle(agent.into())).await
+    }
+
+    async fn renew(&self, served: &Served, agent: &str) -> Result<Rc<Release>> {
+        let old = served.kept.releases.borrow().get(agent).cloned();
+        let known = old.as_ref().map(|old| old.fingerprints.clone()).unwrap_or_default();
+        let (fingerprints, sources) = self.ask(&LoadRelease { agent: agent.into(), known }).await?;
+        let release = match (sources, old.map(|old| old.release)) {
+            (Some(sources), old) => Rc::new(self.compile(sources, old.as_deref())?),
+            (None, old) => old.ok_or_else(|| Problem::internal("the workspace sent no release"))?,
+        };
+        let revision = served.revision.clone();
+        let compiled = Compiled { release: release.clone(), fingerprints, revision };
+        served.kept.releases.borrow_mut().insert(agent.to_owned(), compiled);
+        Ok(release)
+    }
+
+    fn compile(&self, sources: Sources, old: Option<&Release>) -> Result<Release> {
+        let Sources { bundle, documents, secrets } = sources;
+        let same_documents = old.filter(|_| documents.is_none());
+        let bundle = Bundle { knowledge: documents.unwrap_or_default(), ..bundle };
+        let release = Release::after(old, bundle, secrets.into_iter().collect(), self.network()?);
+        let release = release.map_err(Problem::conflict)?;
+        Ok(same_documents.into_iter().fold(release, Release::with_documents_of))
+    }
 }
 
 /// The secrets travel with the bundle, so that both are of one revision.
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
     bundle: Bundle,
+    /// Absent if they are the known ones.
+    documents: Option<Vec<Document>>,
     secrets: Vec<(String, String)>,
 }
 
-/// Answers with a fingerprint and, unless that is the `known` one, the sources.
+/// Answers with the fingerprints and, unless those are the `known` ones, the sources.
 #[derive(Serialize, Deserialize)]
 pub struct LoadRelease {
     agent: String,
-    known: Option<String>,
+    known: Fingerprints,
 }
 
 impl Errand for LoadRelease {
-    type Answer = (String, Option<Sources>);
+    type Answer = (Fingerprints, Option<Sources>);
 
     fn run(self, store: &Store) -> Result<Self::Answer> {
-        let sources = Sources { bundle: store.bundle(&self.agent)?, secrets: store.secrets()? };
-        let fingerprint = token::hash(serde_json::to_vec(&sources)?);
-        let is_new = self.known.as_ref() != Some(&fingerprint);
-        Ok((fingerprint, is_new.then_some(sources)))
+        let agent = store.served_agent(&self.agent)?;
+        let tags = store.document_tags(&agent)?;
+        let fingerprints = Fingerprints {
+            definitions: token::hash(serde_json::to_vec(&store.definition_tags(&agent)?)?),
+            documents: token::hash(serde_json::to_vec(&tags)?),
+        };
+        if fingerprints == self.known {
+            return Ok((fingerprints, None));
+        }
+        let are_new = fingerprints.documents != self.known.documents;
+        let documents = are_new.then(|| store.documents(tags)).transpose()?;
+        let (bundle, secrets) = (store.bundle_without_documents(agent)?, store.secrets()?);
+        Ok((fingerprints, Some(Sources { bundle, documents, secrets })))
     }
 }
 
-impl Store {
-    pub(crate) fn tools_and_skills(&self) -> Result<cauce_agent::Workspace> {
-        let skills = self.texts(FileKind::Skill)?.into_iter();
-        Ok(cauce_agent::Workspace {
-            tools: self.files(FileKind::Tool)?,
-            skills: skills.map(|(id, text)| (id.clone(), Skill::parse(&id, &text))).collect(),
-            ..cauce_agent::Workspace::default()
-        })
-    }
+#[derive(Serialize, Deserialize)]
+pub struct LoadBundle(String);
 
-    /// Everything that an agent serves, but for secrets.
-    pub(crate) fn bundle(&self, id: &str) -> Result<Bundle> {
-        let agent: Agent = read_file(&self.text(FileKind::Agent, id)?)?;
-        let mut workspace = self.tools_and_skills()?;
-        workspace.flows = self.published(agent.flows.iter().map(String::as_str))?;
-        for id in self.ids(FileKind::Knowledge)? {
-            if agent.knowledge.iter().any(|link| Document::is_named(&id, link)) {
-                let text = self.extracted(FileKind::Knowledge, &id)?;
-                workspace.knowledge.insert(id.clone(), Document { id, text });
-            }
-        }
-        workspace.agents.insert(id.to_owned(), agent);
-        workspace.bundle(Some(id)).map_err(Problem::conflict)
+impl Errand for LoadBundle {
+    type Answer = Bundle;
+
+    fn run(self, store: &Store) -> Result<Bundle> {
+        store.bundle(&self.0)
     }
 }

@@ -11,6 +11,7 @@ use cauce_media::Dataset;
 use serde::{Deserialize, Serialize};
 
 use super::release::Compiled;
+use super::turnstile::Turnstile;
 use crate::definitions::FileKind;
 use crate::errand::Errand;
 use crate::{Problem, Result, Store, Workspace, WorkspaceSettings};
@@ -22,10 +23,19 @@ pub struct Served {
     pub secrets: Secrets,
     pub settings: WorkspaceSettings,
     channels: HashMap<String, Channel>,
-    pub(super) releases: RefCell<HashMap<String, Compiled>>,
-    /// By their tag, so that they outlive the revisions that do not change them.
-    datasets: RefCell<HashMap<String, Rc<Dataset>>>,
     dataset_tags: HashMap<String, String>,
+    pub(super) kept: Rc<Kept>,
+}
+
+/// What is costly to load, and so passes from each revision to the next.
+#[derive(Default)]
+pub(super) struct Kept {
+    /// By agent.
+    pub releases: RefCell<HashMap<String, Compiled>>,
+    /// By tag.
+    datasets: RefCell<HashMap<String, Rc<Dataset>>>,
+    /// The agents and tags that are being loaded.
+    pub loading: Turnstile,
 }
 
 impl Served {
@@ -61,15 +71,17 @@ impl Workspace {
         let served = self.served().await?;
         let tag = served.dataset_tags.get(dataset);
         let tag = tag.ok_or_else(|| FileKind::Dataset.not_found(dataset))?;
-        let kept = served.datasets.borrow().get(tag).cloned();
-        let table = match kept {
-            Some(table) => table,
-            None => {
-                let text = self.text(FileKind::Dataset, dataset).await?;
-                let table = Rc::new(Dataset::open(text).map_err(Problem::internal)?);
-                served.datasets.borrow_mut().entry(tag.clone()).or_insert(table).clone()
+        let kept = || served.kept.datasets.borrow().get(tag).cloned();
+        let load = async || {
+            if let Some(table) = kept() {
+                return Ok(table);
             }
+            let text = self.text(FileKind::Dataset, dataset).await?;
+            let table = Rc::new(Dataset::open(text).map_err(Problem::internal)?);
+            served.kept.datasets.borrow_mut().insert(tag.clone(), table.clone());
+            Ok(table)
         };
+        let table = served.kept.loading.pass(&*self.host, tag, load).await?;
         table.look_up(params.view()).map_err(Problem::invalid)
     }
 
@@ -88,18 +100,12 @@ impl Workspace {
         else {
             return old.ok_or_else(|| Problem::internal("the workspace sent no revision"));
         };
-        let kept = old.map(|old| (old.releases.clone(), old.datasets.borrow().clone()));
-        let (releases, mut datasets) = kept.unwrap_or_default();
-        datasets.retain(|tag, _| dataset_tags.values().any(|current| current == tag));
-        Ok(Rc::new(Served {
-            revision,
-            secrets: secrets.into_iter().collect(),
-            settings,
-            channels,
-            releases,
-            datasets: datasets.into(),
-            dataset_tags,
-        }))
+        // Not from `old`: when an isolate starts, several requests get here with none.
+        let kept = self.api.caches.served.latest(&self.id).map(|it| it.kept.clone());
+        let kept = kept.unwrap_or_default();
+        kept.datasets.borrow_mut().retain(|tag, _| dataset_tags.values().any(|it| it == tag));
+        let secrets = secrets.into_iter().collect();
+        Ok(Rc::new(Served { revision, secrets, settings, channels, dataset_tags, kept }))
     }
 }
 

@@ -193,6 +193,9 @@ impl Store {
              FROM reached JOIN live USING (flow) JOIN versions USING (flow, version) ORDER BY flow",
             &[&serde_json::to_string(&flows.collect::<Vec<_>>())?],
         )?;
-        Ok(rows.into_iter().map(|(id, version, text)| (id, Published { version, text })).collect())
+        Ok(rows
+            .into_iter()
+            .map(|(id, version, text)| (id, Published::new(version, text)))
+            .collect())
     }
 }

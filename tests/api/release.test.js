@@ -1,0 +1,46 @@
+// What an isolate keeps of a release must never outlast a change.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { after, test } from "node:test";
+import { startServer } from "../support/server.js";
+import { agent, saying, texts } from "./support.js";
+
+const server = await startServer();
+after(() => server.stop());
+
+const HOURS = "¿cuál es el horario?";
+const FALLBACK = "No sé.";
+const answer = async (text) => texts(await server.say("faq", randomUUID(), text)).join();
+const saveHours = (hours) => server.call("PUT", "/v1/knowledge/faq.md", `Horario: ${hours}.`);
+const saveAgent = (knowledge) =>
+  server.install({
+    agents: [agent("faq", { flows: ["pay"], knowledge, fallbackMessage: FALLBACK })],
+  });
+
+test("each change is served, beside what did not change", async () => {
+  await saveHours("de 9 a 17");
+  await server.install({ flows: [saying("pay", "uno")] });
+  await saveAgent(["faq"]);
+  const answers = () => Promise.all([HOURS, "quiero pagar", "cambiar antena"].map(answer));
+  assert.deepEqual(await answers(), ["Horario: de 9 a 17.", "uno", FALLBACK]);
+
+  await server.install({ flows: [saying("pay", "dos")] });
+  assert.deepEqual(await answers(), ["Horario: de 9 a 17.", "dos", FALLBACK]);
+
+  await saveHours("de 8 a 20");
+  assert.deepEqual(await answers(), ["Horario: de 8 a 20.", "dos", FALLBACK]);
+
+  const examples = ["quiero pagar", "cambiar antena"];
+  await server.install({ flows: [{ ...saying("pay", "tres"), examples }] });
+  await saveAgent([]);
+  assert.deepEqual(await answers(), [FALLBACK, "tres", "tres"]);
+});
+
+test("customers who all arrive at a start are all answered", async () => {
+  await saveHours("de 9 a 17");
+  await saveAgent(["faq.md"]);
+  await server.restart();
+  const crowd = Array(12).fill(HOURS);
+  assert.deepEqual(new Set(await Promise.all(crowd.map(answer))), new Set(["Horario: de 9 a 17."]));
+});
