@@ -193,6 +193,10 @@ fn dates_in_spanish() {
         de hoy en ocho =>
         en 3 días hábiles =>
         la semana que viene =>
+        mañana o pasado =>
+        mañana o pasado mañana =>
+        el lunes o el martes =>
+        mañana o sea el jueves => 2027-03-11
         marzo de 2027 =>
         mañana no =>";
     reads(Kind::Date, "es-AR", table);

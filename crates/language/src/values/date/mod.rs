@@ -5,6 +5,7 @@ mod holiday;
 mod names;
 mod relative;
 
+use cauce_locale::Language;
 use jiff::civil::Date;
 
 use super::Found;
@@ -65,9 +66,21 @@ pub fn find(message: &Message) -> Vec<Found> {
         })?;
         let is_shifted =
             message.follows(start, SHIFTS_BEFORE) || message.phrase(end, SHIFTS_AFTER).is_some();
-        let date = date.filter(|_| !is_shifted && !has_another_day(message, &(start..end)));
+        let is_one_of_two =
+            has_another_day(message, &(start..end)) || is_alternative(message, &(start..end));
+        let date = date.filter(|_| !is_shifted && !is_one_of_two);
         Some((end, date.map(|date| found(message, start..end, date))))
     })
+}
+
+/// Either side of an "or", though the other is no date that can be read: "mañana o pasado".
+fn is_alternative(message: &Message, date: &Span) -> bool {
+    let (or, that_is): (Phrases, Phrases) = match message.language() {
+        Language::Portuguese => (&["ou", "ou o", "ou na", "ou no"], &["ou seja"]),
+        _ => (&["o", "u", "o el", "or", "or the", "or on"], &["o sea"]),
+    };
+    message.follows(date.start, or)
+        || (message.phrase(date.end, or).is_some() && message.phrase(date.end, that_is).is_none())
 }
 
 /// "15 o 16 de marzo", "March 15-17": a day number beside the date borrows its month.
