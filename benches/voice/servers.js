@@ -15,6 +15,11 @@ import { CALLER, REPLY } from "./load.js";
 
 const SAID = "no tengo internet";
 const ANSWER = "¿Me indicas el documento del titular?";
+/**
+ * The host asks for the transcript this many frames before its detector ends the turn. Were this
+ * too large, replies would come before their turn's end and count as missed.
+ */
+const FRAMES_FROM_LULL_TO_END = 4;
 const HERE = import.meta.dirname;
 
 export async function pipecat() {
@@ -49,7 +54,8 @@ export async function cauce({ handsOver = false } = {}) {
   const turnEnds = [];
   stage.script.transcribe = () => SAID;
   stage.deepgram.onFinalize = (samples) => {
-    if (!turnEnds.includes(samples / FRAME - 1)) turnEnds.push(samples / FRAME - 1);
+    const end = samples / FRAME - 1 + FRAMES_FROM_LULL_TO_END;
+    if (!turnEnds.includes(end)) turnEnds.push(end);
   };
   const chunks = [...pieces(REPLY, 10 * FRAME)].map((piece) => piece.toString("base64"));
   const words = chunks.map((audio, index) => ({ index, word: "una", audio }));

@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Webhook } from "standardwebhooks";
+import { inThePast } from "../support/patched.js";
 import { eventually, startMock, startServer } from "../support/server.js";
 import { agent, assertRefused, join, keyOf } from "./support.js";
 
@@ -202,10 +203,27 @@ test("however often a record is sent, it is one call, count, ticket and webhook"
   assert.deepEqual([ticket.channel, ticket.attached.call], ["phone", "first"]);
   const { text } = await server.request("GET", `/v1/tickets/${ticket.id}`);
   assert.match(text, /tengo una duda con la factura/);
+  const reply = { body: { id: "r1", text: "¿Sigues ahí?" } };
+  const refusal = await server.request("POST", `/v1/tickets/${ticket.id}/replies`, reply);
+  assert.deepEqual([refusal.status, JSON.parse(refusal.text).code], [409, "phone_conversation"]);
 
   await own.call("DELETE", "/transitions/bill");
   const again = { id: "bill", from: "main", to: "billing", trigger: asked };
   assert.equal((await own.call("POST", "/transitions", again)).fired, 0);
+});
+
+test("the ids of counted calls are forgotten after 30 days, and the counts are not", async (t) => {
+  const past = await startServer({ env: inThePast(31 * 24 * 3600 * 1000) });
+  t.after(() => past.stop());
+  const transitions = [{ id: "bill", from: "main", to: "billing", trigger: asked }];
+  const subagents = [{ id: "billing", name: "Facturación" }];
+  await past.install({ agents: [agent("isp", { subagents, transitions })] });
+  await past.call("PUT", `/v1/calls/${RECORD.id}`, RECORD);
+  await past.kill();
+  const now = await startServer({ data: past.data, key: past.key });
+  t.after(() => now.stop());
+  await Promise.all([1, 2].map(() => now.call("PUT", `/v1/calls/${RECORD.id}`, RECORD)));
+  assert.equal((await now.call("GET", "/v1/agents/isp/transitions/bill")).fired, 2);
 });
 
 test("a recording comes back whole or by range, and goes when its caller is erased", async () => {

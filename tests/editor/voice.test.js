@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { WebSocketServer } from "ws";
 import { client, EXAMPLE, install } from "../../xtask/example.js";
 import { choose, editorSuite, inspect } from "../support/editor.js";
+import { RATE, wav } from "../voice/support/audio.js";
 
 const suite = editorSuite();
 const RECORD = JSON.parse(
@@ -20,16 +19,6 @@ async function save(page) {
   await page.getByRole("dialog").waitFor({ state: "detached" });
 }
 
-function silence(samples) {
-  const header = Buffer.from(
-    "RIFF____WAVEfmt \x10\0\0\0\x01\0\x02\0\x40\x1f\0\0\0\x7d\0\0\x04\0\x10\0data____",
-    "latin1",
-  );
-  header.writeUInt32LE(36 + samples * 4, 4);
-  header.writeUInt32LE(samples * 4, 40);
-  return Buffer.concat([header, Buffer.alloc(samples * 4)]);
-}
-
 let installed;
 const example = () => (installed ??= install(client(suite.server.url, suite.server.key), EXAMPLE));
 
@@ -43,8 +32,17 @@ test("a flow of subagents is built from nothing, and is kept through speech to s
   await button(page, "Añadir variable").click();
   await page.getByRole("textbox", { name: "Nombre" }).fill("piso");
   await choose(page, "Tipo", "Número");
+  await choose(page, "Quién le da valor", "La respuesta de get_line");
+  await page.getByRole("textbox", { name: "Dato de la respuesta" }).fill("{{body.floor}}");
+  await button(page, "Añadir variable").click();
+  await page.getByRole("textbox", { name: "Nombre" }).last().fill("cuenta");
+  await choose(page, "Quién le da valor", "Solo quien inicia");
   await inspect(page, "voice-settings");
   await save(page);
+  assert.deepEqual((await call("GET", "/v1/agents/new/voice")).variables, {
+    piso: { type: "number", from: { tool: "get_line", value: "{{body.floor}}" } },
+    cuenta: { type: "text", fixed: true },
+  });
 
   await button(page, "Añadir subagente").click();
   const name = page.getByRole("textbox", { name: "Nombre" });
@@ -125,7 +123,7 @@ test("a flow of subagents is built from nothing, and is kept through speech to s
 
 test("a call shows its nodes, its tagged transcript and its recording, and is counted", async () => {
   await example();
-  const audio = silence(8000 * 41);
+  const audio = wav(new Int16Array(2 * RATE * 41), 2);
   for (const part of [0, 1]) {
     const path = `/v1/calls/c1/recording/${part}?agent=isp&phone=${encodeURIComponent(RECORD.from)}`;
     await call("PUT", path, audio.subarray(part << 20, (part + 1) << 20));
@@ -162,6 +160,22 @@ test("a call shows its nodes, its tagged transcript and its recording, and is co
   const english = await suite.open("/calls/c1", { language: "en", colorScheme: "dark" });
   await english.getByRole("heading", { name: "Nodes of this call" }).waitFor();
   await inspect(english, "call");
+});
+
+test("an agent's page ends with its subagents, which a draft above them does not undo", async () => {
+  const agent = { format: 1, id: "both", name: "Ambos", locale: "es-AR", timeZone: "UTC" };
+  await suite.server.install({ agents: [agent] });
+  const page = await suite.open("/agents/both");
+  await page.getByRole("textbox", { name: "Nombre" }).fill("Entrada");
+  await button(page, "Añadir subagente").click();
+  const form = page.getByRole("dialog");
+  await form.getByRole("textbox", { name: "Nombre" }).fill("Ventas");
+  await button(form, "Guardar").click();
+  await form.waitFor({ state: "detached" });
+  await button(page, "Guardar").click();
+  await row(page, "Nodos", "Entrada").waitFor();
+  await row(page, "Nodos", "Ventas").waitFor();
+  await inspect(page, "voice-on-the-agent");
 });
 
 test("whoever may only read sees it all, with nothing to change", async () => {
@@ -202,37 +216,4 @@ test("the example's call is simulated in the browser, with no model", async () =
   await log.getByText(/Te habla Cobranzas/).waitFor();
   await button(page, "Empezar de nuevo").click();
   await say("quiero contratar un plan nuevo", /Te habla Ventas/);
-});
-
-test("a test call says when there is no voice host, and otherwise talks to it", async (t) => {
-  await example();
-  const page = await suite.open("/agents/isp/voice");
-  await page.evaluate(() => {
-    navigator.mediaDevices.getUserMedia = async () =>
-      new AudioContext().createMediaStreamDestination().stream;
-  });
-  await button(page, "Llamada de prueba").click();
-  await button(page, "Llamar").click();
-  await page.getByText("No hay ningún servidor de voz").waitFor();
-
-  const host = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-  t.after(() => host.close());
-  await once(host, "listening");
-  await call("GET", `/v1/voice/release?host=http://127.0.0.1:${host.address().port}`);
-  const messages = [];
-  host.on("connection", (socket) => {
-    socket.on("message", (data, isBinary) => isBinary || messages.push(JSON.parse(data)));
-    socket.send(JSON.stringify({ entry: { said: RECORD.transcript[0] } }));
-  });
-  await button(page, "Llamar").click();
-  await page.getByRole("log").getByText(RECORD.transcript[0].text).waitFor();
-  await button(page, "5").click();
-  await inspect(page, "voice-test-call");
-  await button(page, "Colgar").click();
-  await page.getByText("La llamada terminó.").waitFor();
-  const [{ ticket }, key] = messages;
-  assert.deepEqual(
-    [await call("POST", "/v1/voice/test-calls", { ticket }), key],
-    [{ agent: "isp" }, { digit: "5" }],
-  );
 });

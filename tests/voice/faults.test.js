@@ -28,7 +28,7 @@ describe("providers", { concurrency: true }, () => {
     await isAnswered(caller);
     assert.deepEqual([stage.deepgram.connections, stage.cartesia.connections], [2, 2]);
     assert.equal(await stage.host.metric('provider_failures_total{provider="deepgram"}'), 1);
-    assert.match((await stage.hangUp(caller)).problems.at(-1).message, /^deepgram: .*reset/);
+    assert.match((await stage.hangUp(caller)).problems.at(-1).message.en, /^deepgram: .*reset/);
   });
 
   for (const provider of ["deepgram", "cartesia", "openAi"]) {
@@ -84,7 +84,7 @@ describe("the host", { concurrency: true }, () => {
     for (const { id } of callers) {
       const { ending, problems } = await host.record(id);
       assert.equal(ending, "failed");
-      assert.match(problems[0].message, /the engine stopped: .*interrupt/);
+      assert.match(problems[0].message.en, /the engine stopped: .*interrupt/);
     }
   });
 

@@ -2,13 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe } from "node:test";
 import { launchBrowser } from "../support/browser.js";
 import { eventually } from "../support/server.js";
-import { decode, RATE, SILENT, SPEECH, toPcm } from "./support/audio.js";
 import { KEY } from "./support/host.js";
+import { transcribesOnce, withMicrophone } from "./support/microphone.js";
 import { GREETING, LONG, STAFF, staged, transcriptOf } from "./support/stage.js";
 import { CUSTOMER, NUMBER, openStream, ring, webhook } from "./support/twilio.js";
 
@@ -109,16 +107,9 @@ describe("the other lines", { concurrency: true }, () => {
     "a browser's microphone makes a test call from the host's page",
     async (stage, context) => {
       const host = await stage.open();
-      const microphone = join(host.data, "microphone.wav");
-      writeFileSync(microphone, wav(Buffer.concat([Buffer.alloc(3 * RATE, SILENT), SPEECH])));
-      const fake = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"];
-      const sound = `--use-file-for-fake-audio-capture=${microphone}`;
-      const browser = await launchBrowser({ args: [...fake, sound] });
+      const browser = await launchBrowser(withMicrophone());
       context.after(() => browser.close());
-      // The browser filters the sound, so it is recognised by its loudness alone.
-      const words = ["no tengo internet"];
-      stage.script.transcribe = (mulaw) =>
-        (decode(mulaw).filter((sample) => sample > 1000).length > 200 && words.shift()) || "";
+      stage.script.transcribe = transcribesOnce("no tengo internet");
       stage.openAi.replies.push("Vamos a revisarlo.");
 
       const page = await browser.newPage();
@@ -136,11 +127,3 @@ describe("the other lines", { concurrency: true }, () => {
     },
   );
 });
-
-function wav(mulaw) {
-  const sound = toPcm(decode(mulaw));
-  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  const format = words(16, 0x1_0001, RATE, 2 * RATE, 0x10_0002);
-  const parts = ["RIFF", words(36 + sound.length), "WAVEfmt ", format, "data", words(sound.length)];
-  return Buffer.concat([...parts.map((part) => Buffer.from(part)), sound]);
-}

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { describe } from "node:test";
 import { Webhook } from "standardwebhooks";
 import { eventually, startMock } from "../support/server.js";
-import { encode, fromPcm, holdsSpeech, COUGH } from "./support/audio.js";
+import { COUGH, encode, holdsSpeech, sidesOf } from "./support/audio.js";
 import { SECRETS } from "./support/host.js";
 import { GREETING, LONG, staged, transcriptOf } from "./support/stage.js";
 import { CUSTOMER, NUMBER } from "./support/twilio.js";
@@ -40,9 +40,9 @@ describe("a call", { concurrency: true }, () => {
 
     const wav = readFileSync(join(stage.host.data, "calls", `${caller.id}.wav`));
     assert.deepEqual([wav.length, wav.readUInt32LE(40)], [record.recording.bytes, wav.length - 44]);
-    const side = (channel) => fromPcm(wav.subarray(44)).filter((_, at) => at % 2 === channel);
-    assert.ok(holdsSpeech(encode(side(0))));
-    const recorded = stage.script.recognise(side(1)).map(({ text }) => text);
+    const [callers, agents] = sidesOf(wav);
+    assert.ok(holdsSpeech(encode(callers)));
+    const recorded = stage.script.recognise(agents).map(({ text }) => text);
     assert.deepEqual(recorded, stage.cartesia.texts);
 
     await eventually(() => assert.equal(receiver.requests.length, 2));

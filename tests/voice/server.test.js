@@ -53,3 +53,19 @@ staged("a call uses the server's tools, and its record outlasts an outage", asyn
   const recording = await fetch(`${server.url}/v1/calls/${caller.id}/recording`, authorized);
   assert.equal((await recording.arrayBuffer()).byteLength, record.recording.bytes);
 });
+
+staged("a host that starts while its server is down waits for it", async (stage, t) => {
+  const server = await startServer();
+  t.after(() => server.stop());
+  await server.install({ secrets: SECRETS, agents: [stage.agent()] });
+  const { key } = await server.call("POST", "/v1/keys", { name: "voice", scopes: ["voice"] });
+  await server.kill();
+  const host = await stage.launch(["--server", server.url, "--key", key]);
+  const health = await host.request("/health");
+  assert.equal(health.status, 503);
+  assert.match((await health.json()).detail, /has not reached its server/);
+
+  await server.restart();
+  await eventually(async () => assert.equal((await host.request("/health")).status, 200));
+  await stage.greeted();
+});

@@ -20,7 +20,9 @@ export const SPEECH = plain(clip("no-tengo-internet"));
 export const COUGH = SPEECH.subarray(2 * FRAME, 14 * FRAME);
 const LAST_SYLLABLE = SPEECH.subarray(-8 * FRAME, -7 * FRAME);
 
-export const holdsSpeech = (mulaw) => plain(mulaw).includes(LAST_SYLLABLE);
+export const timesSpoken = (mulaw) =>
+  plain(mulaw).toString("latin1").split(LAST_SYLLABLE.toString("latin1")).length - 1;
+export const holdsSpeech = (mulaw) => timesSpoken(mulaw) > 0;
 
 export function decode(mulaw) {
   return Int16Array.from(mulaw, (byte) => {
@@ -40,6 +42,18 @@ export function encode(samples) {
 
 export const toPcm = (samples) => Buffer.from(Int16Array.from(samples).buffer);
 export const fromPcm = (bytes) => new Int16Array(new Uint8Array(bytes).buffer);
+
+export function wav(samples, channels = 1) {
+  const [sound, size] = [toPcm(samples), 2 * channels];
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const format = words(16, (channels << 16) | 1, RATE, size * RATE, (16 << 16) | size);
+  const parts = ["RIFF", words(36 + sound.length), "WAVEfmt ", format, "data", words(sound.length)];
+  return Buffer.concat([...parts.map((part) => Buffer.from(part)), sound]);
+}
+
+/** The samples of each side of a recording: the caller's, and then the agent's. */
+export const sidesOf = (recording) =>
+  [0, 1].map((side) => fromPcm(recording.subarray(44)).filter((_, at) => at % 2 === side));
 
 export const lengthOf = (text) => text.trim().split(/\s+/).length * WORD_MS;
 

@@ -72,7 +72,7 @@ export default function VoiceTab({ agent }: { agent: string }) {
       {(agent) => (
         <Stack gap="xl">
           <Overview agent={agent} />
-          {agent.settings.mode !== "speechToSpeech" && <Subagents agent={agent} />}
+          <Subagents agent={agent} />
         </Stack>
       )}
     </Loaded>

@@ -1,7 +1,7 @@
 /** The fields that the main agent and subagents share. */
 import type { Schemas } from "../api/client";
 import { SecretField } from "../settings/SecretField";
-import { Choice, type Field, fieldsOf, Pair, Rows, Section, Text } from "../ui/form";
+import { Choice, type Field, fieldsOf, Pair, Rows, Seconds, Section, Text } from "../ui/form";
 import { type Subagent, VOICE_PROVIDERS } from "./data";
 import { useSettingWords } from "./words";
 
@@ -28,6 +28,7 @@ export function VoiceFields({ unset, ...voice }: Field<Schemas["Voice"]> & { uns
           {...field("provider")}
         />
         <Text label={words.voiceId} {...field("voice")} />
+        <Text label={words.voiceModel} {...field("model")} />
         {voice.value?.provider && <Account apiKey={field("apiKey")} baseUrl={field("baseUrl")} />}
       </Pair>
     </Section>
@@ -60,7 +61,13 @@ export function TurnFields({ unset, ...manners }: Field<Manners> & { unset: stri
         unset={unset}
         {...cue("enabled")}
       />
-      <Text label={words.cuePhrase} placeholder={unset} {...cue("phrase")} />
+      <Seconds label={words.cueDelay} placeholder={unset} {...cue("afterMs")} />
+      <Text
+        label={words.cuePhrase}
+        placeholder={unset}
+        style={{ gridColumn: "span 2" }}
+        {...cue("phrase")}
+      />
     </Pair>
   );
 }

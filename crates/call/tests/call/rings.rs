@@ -77,7 +77,7 @@ fn an_earlier_transition_that_always_comes_first_breaks_it() {
             .is_empty()
     );
     let back = checked("a", "main", json!({"status": 204}));
-    assert!(rings(&[into, checked("a", "c", json!({})), back]).is_empty());
+    assert!(rings(&[into, checked("a", "c", json!({"status": 204})), back]).is_empty());
 }
 
 #[test]

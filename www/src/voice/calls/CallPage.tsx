@@ -7,6 +7,7 @@ import { api, send } from "../../api/client";
 import { useLanguage } from "../../i18n";
 import { showJson } from "../../json";
 import { Page } from "../../ui/Page";
+import { sentence } from "../../ui/sentence";
 import { Loaded } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
 import { type CallRecord, clock } from "../data";
@@ -76,7 +77,7 @@ function Details({ call }: { call: CallRecord }) {
     [words.latency, wait === undefined ? "–" : `${wait} ms`],
   ];
   const lists: [string, [string, unknown][]][] = [
-    [words.problems, (problems ?? []).map(({ atMs, message }) => [clock(atMs), message])],
+    [words.problems, (problems ?? []).map(({ atMs, message }) => [clock(atMs), sentence(message)])],
     [words.variables, Object.entries(variables)],
     [
       words.tools,
@@ -136,6 +137,7 @@ export default function CallPage() {
         return (
           <Page
             title={callerName(call.direction === "inbound" ? call.from : call.to, call.line)}
+            parent={{ title: words.title, href: "/calls" }}
             description={about.filter(Boolean).join(" · ")}
             actions={<EndingBadge ending={call.ending} />}
           >

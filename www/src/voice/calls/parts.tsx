@@ -39,14 +39,8 @@ export function Transcript({ transcript, nodes = [] }: Pick<CallRecord, "transcr
               justify={isCaller ? "flex-end" : "flex-start"}
               className="detail"
             >
-              {name && !isCaller ? (
-                <Badge size="sm">{name}</Badge>
-              ) : isCaller ? (
-                words.caller
-              ) : (
-                words.agent
-              )}
-              {name && isCaller && <span>→ {name}</span>}
+              {isCaller && <span>{name ? `${words.caller} → ${name}` : words.caller}</span>}
+              {!isCaller && (name ? <Badge size="sm">{name}</Badge> : words.agent)}
               <span>{clock(atMs)}</span>
               {interrupted && <i>{words.interrupted}</i>}
             </Group>

@@ -1,76 +1,16 @@
-import { NumberInput, Switch, TagsInput } from "@mantine/core";
+import { Switch, TagsInput } from "@mantine/core";
 import { useState } from "react";
-import { api, type Schemas } from "../../api/client";
+import { api } from "../../api/client";
 import { SecretField } from "../../settings/SecretField";
-import { useCommonWords } from "../../ui/words";
-import { Choice, type Field, fieldsOf, FormPanel, Pair, Rows, Section, Text } from "../../ui/form";
+import { Choice, Count, type Field, fieldsOf, Pair, Section, Text } from "../../ui/form";
+import { FormPanel } from "../../ui/Panel";
 import type { Settings, VoiceAgent } from "../data";
 import { Account, Destinations, TurnFields, VoiceFields } from "../fields";
 import { useSettingWords, useWords as useVoiceWords } from "../words";
+import { AnalysisFields, CallVariables } from "./Declarations";
 import { useWords } from "./words";
 
 const TRANSCRIBERS = { deepgram: "Deepgram", openai: "OpenAI", local: "Whisper" };
-
-const Seconds = ({
-  value,
-  onChange,
-  ...props
-}: Field<number> & { label: string; placeholder: string }) => (
-  <NumberInput
-    {...props}
-    hideControls
-    allowDecimal={false}
-    min={1}
-    value={value ?? ""}
-    onChange={(typed) => onChange(Number(typed) || undefined)}
-  />
-);
-
-type Declaration = Schemas["AnalysisField"];
-
-/** Rows are kept apart from the object that is saved, since two may share a name while it is typed. */
-function Declarations({
-  value,
-  onChange,
-  add,
-}: Field<Record<string, Declaration>> & { add: string }) {
-  const words = useSettingWords();
-  const { name: label } = useCommonWords();
-  const [rows, setRows] = useState(
-    Object.entries(value ?? {}).map(([name, declared]) => ({ name, ...declared })),
-  );
-  function change(changed: typeof rows) {
-    setRows(changed);
-    onChange(Object.fromEntries(changed.map(({ name, ...declared }) => [name, declared])));
-  }
-  return (
-    <Rows rows={rows} onChange={change} blank={{ name: "", type: "text" }} add={add}>
-      {(row, change) => (
-        <>
-          <Text
-            required
-            label={label}
-            flex={2}
-            value={row.name}
-            onChange={(name = "") => change({ name })}
-          />
-          <Choice
-            label={words.type}
-            labels={words.types}
-            value={row.type}
-            onChange={(type) => change({ type })}
-          />
-          <Text
-            label={words.description}
-            flex={3}
-            value={row.description}
-            onChange={(description) => change({ description })}
-          />
-        </>
-      )}
-    </Rows>
-  );
-}
 
 function Providers(settings: Field<Settings>) {
   const words = useWords();
@@ -115,7 +55,7 @@ function Providers(settings: Field<Settings>) {
 
 export function SettingsForm({ agent, close }: { agent: VoiceAgent; close: () => void }) {
   const words = useWords();
-  const { names, modes, speeds, machine, byDefault } = useSettingWords();
+  const { names, modes, speeds, machine, byDefault, turns } = useSettingWords();
   const [settings, setSettings] = useState(agent.settings);
   const whole: Field<Settings> = { value: settings, onChange: (value) => setSettings(value ?? {}) };
   const field = fieldsOf(whole);
@@ -141,7 +81,7 @@ export function SettingsForm({ agent, close }: { agent: VoiceAgent; close: () =>
       />
       <Text label={names.greeting} placeholder={byDefault} {...field("greeting")} />
       <Providers {...whole} />
-      <Section title={words.turns}>
+      <Section title={turns}>
         <TurnFields
           unset={byDefault}
           value={settings}
@@ -160,8 +100,13 @@ export function SettingsForm({ agent, close }: { agent: VoiceAgent; close: () =>
             unset={byDefault}
             {...answering("action")}
           />
-          <Seconds label={words.callSeconds} placeholder="1800" {...limits("callSeconds")} />
-          <Seconds label={words.silenceSeconds} placeholder="10" {...limits("silenceSeconds")} />
+          <Count min={1} label={words.callSeconds} placeholder="1800" {...limits("callSeconds")} />
+          <Count
+            min={1}
+            label={words.silenceSeconds}
+            placeholder="10"
+            {...limits("silenceSeconds")}
+          />
         </Pair>
         {settings.answeringMachine?.action === "leaveMessage" && (
           <Text required label={words.message} {...answering("message")} />
@@ -171,7 +116,7 @@ export function SettingsForm({ agent, close }: { agent: VoiceAgent; close: () =>
         <Destinations {...field("transfer")} />
       </Section>
       <Section title={names.variables}>
-        <Declarations add={words.addVariable} {...field("variables")} />
+        <CallVariables tools={agent.file.tools ?? []} {...field("variables")} />
       </Section>
       <Section title={words.afterwards}>
         <Switch
@@ -186,9 +131,7 @@ export function SettingsForm({ agent, close }: { agent: VoiceAgent; close: () =>
             field("analysis").onChange(event.currentTarget.checked ? {} : undefined)
           }
         />
-        {settings.analysis && (
-          <Declarations add={words.addField} {...fieldsOf(field("analysis"))("fields")} />
-        )}
+        {settings.analysis && <AnalysisFields {...fieldsOf(field("analysis"))("fields")} />}
         <Pair>
           <Text label={words.webhookUrl} placeholder="https://…" {...webhook("url")} />
           <SecretField

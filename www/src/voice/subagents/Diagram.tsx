@@ -45,7 +45,7 @@ function arrange({ nodes, transitions }: VoiceAgent) {
   };
 }
 
-/** A picture of what the two tables say. A dashed arrow is the model's judgement. */
+/** A picture of what the two tables say. */
 export function Diagram({ agent }: { agent: VoiceAgent }) {
   const tip = useId();
   const { width, height, boxes, arrows } = arrange(agent);

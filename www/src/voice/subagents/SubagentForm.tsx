@@ -1,11 +1,12 @@
-import { Alert, Badge, Group, MultiSelect, Switch, Textarea } from "@mantine/core";
+import { Alert, Badge, Group, MultiSelect, Switch } from "@mantine/core";
 import { Lock } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "../../api/client";
 import { showJson } from "../../json";
 import { fold } from "../../ui/ids";
+import { FormPanel } from "../../ui/Panel";
 import { useCommonWords } from "../../ui/words";
-import { Choice, type Field, fieldsOf, FormPanel, Pair, Rows, Section, Text } from "../../ui/form";
+import { Choice, type Field, fieldsOf, LongText, Pair, Rows, Section, Text } from "../../ui/form";
 import type { Subagent, VoiceAgent } from "../data";
 import { Account, Destinations, TurnFields, VoiceFields } from "../fields";
 import { useSettingWords } from "../words";
@@ -118,7 +119,7 @@ interface Props {
 
 export function SubagentForm({ agent, saved, close }: Props) {
   const words = useWords();
-  const { names, inherited } = useSettingWords();
+  const { names, inherited, turns } = useSettingWords();
   const [draft, setDraft] = useState<Subagent>(saved ?? { name: "" });
   const whole: Field<Subagent> = {
     value: draft,
@@ -155,23 +156,22 @@ export function SubagentForm({ agent, saved, close }: Props) {
         error={isTaken && words.nameTaken}
         {...field("name")}
       />
-      <Textarea
-        autosize
-        minRows={2}
+      <LongText
         maxRows={10}
         label={names.prompt}
         placeholder={prompt ? `${inherited}: ${prompt}` : inherited}
-        value={draft.prompt ?? ""}
-        onChange={(event) => field("prompt").onChange(event.currentTarget.value || undefined)}
+        {...field("prompt")}
       />
       <Text label={names.entryPhrase} description={words.phraseHelp} {...field("entryPhrase")} />
       <VoiceFields unset={inherited} {...field("tts")} />
       <Model main={model} {...field("model")} />
-      <TurnFields
-        unset={inherited}
-        value={draft}
-        onChange={(value) => setDraft({ name: "", ...value })}
-      />
+      <Section title={turns}>
+        <TurnFields
+          unset={inherited}
+          value={draft}
+          onChange={(value) => setDraft({ name: "", ...value })}
+        />
+      </Section>
       <Section title={names.transfer}>
         <Switch
           label={words.inheritTransfer}

@@ -91,13 +91,17 @@ function Nodes({ agent }: { agent: VoiceAgent }) {
       >
         {agent.nodes.map((node) => (
           <Table.Tr key={node.id}>
-            <Table.Td fw={600}>{node.name}</Table.Td>
+            <Table.Td fw={600}>
+              <Group gap="xs">
+                {node.name}
+                {node.id === MAIN && <Badge>{words.main}</Badge>}
+              </Group>
+            </Table.Td>
             <Table.Td>
               {node.voiceProvider ? VOICE_PROVIDERS[node.voiceProvider] : hostDefault}
             </Table.Td>
             <Table.Td>
               <Group gap={6}>
-                {node.id === MAIN && <Badge>{words.main}</Badge>}
                 {node.id !== MAIN && node.overrides.length === 0 && (
                   <span className="detail">{words.inheritsAll}</span>
                 )}
@@ -241,6 +245,7 @@ export function Subagents({ agent }: { agent: VoiceAgent }) {
         </Text>
       </div>
       {agent.subagents.length > 0 && <Diagram agent={agent} />}
+      {agent.transitions.length > 0 && <span className="detail">{words.legend}</span>}
       <Nodes agent={agent} />
       <Transitions agent={agent} />
     </Stack>

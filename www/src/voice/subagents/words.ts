@@ -6,6 +6,8 @@ export const useWords = dictionary({
     about:
       "Un subagente atiende una parte de la llamada con su propio prompt, voz y herramientas. Quien llama solo nota el cambio de voz.",
     diagram: "Diagrama de nodos y transiciones",
+    legend:
+      "Las flechas discontinuas son a criterio del modelo. El número es cuántas veces se disparó.",
     nodes: "Nodos",
     transitions: "Transiciones",
     main: "Agente principal",
@@ -77,6 +79,7 @@ export const useWords = dictionary({
     about:
       "A subagent takes part of the call with its own prompt, voice and tools. The caller notices only the change of voice.",
     diagram: "Diagram of nodes and transitions",
+    legend: "Dashed arrows are the model's judgement. The number is how often each has fired.",
     nodes: "Nodes",
     transitions: "Transitions",
     main: "Main agent",

@@ -4,6 +4,7 @@ import { Phone, PhoneOff } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call } from "../../../../crates/voice/web/microphone.js";
 import { api, hasStatus } from "../../api/client";
+import { type Phrase, sentence } from "../../ui/sentence";
 import { FailureAlert } from "../../ui/states";
 import { useCommonWords } from "../../ui/words";
 import { Transcript } from "../calls/parts";
@@ -18,7 +19,7 @@ const KEYS = "123456789*0#";
 interface Entry {
   said?: CallRecord["transcript"][number];
   entered?: NonNullable<CallRecord["nodes"]>[number];
-  problem?: { message: string };
+  problem?: { message: Phrase };
 }
 
 export function TestCall({ agent, close }: { agent: VoiceAgent; close: () => void }) {
@@ -48,7 +49,11 @@ export function TestCall({ agent, close }: { agent: VoiceAgent; close: () => voi
   const explained = hasStatus(error, 409)
     ? words.noHost
     : error instanceof DOMException && words.noMicrophone;
-  const warnings = [explained, end?.error, ...entries.map(({ problem }) => problem?.message)];
+  const warnings = [
+    explained,
+    end?.error,
+    ...entries.map(({ problem }) => problem && sentence(problem.message)),
+  ];
   return (
     <Drawer
       opened
@@ -69,7 +74,7 @@ export function TestCall({ agent, close }: { agent: VoiceAgent; close: () => voi
               {words.hangUp}
             </Button>
             <SimpleGrid
-              cols={6}
+              cols={3}
               spacing={6}
               verticalSpacing={6}
               role="group"
