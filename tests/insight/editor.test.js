@@ -7,6 +7,7 @@ import { agent, billingTool, customer, noInternet } from "../editor/workspace.js
 import { button, litNodes, node, problems, simulator } from "../support/canvas.js";
 import { editorSuite, inspect } from "../support/editor.js";
 import { eventually, startMock } from "../support/server.js";
+import { counted, RING, startModel } from "./support.js";
 
 const suite = editorSuite();
 const ROUTE = "/flows/no-internet";
@@ -135,4 +136,60 @@ test("a Typebot export is imported, with a list of what was left out", async () 
   await button(page, "Abrir el flujo").click();
   await node(page, "todo_google_sheets").waitFor();
   await inspect(page, "typebot-flow");
+});
+
+test("a model's prices are typed in its agent, and its flows show what they cost", async (t) => {
+  const model = await startModel("priced");
+  t.after(() => model.stop());
+  const { server } = suite;
+  await server.install({
+    flows: [{ ...noInternet, id: "priced" }],
+    agents: [{ ...agent, id: "paid", flows: ["priced"], model: model.setting }],
+  });
+  const settings = await suite.open("/agents/paid/model");
+  await settings.getByText("Precios", { exact: true }).click();
+  await settings.getByRole("textbox", { name: "Entrada", exact: true }).pressSequentially("10.05");
+  await settings.getByRole("textbox", { name: "Salida" }).pressSequentially("30");
+  await inspect(settings, "prices");
+  await button(settings, "Guardar").click();
+  await eventually(async () => {
+    const saved = await server.call("GET", "/v1/agents/paid");
+    assert.deepEqual(saved.model.prices, { input: 10.05, output: 30 });
+  });
+  for (const who of ["a", "b"]) await server.say("paid", who, "se me cortó todo");
+  await counted(server, "/v1/flows/priced/figures", "cost  USD 0.0231");
+
+  const page = await suite.open("/flows/priced");
+  await button(page, "Analizar").click();
+  await page.getByRole("radiogroup").getByText("Producción").click();
+  await part(page, "Uso del modelo")
+    .getByText(/^0,0231\sUS\$ en total$/)
+    .waitFor();
+  await inspect(page, "cost");
+});
+
+test("in a large flow, a warning's example is worked out when it is asked for", async () => {
+  const nodes = { start: { type: "start", next: "pay0" }, pay40: { type: "end" } };
+  for (let n = 0; n < 40; n++) {
+    nodes[`pay${n}`] = { type: "action", tool: "pay", ok: "pay40", error: `ask${n}` };
+    nodes[`ask${n}`] = { type: "reply", template: `Intento ${n}`, next: `pay${n + 1}` };
+  }
+  await suite.server.install({
+    tools: { pay: { kind: "http", method: "POST", url: "https://example.com/pay" } },
+    flows: [{ format: 1, id: "large", when: "Pagar", maxTurns: 50, nodes }],
+  });
+  const page = await suite.open("/flows/large");
+  await button(problems(page), "Ver un ejemplo").last().click();
+  await simulator(page).getByText("Intento 38").waitFor();
+});
+
+test("a ring of transitions has a call that goes round it", async () => {
+  await suite.server.install({ agents: [{ ...agent, ...RING, id: "ring", flows: [] }] });
+  const page = await suite.open("/agents/ring/voice");
+  await button(page, "Ver un ejemplo").first().waitFor();
+  await inspect(page, "ring");
+  await button(page, "Ver un ejemplo").first().click();
+  await page.getByRole("dialog").getByText("Quiere comprar.").waitFor();
+  await page.getByRole("dialog").getByText("Cobros").nth(4).waitFor();
+  await inspect(page, "ring-example");
 });

@@ -70,8 +70,14 @@ test("check warns about paths, confused examples and rings of transitions", (t) 
     [...new Set(problems.map(({ code }) => code))],
     ["unverified_customer", "confused_flows", "transition_ring"],
   );
-  assert.partialDeepStrictEqual(problems.at(-1), { transitions: ["there", "back"], example: { variables: { x: "1" } } });
-  assert.match(cauce("check").stdout, /`main` → `other` → `main`[^]*for example: a call in which x is "1"/);
+  assert.partialDeepStrictEqual(problems.at(-1), {
+    transitions: ["there", "back"],
+    example: { variables: { x: "1" } },
+  });
+  assert.match(
+    cauce("check").stdout,
+    /`main` → `other` → `main`[^]*for example: a call in which x is "1"/,
+  );
   assert.deepEqual(worstCase["payment-link"], { turns: 1, messages: 1, modelCalls: 1 });
   assert.match(cauce("check", FLOW).stdout, /for example: no tengo internet → 30111222/);
 });

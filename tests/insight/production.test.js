@@ -1,13 +1,17 @@
 // Real conversations on a server: replayed, counted and kept as tests.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { account, AGENT, startProvider, startWorkspace, talk } from "../edge/workspace.js";
 import { workspace } from "../support/cli.js";
 import { eventually } from "../support/server.js";
+import { counted, RING, startModel } from "./support.js";
 
 const PIN = "tulipán9041";
 const ACCOUNTS = 9;
+const PARKED = ["mudanza", "portabilidad", "reembolso", "garantia"];
 let provider, server;
 const conversations = {};
 
@@ -21,7 +25,15 @@ async function replay(body) {
 }
 
 const figures = (flow, query = "") => server.call("GET", `/v1/flows/${flow}/figures${query}`);
-const lines = ({ totals }) => totals.map((it) => `${it.metric} ${it.node} ${it.name} ${it.count}`);
+
+/** Of copies of a flow, so that their figures are apart: three are set aside, and staff take the last. */
+async function endRunsFromOutside() {
+  const flows = PARKED.map((id) => ({ ...account(), id, when: id, examples: [id] }));
+  await server.install({ flows, agents: [{ ...AGENT, id: "many", flows: PARKED }] });
+  for (const id of PARKED)
+    conversations.parked = (await server.say("many", "parks", id)).conversation;
+  await server.call("POST", `/v1/conversations/${conversations.parked}/take-over`);
+}
 
 before(async () => {
   provider = await startProvider();
@@ -41,6 +53,7 @@ before(async () => {
   for (const [customer, messages] of Object.entries(talks)) {
     conversations[customer] = (await talk(server, customer, ...messages)).conversation;
   }
+  await endRunsFromOutside();
   const trial = await server.say("isp", "trial", "quiero pagar", { test: true });
   conversations.trial = trial.conversation;
   await eventually(async () => {
@@ -125,16 +138,7 @@ test("a conversation becomes a test, which then guards publishing", async () => 
 });
 
 test("runs are counted once, by version and period", async () => {
-  const has = (...wanted) =>
-    eventually(async () => {
-      const found = lines(await figures("account", "?version=1"));
-      assert.deepEqual(
-        wanted.filter((line) => !found.includes(line)),
-        [],
-        String(found),
-      );
-      return found;
-    });
+  const has = (...wanted) => counted(server, "/v1/flows/account/figures?version=1", ...wanted);
   await has("runs   9", "waiting ask  1", "left ask  1", "api_failure middle 404 1");
   await talk(server, "waits", "30555444");
   const found = await has("runs   9", "output middle ok 7", "escalated failed failed 1");
@@ -176,4 +180,86 @@ test("the command gives figures, and keeps a conversation", async (t) => {
   assert.match(await cauce("figures"), /empanadas/);
   assert.match(await cauce("keep", conversations[2], "--id", "kept"), /Saved the test "kept"/);
   assert.equal((await server.call("GET", "/v1/tests/kept")).turns[1].say, "30111222");
+});
+
+test("runs that were waiting when staff took over are counted as escalated", async () => {
+  for (const flow of PARKED) {
+    const found = await counted(server, `/v1/flows/${flow}/figures`, "escalated ask staff 1");
+    assert.ok(!found.some((line) => line.startsWith("waiting")));
+  }
+});
+
+test("a run is replayed in the locale, and with the handoff message, that it had", async () => {
+  const changed = { locale: "en-US", timeZone: "Asia/Tokyo", handoffMessage: "One moment." };
+  await server.install({ agents: [{ ...AGENT, ...changed }] });
+  const { report } = await replay({ flow: "hurry" });
+  assert.deepEqual([report.runs, report.changed], [1, 0]);
+});
+
+test("one conversation is replayed at once, from the command too", async (t) => {
+  const { write, pipe } = workspace(t);
+  write("draft.json", JSON.stringify(account("Otra cosa.")));
+  const env = { CAUCE_URL: server.url, CAUCE_API_KEY: server.key };
+  const args = ["replay", "draft.json", "--version", "1", "--conversation", conversations.detours];
+  assert.match((await pipe("", args, env)).stdout, /1 of 1 run would change/);
+});
+
+test("a model's calls, tokens and cost are counted at the prices of their day", async (t) => {
+  const model = await startModel("priced");
+  t.after(() => model.stop());
+  const flows = [{ ...account(), id: "priced" }];
+  async function ask(customer, prices, more) {
+    const agent = { ...AGENT, id: "paid", flows: ["priced"], model: { ...model.setting, prices } };
+    await server.install({ ...more, agents: [agent] });
+    await server.say("paid", customer, "se me cortó todo");
+  }
+  await ask("free", undefined, { flows });
+  await ask("first", { input: 0.5, output: 2, cachedInput: 0.05 });
+  await ask("second", { input: 1, output: 2 }, { flows: [{ ...account("Bien."), id: "priced" }] });
+  await ask("third", { input: 1500, output: 0, currency: "ARS" });
+
+  const path = "/v1/flows/priced/figures";
+  const tokens = ["model_calls  small 4", "input_tokens  small 4000", "output_tokens  small 200"];
+  await counted(server, path, ...tokens, "cost  USD 0.00152", "cost  ARS 1.5");
+  await counted(server, `${path}?version=1`, "model_calls  small 2", "cost  USD 0.00042");
+  assert.match((await server.request("GET", `${path}.csv`)).text, /"2","cost","","USD","0.0011"/);
+  await assert.rejects(ask("fourth", { input: -1, output: 0 }), /`prices` go from 0/);
+});
+
+test("every part is a tool of the connector", async (t) => {
+  const client = new Client({ name: "test", version: "1" });
+  const requestInit = { headers: { authorization: `Bearer ${server.key}` } };
+  await client.connect(
+    new StreamableHTTPClientTransport(new URL("/mcp", server.url), { requestInit }),
+  );
+  t.after(() => client.close());
+  async function use(name, input) {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    assert.ok(!isError, content[0].text);
+    return JSON.parse(content[0].text);
+  }
+  assert.equal((await use("explore_flow", { flow: "pay" })).unreached.length, 0);
+  assert.equal((await use("test_flow", { flow: "account" })).coverage.taken, 4);
+  const kept = await use("keep_as_test", { conversation: conversations.human });
+  assert.equal(kept.scenario.flow, "hurry");
+  assert.equal((await use("replay_flow", { flow: "pin" })).report.runs, 1);
+  const { problems } = await use("check_flow", { flow: "pay", examplesAt: "middle" });
+  assert.deepEqual(
+    problems.map(({ example }) => example.flow),
+    ["pay", "pay"],
+  );
+  assert.ok((await use("get_figures", { flow: "pin" })).totals.length > 0);
+  assert.ok((await use("list_unmatched", {})).items.length > 0);
+  const bot = JSON.parse(readFileSync(new URL("../cases/typebot.json", import.meta.url), "utf8"));
+  assert.equal((await use("import_typebot", { export: bot })).unconverted.length, 3);
+
+  await server.install({ agents: [{ ...AGENT, ...RING, id: "ring", flows: [] }] });
+  const [ring] = (await use("check_agent", { agent: "ring" })).problems;
+  assert.deepEqual([ring.code, ring.transitions], ["transition_ring", ["there", "back"]]);
+  const { record } = await use("simulate_call", { agent: "ring", ...ring.example });
+  assert.equal(record.nodes.filter(({ transition }) => transition).length, 10);
+});
+
+test("closing the server replays every run of every version", async () => {
+  assert.equal(await server.stop(), ACCOUNTS + 5 + PARKED.length + 4);
 });

@@ -26,8 +26,15 @@ export async function replayEveryRun(server) {
   for (const { id: conversation } of await all(server, "/v1/conversations")) {
     const entries = await all(server, `/v1/conversations/${conversation}/entries`);
     const runs = entries.flatMap(({ trace }) => trace?.runs ?? []).filter((run) => run.started);
-    const pathOf = ({ flow, version }) => `/v1/flows/${encodeURIComponent(flow)}/versions/${version}`;
-    for (const [path, { length, 0: { version } }] of Map.groupBy(runs, pathOf)) {
+    const pathOf = ({ flow, version }) =>
+      `/v1/flows/${encodeURIComponent(flow)}/versions/${version}`;
+    for (const [
+      path,
+      {
+        length,
+        0: { version },
+      },
+    ] of Map.groupBy(runs, pathOf)) {
       if (!files.has(path)) files.set(path, await server.request("GET", path));
       // As text, so that its long numbers stay exact.
       const { status, text: file } = files.get(path);
@@ -35,7 +42,11 @@ export async function replayEveryRun(server) {
       if (status === 404) continue;
       const body = `{"file": ${file}, "version": ${version}, "conversation": "${conversation}"}`;
       const { report } = await server.call("POST", "/v1/replay", body);
-      assert.deepEqual(report, { runs: length, changed: 0, stopped: 0, groups: [] }, `${conversation} replays differently on ${path}: ${JSON.stringify(report)}`);
+      assert.deepEqual(
+        report,
+        { runs: length, changed: 0, stopped: 0, groups: [] },
+        `${conversation} replays differently on ${path}: ${JSON.stringify(report)}`,
+      );
       count += length;
     }
   }

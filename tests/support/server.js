@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { replayEveryRun } from "./replay.js";
 
 export const SERVER = fileURLToPath(new URL("../../server/main.js", import.meta.url));
 
@@ -84,8 +85,14 @@ class Server {
     await this.#closed;
   }
 
-  stop() {
-    return this.kill();
+  /** In a test, but not in a benchmark, it first replays every run that it has stored. */
+  async stop() {
+    const isRunning = this.process.exitCode === null && !this.process.signalCode;
+    try {
+      if (isRunning && process.env.NODE_TEST_CONTEXT) return await replayEveryRun(this);
+    } finally {
+      await this.kill();
+    }
   }
 
   logs() {

@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -82,14 +83,16 @@ impl Check {
 
         let mut report = Report::default();
         for path in &paths {
-            let flow = files::flow(path)?;
+            let text = files::text(path)?;
+            let known = library.by_id.values().find(|flow| flow.text() == text).cloned();
+            let flow = known.map_or_else(|| files::flow(path).map(Arc::new), Ok)?;
             let base = &folder::setting(&workspace, &flow.id);
             let around = Surrounds { library: &library, catalog: catalog.as_ref(), base };
             // A file from outside the workspace is not the one that the router was given.
-            let is_own = |(other, _): &&(&Flow, Problem)| other.text() == flow.text();
+            let is_own = |(other, _): &&(&Flow, Problem)| other.text() == text;
             let more = confused.iter().filter(is_own).map(|(_, problem)| problem.clone());
             for problem in check(&flow, around, Language::English, effort).into_iter().chain(more) {
-                report.problems.push(self.found(path, flow.text(), Subject::Flow(problem))?);
+                report.problems.push(self.found(path, &text, Subject::Flow(problem))?);
             }
             report.worst_case.insert(flow.id.clone(), worst_case(&flow, &library));
         }

@@ -34,7 +34,7 @@ impl Explore {
         let base = folder::setting(&workspace, &flow.id);
         let (library, catalog) = (folder::library(&workspace)?, workspace.catalog());
         let around = Surrounds { library: &library, catalog: Some(&catalog), base: &base };
-        let found = explore(&flow, around, Language::English);
+        let found = explore(&flow, around, Language::English, None);
         if let Some(path) = &self.output {
             let text = serde_json::to_string_pretty(&found.scenarios)? + "\n";
             fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;

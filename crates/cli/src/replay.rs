@@ -15,8 +15,8 @@ use crate::{
     diagnostic::Reported,
     files,
     output::{self, BOLD, count},
+    server::Remote,
     simulate::show_outcome,
-    sync::Remote,
 };
 
 const BAR_WIDTH: usize = 30;
@@ -30,6 +30,12 @@ pub struct Replay {
     /// Also the runs of versions that are no longer served
     #[arg(long)]
     all_versions: bool,
+    /// Only the runs of this version
+    #[arg(long, conflicts_with = "all_versions")]
+    version: Option<u32>,
+    /// Only the runs of this conversation
+    #[arg(long, value_name = "ID")]
+    conversation: Option<String>,
     /// Exit with 1 if any run would change
     #[arg(long)]
     strict: bool,
@@ -43,6 +49,8 @@ pub struct Replay {
 struct Request<'a> {
     file: &'a Flow,
     all_versions: bool,
+    version: Option<u32>,
+    conversation: Option<&'a str>,
     after: String,
     report: Report,
 }
@@ -62,6 +70,8 @@ impl Replay {
             let request = serde_json::to_vec(&Request {
                 file,
                 all_versions: self.all_versions,
+                version: self.version,
+                conversation: self.conversation.as_deref(),
                 after,
                 report,
             })?;

@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ExploreInput {
     flow: File<Flow>,
     /// The subflows.
@@ -23,6 +23,8 @@ pub struct ExploreInput {
     catalog: Option<Catalog>,
     /// A scenario with no turns, whose locale, time zone and time all the others take.
     base: Option<Scenario>,
+    /// How many steps the scenarios may have in all. No limit unless given.
+    most_steps: Option<usize>,
     #[serde(default)]
     language: Tongue,
 }
@@ -31,7 +33,7 @@ pub fn explore(_: &mut Engine, input: ExploreInput) -> Result<Exploration, Error
     let (flow, catalog) = (input.flow.compile()?, input.catalog.as_ref());
     let base = Scenario { turns: Vec::new(), ..input.base.unwrap_or_default() };
     let around = Surrounds { library: &library(&input.flows, catalog)?, catalog, base: &base };
-    Ok(cauce_insight::explore(&flow, around, input.language.into()))
+    Ok(cauce_insight::explore(&flow, around, input.language.into(), input.most_steps))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,6 +1,8 @@
 //! Running filters backwards: from what an expression should give, to what its path should hold.
 
-use cauce_template::{Comparison, Expression, Filter, Operand, Scope, Setting, Template, read_day};
+use cauce_template::{
+    Comparison, Expression, Filter, Operand, Path, Scope, Setting, Template, as_text, read_day,
+};
 use jiff::{Span, civil::Date};
 use rust_decimal::Decimal;
 
@@ -37,6 +39,48 @@ impl Inverter<'_> {
         }
     }
 
+    /// Changes only the part of the present value that the expression looks at, so that what other
+    /// tests need of the rest, and the form of an id, are kept.
+    pub fn wish_in_place(self, expression: &Expression, result: Sketch) -> Option<Wish> {
+        let present = self.value(&Template::expression(&expression.path.to_string()));
+        let is_slice = matches!(expression.filters.last(), Some(Filter::Slice { .. }));
+        let (part, mut wish) = (result.as_text(), self.wish(expression, result));
+        let filter = if is_slice { expression.filters.last() } else { expression.filters.first() };
+        wish.value = match (filter?, present, wish.value) {
+            (Filter::Slice { from, .. }, Sketch::Leaf(whole), _) => {
+                let mut letters: Vec<_> = as_text(whole.view()).chars().collect();
+                let start = if *from < 0 {
+                    letters.len().checked_add_signed(*from)?
+                } else {
+                    from.unsigned_abs()
+                };
+                letters.iter_mut().skip(start).zip(part?.chars()).for_each(|(old, new)| *old = new);
+                Sketch::text(&String::from_iter(letters))
+            }
+            (filter, Sketch::List(mut items), Sketch::List(mut wished)) if items.len() > 1 => {
+                let mut item = wished.pop()?;
+                let (position, path) = match filter {
+                    Filter::First => (0, None),
+                    Filter::Last => (items.len() - 1, None),
+                    Filter::Sum(field) => (0, Some(Vec::from_iter(field.iter().flat_map(steps)))),
+                    _ => return None,
+                };
+                if let Some(path) = path {
+                    let mut others =
+                        items.iter().skip(1).filter_map(|it| it.get(&path)?.as_number());
+                    let rest =
+                        others.try_fold(item.get(&path)?.as_number()?, Decimal::checked_sub)?;
+                    *item.place(&path) = Sketch::number(rest);
+                }
+                item.fill(items.get(position)?);
+                *items.get_mut(position)? = item;
+                Sketch::List(items)
+            }
+            _ => return None,
+        };
+        Some(wish)
+    }
+
     fn undo(self, filter: &Filter, result: Sketch) -> Sketch {
         let text = result.as_text().unwrap_or_default();
         let number = result.as_number();
@@ -56,7 +100,8 @@ impl Inverter<'_> {
             Filter::Where { field, comparison, value } => {
                 let limit = self.scope.render(value).unwrap_or_default();
                 let passing = compared(*comparison, &literal(&limit)).into_iter().next();
-                let passing = passing.unwrap_or_default().under(field);
+                let passing =
+                    passing.filter(|_| !limit.is_empty()).unwrap_or_default().under(field);
                 each_item(result, &|mut item| {
                     item.fill(&passing);
                     item
@@ -83,6 +128,11 @@ impl Inverter<'_> {
                 Sketch::text(&("1".repeat(from.unsigned_abs().min(LONGEST_LIST)) + &text))
             }
             _ if result == Sketch::NULL => result,
+            Filter::Money { decimals } if number.is_none() => {
+                let digits = text.replace(|it: char| !it.is_ascii_digit() && it != '-', "").parse();
+                let amount = digits.ok().and_then(|it| Decimal::try_new(it, *decimals).ok());
+                Sketch::number(amount.unwrap_or(needs::AMOUNT))
+            }
             Filter::Money { .. } | Filter::Number => {
                 Sketch::number(number.unwrap_or(needs::AMOUNT))
             }
@@ -114,6 +164,10 @@ impl Inverter<'_> {
     pub fn day(self, text: &str) -> Date {
         read_day(text, self.setting).unwrap_or_else(|| self.setting.today())
     }
+}
+
+fn steps(path: &Path) -> impl Iterator<Item = String> {
+    [&path.root].into_iter().chain(&path.rest).cloned()
 }
 
 pub fn day(from: Date, days: i64) -> Sketch {

@@ -15,6 +15,7 @@ mod sketch;
 mod solve;
 mod stage;
 mod steer;
+mod sweep;
 mod unreached;
 
 use std::collections::HashSet;
@@ -36,8 +37,8 @@ use search::Search;
 pub use stage::Surrounds;
 pub use unreached::{Obstacle, Unreached};
 
-/// Steps through nodes, over all the conversations that are tried.
-const MOST_STEPS: usize = 1_500_000;
+/// Steps through nodes, over all the conversations that are tried in vain.
+const MOST_STEPS: usize = 1_000_000;
 /// After what it is there to show, a scenario in a loop is cut short.
 const SPARE_TURNS: usize = 2;
 
@@ -49,9 +50,17 @@ pub struct Exploration {
 }
 
 /// The flow may have problems. `language` is that of the reasons.
-pub fn explore(flow: &Flow, around: Surrounds, language: Language) -> Exploration {
+///
+/// Each output that ends a run needs a conversation from the start, so a long flow's scenarios are
+/// large. A host with little memory says how many steps they may have in all.
+pub fn explore(
+    flow: &Flow,
+    around: Surrounds,
+    language: Language,
+    most_steps: Option<usize>,
+) -> Exploration {
     let (stage, graph) = (Stage::new(flow, around, MOST_STEPS), Graph::new(flow));
-    let search = Search::run(&stage, &graph);
+    let search = Search::run(&stage, &graph, most_steps.unwrap_or(usize::MAX));
     let mut taken = HashSet::new();
     let mut scenarios = Vec::new();
     for number in choose(&search, flow) {

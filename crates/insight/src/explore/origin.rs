@@ -1,6 +1,9 @@
 //! Follows a variable back along a run, to the message or the response that it came from.
 
-use cauce_flow::{Flow, Node};
+use cauce_flow::{
+    Flow, Node,
+    node::{Collect, Options},
+};
 use cauce_json::{Json, Values};
 use cauce_template::{Part, Scope, Structure, Template, equal};
 
@@ -27,16 +30,16 @@ impl Stage<'_> {
         }
         let last_turn = play.moves.get(end).map_or(0, |it| it.turn);
         // The first turn whose message could have given the value.
-        let mut first_turn = 0;
+        let (mut first_turn, mut offers) = (0, Vec::new());
         for (position, step) in play.moves.iter().enumerate().take(end).rev() {
             let site = self.sites.get(step.visit.site).filter(|site| site.flow.id == flow.id);
             let Some((site, output)) = site.zip(step.output) else { continue };
             let is = |field: &Option<String>| field.as_deref() == Some(name);
-            let follow = |at, flow, value: &Template| {
-                let scope = Scope::new(&step.seen, &play.setting);
-                let source =
-                    source(Inverter { scope: &scope, setting: &play.setting }, value, &wish);
-                source.map_or(Vec::new(), |wish| self.grant(play, at, flow, wish))
+            let scope = Scope::new(&step.seen, &play.setting);
+            let inverter = Inverter { scope: &scope, setting: &play.setting };
+            let follow = |at, flow, value: &Template, wish: &Wish| {
+                source(inverter, value, wish)
+                    .map_or(Vec::new(), |wish| self.grant(play, at, flow, wish))
             };
             match site.node {
                 Node::Action(it) if is(&it.save_as) => {
@@ -49,17 +52,18 @@ impl Stage<'_> {
                 Node::Set(it) if it.values.contains_key(name) => {
                     let inner = it.values.get(name).and_then(|value| descend(value, &wish.path));
                     let Some((template, path)) = inner else { return Vec::new() };
-                    let wish = Wish { path: path.to_vec(), ..wish.clone() };
-                    let scope = Scope::new(&step.seen, &play.setting);
-                    let inverter = Inverter { scope: &scope, setting: &play.setting };
-                    let source = source(inverter, template, &wish);
-                    return source
-                        .map_or(Vec::new(), |wish| self.grant(play, position, flow, wish));
+                    return follow(
+                        position,
+                        flow,
+                        template,
+                        &Wish { path: path.to_vec(), ..wish.clone() },
+                    );
                 }
                 Node::Subflow(it) if it.outputs.0.contains_key(name) => {
                     let inner = self.library.flow(&it.flow).zip(it.outputs.0.get(name));
-                    return inner
-                        .map_or(Vec::new(), |(inner, path)| follow(position, inner, &path.0));
+                    return inner.map_or(Vec::new(), |(inner, path)| {
+                        follow(position, inner, &path.0, &wish)
+                    });
                 }
                 Node::Start(_) if flow.id != self.flow.id => {
                     let entry = position.checked_sub(1).and_then(|before| play.moves.get(before));
@@ -67,14 +71,20 @@ impl Stage<'_> {
                     if let Some((caller, Node::Subflow(it))) = caller.map(|it| (it.flow, it.node))
                         && let Some(Structure::Text(input)) = it.inputs.get(name)
                     {
-                        return follow(position - 1, caller, input);
+                        return follow(position - 1, caller, input, &wish);
                     }
                 }
                 Node::Set(it) if it.clear.iter().any(|it| it == name) => first_turn = step.turn + 1,
                 Node::Collect(it) if it.variable == name && output > 0 => {
                     first_turn = step.turn + 1
                 }
-                Node::Collect(it) if it.variable == name && it.always_ask => first_turn = step.turn,
+                Node::Collect(it) if it.variable == name => {
+                    let offer = offering(inverter, it, &wish);
+                    offers.extend(
+                        offer.into_iter().flat_map(|it| self.grant(play, position, flow, it)),
+                    );
+                    first_turn = if it.always_ask { step.turn } else { 0 };
+                }
                 _ => {}
             }
             if first_turn > 0 {
@@ -83,7 +93,8 @@ impl Stage<'_> {
         }
         let messages = play.messages.get(first_turn..=last_turn).unwrap_or_default();
         let giver = messages.iter().rfind(|said| said.values.contains_key(name));
-        giver.or(messages.last()).map_or(Vec::new(), |said| self.say(said, flow, wish))
+        let said = giver.or(messages.last()).map(|said| self.say(said, flow, wish));
+        [said.unwrap_or_default(), offers].concat()
     }
 
     fn say(
@@ -144,6 +155,16 @@ impl Stage<'_> {
     }
 }
 
+/// The wish about a question's list that makes a wished value its first option.
+fn offering(inverter: Inverter, question: &Collect, wish: &Wish) -> Option<Wish> {
+    let Some(Options::Derived(options)) = &question.options else { return None };
+    let value = options.value.as_ref().map_or(options.label.sole_marker(), needs::marker)?;
+    let part = inverter.wish(value, wish.value.clone());
+    let mut item = Sketch::Any;
+    *item.place(&part.path).place(&wish.path) = part.value;
+    Some(inverter.wish(options.from.0.sole_marker()?, Sketch::List(vec![item])))
+}
+
 fn statuses(visit: Visit, wished: Sketch) -> Vec<Edit> {
     let is_status = wished.as_number().is_some_and(|it| it >= 200.into() && it < 600.into());
     let usual = [404, 500, 201].map(|status| Sketch::number(status.into()));
@@ -162,7 +183,7 @@ fn descend<'a>(value: &'a Structure, path: &'a [String]) -> Option<(&'a Template
     descend(inner, path.get(1..)?)
 }
 
-/// The wish about a template's first marker that follows from a wish about its value.
+/// The wish about one of a template's markers that follows from a wish about its value.
 fn source(inverter: Inverter, template: &Template, wish: &Wish) -> Option<Wish> {
     if let Some(marker) = template.sole_marker() {
         if marker.filters.is_empty() {
@@ -173,12 +194,25 @@ fn source(inverter: Inverter, template: &Template, wish: &Wish) -> Option<Wish> 
         *whole.place(&wish.path) = wish.value.clone();
         return Some(inverter.wish(marker, whole));
     }
-    let (mut text, mut first) = (wish.value.as_text()?, None);
-    for part in template.parts() {
-        match part {
-            Part::Text(literal) => text = text.replacen(literal, "", 1),
-            Part::Marker(marker) => first = first.or(Some(marker)),
+    // The text is cut at the template's own words, and the first marker that differs is changed.
+    let text = wish.value.as_text()?;
+    let (mut rest, mut parts) = (&*text, template.parts().iter().peekable());
+    while let Some(part) = parts.next() {
+        match (part, parts.peek()) {
+            (Part::Text(words), _) => rest = rest.strip_prefix(&**words).unwrap_or(rest),
+            (Part::Marker(marker), next) => {
+                let end = match next {
+                    Some(Part::Text(words)) => rest.find(&**words),
+                    _ => None,
+                };
+                let (own, after) = rest.split_at_checked(end.unwrap_or(rest.len()))?;
+                let present = inverter.value(&Template::expression(&marker.source)).as_text();
+                if !own.is_empty() && present.as_deref() != Some(own) {
+                    return Some(inverter.wish(marker, Sketch::text(own)));
+                }
+                rest = after;
+            }
         }
     }
-    Some(inverter.wish(first?, Sketch::text(&text)))
+    None
 }

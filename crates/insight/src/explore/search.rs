@@ -6,13 +6,13 @@ use std::{
     rc::Rc,
 };
 
-use cauce_flow::{Graph, Node};
+use cauce_flow::{Graph, Node, node::Branch};
 use fastrand::Rng;
 
 use super::{
     plan::Plan,
     play::{Exit, Move, Play},
-    solve::Solver,
+    solve::{Seen, Solver},
     stage::Stage,
 };
 use crate::routes::{Routes, target};
@@ -28,13 +28,14 @@ pub struct Record {
     /// The first play that took it.
     pub taken_by: Option<usize>,
     aims: usize,
-    /// An earlier branch that was taken while this one held too.
-    pub shadow: Option<usize>,
+    /// An earlier branch, of this node or another, that was taken while this one held too.
+    pub shadow: Option<Exit>,
     pub ran_out_of_turns: bool,
 }
 
 pub struct Search<'a, 's> {
-    stage: &'s Stage<'a>,
+    pub stage: &'s Stage<'a>,
+    pub graph: &'s Graph<'s>,
     pub plays: Vec<Rc<Play<'a>>>,
     /// Those that stand right beside a limit.
     pub borders: Vec<usize>,
@@ -43,19 +44,29 @@ pub struct Search<'a, 's> {
     /// The states in which nodes were met, and then those from which outputs were aimed at.
     states: HashSet<u64>,
     expanded: usize,
+    /// How many more steps the plays that are kept may have.
+    pub room: usize,
 }
 
 impl<'a, 's> Search<'a, 's> {
-    pub fn run(stage: &'s Stage<'a>, graph: &Graph) -> Self {
+    pub fn run(stage: &'s Stage<'a>, graph: &'s Graph<'s>, room: usize) -> Self {
         let records = stage.sites.iter().map(|it| vec![Record::default(); it.outputs.len()]);
         let (plays, borders, states) = Default::default();
-        let mut search =
-            Self { stage, plays, borders, records: records.collect(), states, expanded: 0 };
+        let mut search = Self {
+            stage,
+            graph,
+            plays,
+            borders,
+            records: records.collect(),
+            states,
+            expanded: 0,
+            room,
+        };
         let usual = stage.play(Plan::default());
         search.note(&usual);
-        search.plays.push(usual.into());
+        search.push(usual, true);
         search.expand();
-        search.take_detours(graph);
+        search.take_detours();
         search.find_borders();
         search
     }
@@ -68,13 +79,13 @@ impl<'a, 's> Search<'a, 's> {
         self.records.get_mut(site)?.get_mut(output)
     }
 
-    fn untaken(&self, site: usize) -> impl Iterator<Item = Exit> {
+    pub fn untaken(&self, site: usize) -> impl Iterator<Item = Exit> {
         let records = self.records.get(site).into_iter().flatten().enumerate();
         records.filter(|(_, it)| it.taken_by.is_none()).map(move |(output, _)| (site, output))
     }
 
     /// Says whether the play takes a new output, or meets in a new state a node that has one left.
-    fn note(&mut self, play: &Play) -> bool {
+    pub fn note(&mut self, play: &Play) -> bool {
         let (mut is_new, number) = (false, self.plays.len());
         for step in &play.moves {
             if let Some(record) = step.exit().and_then(|exit| self.record_mut(exit)) {
@@ -88,15 +99,32 @@ impl<'a, 's> Search<'a, 's> {
         is_new
     }
 
-    fn keep(&mut self, play: Play<'a>) {
+    /// Says whether it took a new output.
+    pub fn keep(&mut self, play: Play<'a>) -> bool {
+        let is_fruitful = self.takes_more(&play);
         if self.note(&play) {
-            self.plays.push(play.into());
+            self.push(play, is_fruitful);
         }
+        is_fruitful
+    }
+
+    /// A play that will be a scenario is the job itself, so only the others use up the budget.
+    pub fn push(&mut self, play: Play<'a>, is_fruitful: bool) {
+        self.room = self.room.saturating_sub(play.moves.len());
+        let refund = if is_fruitful { play.moves.len() } else { 0 };
+        self.stage.budget.update(|left| if self.room == 0 { 0 } else { left + refund });
+        self.plays.push(play.into());
+    }
+
+    fn takes_more(&self, play: &Play) -> bool {
+        let is_untaken = |exit| self.record(exit).is_some_and(|it| it.taken_by.is_none());
+        play.moves.iter().filter_map(Move::exit).any(is_untaken)
     }
 
     fn expand(&mut self) {
         while let Some(play) = self.plays.get(self.expanded).cloned() {
             self.expanded += 1;
+            self.sweep(&play);
             for (position, step) in play.moves.iter().enumerate() {
                 // A node that waits has another move when it leaves.
                 if play.moves.get(position + 1).is_some_and(|next| next.visit == step.visit) {
@@ -104,8 +132,11 @@ impl<'a, 's> Search<'a, 's> {
                 }
                 for exit in self.untaken(step.visit.site).collect::<Vec<_>>() {
                     let is_new = self.states.insert(state(&play, step, Some(exit.1)));
+                    let is_spent = self.stage.is_spent();
                     let record = self.record_mut(exit).filter(|it| is_new && it.taken_by.is_none());
-                    if let Some(record) = record.filter(|record| record.aims < MOST_AIMS) {
+                    if let Some(record) =
+                        record.filter(|record| record.aims < MOST_AIMS && !is_spent)
+                    {
                         record.aims += 1;
                         self.aim(&play, &[play.route(position), vec![exit]].concat());
                     }
@@ -123,24 +154,24 @@ impl<'a, 's> Search<'a, 's> {
         let (stage, Some(&exit)) = (self.stage, route.last()) else { return };
         let mut lucky = Vec::new();
         let mut watch = |play: &Play| {
-            let is_untaken = |exit| self.record(exit).is_some_and(|it| it.taken_by.is_none());
-            if play.moves.iter().filter_map(Move::exit).any(is_untaken) && lucky.is_empty() {
+            if lucky.is_empty() && self.takes_more(play) {
                 lucky.push(play.plan.clone());
             }
             if let Some(record) = self.record_mut(exit) {
-                record.shadow = record.shadow.or_else(|| shadow(stage, play, exit));
+                record.shadow = record.shadow.or_else(|| shadow(stage, from, play, exit));
                 let last = play.moves.last().map(|it| it.visit.site);
                 record.ran_out_of_turns |= play.ran_out_of_turns() && last == Some(exit.0);
             }
         };
         watch(from);
-        stage.steer(from, route, &mut watch).into_iter().for_each(|play| self.keep(play));
-        lucky.into_iter().for_each(|plan| self.keep(stage.play(plan)));
+        stage.steer(from, route, &mut watch).into_iter().for_each(|play| _ = self.keep(play));
+        lucky.into_iter().for_each(|plan| _ = self.keep(stage.play(plan)));
     }
 
     /// An output may need a state that only another way in gives: a value that was never
     /// collected, another `set`, one more time round a loop.
-    fn take_detours(&mut self, graph: &Graph) {
+    fn take_detours(&mut self) {
+        let graph = self.graph;
         let floor = self.stage.budget.get().saturating_sub(STEPS_FOR_DETOURS);
         let (mut rng, reachable) = (Rng::with_seed(0), Routes::plain(graph, &graph.starts));
         for _ in 0..DETOURS_PER_OUTPUT {
@@ -180,46 +211,37 @@ impl<'a, 's> Search<'a, 's> {
             Some((play.clone(), [play.route(position), vec![aside], onward, vec![exit]].concat()))
         })
     }
-
-    /// So that moving a limit by one fails a scenario.
-    fn find_borders(&mut self) {
-        let mut crossed = HashSet::new();
-        let own = self.records.iter().take(self.stage.flow.nodes.len()).enumerate();
-        let exits = own
-            .flat_map(|(site, all)| all.iter().enumerate().map(move |(at, it)| ((site, at), it)));
-        let taken: Vec<_> = exits.filter_map(|(exit, it)| Some((exit, it.taken_by?))).collect();
-        for (exit, number) in taken {
-            let Some(play) = self.plays.get(number).cloned().filter(|_| !self.stage.is_spent())
-            else {
-                continue;
-            };
-            let Some(at) = play.moves.iter().position(|it| it.exit() == Some(exit)) else {
-                continue;
-            };
-            for (branch, across) in self.stage.cross_borders(&play, at) {
-                let step = across.moves.get(at).filter(|it| it.visit.site == exit.0);
-                let step = step.filter(|it| it.output.is_some_and(|output| output != exit.1));
-                if step.is_some_and(|step| crossed.insert(state(&across, step, Some(branch)))) {
-                    self.note(&across);
-                    self.borders.push(self.plays.len());
-                    self.plays.push(across.into());
-                }
-            }
-        }
-    }
 }
 
-fn shadow(stage: &Stage, play: &Play, (site, output): Exit) -> Option<usize> {
+/// The earlier branch that the play took, at the output's node or at one before it, although its
+/// values would have taken the output. `from` is a play that gets to the node.
+fn shadow(stage: &Stage, from: &Play, play: &Play, (site, output): Exit) -> Option<Exit> {
     let Node::Condition(node) = stage.sites.get(site)?.node else { return None };
-    let branch = node.branches.get(output)?;
-    play.moves.iter().filter(|step| step.visit.site == site).find_map(|step| {
-        let holds = Solver { seen: &step.seen, setting: &play.setting }.holds(&branch.r#if)?;
-        step.output.filter(|taken| holds && *taken < output)
-    })
+    let holds =
+        |seen: &Seen, branch: &Branch| Solver { seen, setting: &play.setting }.holds(&branch.r#if);
+    let mut visits = play.moves.iter().filter(|step| step.visit.site == site).peekable();
+    if visits.peek().is_some() {
+        let branch = node.branches.get(output)?;
+        let earlier = visits.filter(|step| step.output.is_some_and(|taken| taken < output));
+        return earlier.filter(|step| holds(&step.seen, branch) == Some(true)).find_map(Move::exit);
+    }
+    let is_condition = |step: &Move| {
+        stage.sites.get(step.visit.site).is_some_and(|it| matches!(it.node, Node::Condition(_)))
+    };
+    let parting =
+        from.moves.iter().zip(&play.moves).position(|(one, other)| one.exit() != other.exit())?;
+    let diverted = play.moves.get(parting).filter(|step| is_condition(step))?;
+    let mut seen = from.moves.iter().find(|step| step.visit.site == site)?.seen.clone();
+    let is_own = |step: &&Move| step.visit.site < stage.flow.nodes.len();
+    seen.0.extend(
+        play.moves.iter().take(parting + 1).filter(is_own).flat_map(|it| it.seen.0.clone()),
+    );
+    let taken = node.branches.iter().position(|branch| holds(&seen, branch) == Some(true));
+    diverted.exit().filter(|_| taken.unwrap_or(node.branches.len()) == output)
 }
 
 /// What a move's output depends on, roughly.
-fn state(play: &Play, step: &Move, output: Option<usize>) -> u64 {
+pub fn state(play: &Play, step: &Move, output: Option<usize>) -> u64 {
     let mut hasher = DefaultHasher::new();
     let asked = play.messages.get(step.turn).map(|said| said.visit.site);
     (step.visit.site, output, asked).hash(&mut hasher);

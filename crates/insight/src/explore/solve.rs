@@ -4,7 +4,10 @@ use std::cmp::Ordering;
 
 use cauce_json::{Json, View};
 use cauce_pattern::Pattern;
-use cauce_template::{Comparison, Condition, Scope, Setting, Structure, Template, Test, Variables};
+use cauce_template::{
+    Comparison, Condition, Expression, Filter, Path, Scope, Setting, Structure, Template, Test,
+    Variables,
+};
 use jiff::SignedDuration;
 
 use super::{
@@ -79,6 +82,8 @@ impl Solver<'_> {
                     Test::Every(each) => self.among(inverter, subject, each, wanted, !wanted),
                     _ => Gap { tests: 1, wishes: wishes(inverter, subject, test, wanted) },
                 };
+                let dates = subject.sole_marker().map(|it| self.dates(it, condition, wanted));
+                gap.wishes.splice(..0, dates.into_iter().flatten());
                 self.settle_clock(&mut gap.wishes, condition, wanted);
                 gap
             }
@@ -133,9 +138,30 @@ impl Solver<'_> {
         gap
     }
 
+    /// A weekday or a month says too little to undo, so dates are tried until some work.
+    fn dates(self, subject: &Expression, condition: &Condition, wanted: bool) -> Vec<Wish> {
+        let Path { root, rest } = &subject.path;
+        if is_clock(root) || !subject.filters.iter().any(|it| matches!(it, Filter::Date(_))) {
+            return Vec::new();
+        }
+        let today = self.setting.today();
+        let days = (0..=366).chain((1..=100).flat_map(|years| [366 * years, -366 * years]));
+        let hours = (0..24).map(|hour| Sketch::text(&format!("{today}T{hour:02}:00:00")));
+        let present = self.seen.variable(root).map(Sketch::of).unwrap_or_default();
+        let works = |value: &Sketch| {
+            let (mut whole, mut seen) = (present.clone(), self.seen.clone());
+            *whole.place(rest) = value.clone();
+            seen.0.push((root, whole.to_json(root)));
+            Solver { seen: &seen, ..self }.holds(condition) == Some(wanted)
+        };
+        let wish =
+            |value| Wish { variable: root.clone(), path: rest.clone(), value, is_border: false };
+        days.map(|offset| day(today, offset)).chain(hours).filter(works).take(3).map(wish).collect()
+    }
+
     /// No filter of the clock can be undone, so wishes about it give way to times that work.
     fn settle_clock(self, wishes: &mut Vec<Wish>, condition: &Condition, wanted: bool) {
-        let is_clock = |wish: &Wish| matches!(&*wish.variable, "now" | "today");
+        let is_clock = |wish: &Wish| is_clock(&wish.variable);
         let named = wishes.iter().filter(|wish| is_clock(wish)).map(|wish| {
             let noon = format!("{}T12:00:00Z", wish.value.as_text().unwrap_or_default());
             noon.parse().unwrap_or(self.setting.now)
@@ -158,6 +184,10 @@ impl Solver<'_> {
             is_border: false,
         }));
     }
+}
+
+fn is_clock(variable: &str) -> bool {
+    matches!(variable, "now" | "today")
 }
 
 /// For the subject first, then for the other side if that is a variable.
@@ -207,7 +237,10 @@ fn wishes(inverter: Inverter, subject: &Template, test: &Test, wanted: bool) -> 
     let mut wishes = Vec::new();
     let other = other.map(|(side, values)| (marker(side), values));
     for (side, values) in [(subject.sole_marker(), values)].into_iter().chain(other) {
-        wishes.extend(values.into_iter().filter_map(|value| Some(inverter.wish(side?, value))));
+        for (side, value) in values.into_iter().filter_map(|value| side.zip(Some(value))) {
+            wishes.extend(inverter.wish_in_place(side, value.clone()));
+            wishes.push(inverter.wish(side, value));
+        }
     }
     wishes.iter_mut().take(1).for_each(|wish| wish.is_border = has_border);
     wishes

@@ -81,7 +81,12 @@ impl<'a> Stage<'a> {
     }
 
     /// Ways to make the move at this position take another output.
-    fn turn_aside(&self, play: &Play, at: usize, output: usize) -> Option<(usize, Vec<Vec<Edit>>)> {
+    pub fn turn_aside(
+        &self,
+        play: &Play,
+        at: usize,
+        output: usize,
+    ) -> Option<(usize, Vec<Vec<Edit>>)> {
         let step = play.moves.get(at)?;
         let (site, visit) = (self.sites.get(step.visit.site)?, step.visit);
         let granted = |gap: Gap| {
@@ -106,7 +111,17 @@ impl<'a> Stage<'a> {
                 let gap = gaps.fold(Gap::default(), Gap::and);
                 return Some((gap.tests, granted(gap)));
             }
-            (Node::Action(_), "error") => vec![vec![status(500)]],
+            (Node::Action(it), "error") => {
+                // A 2xx fails too, if its body lacks what is required or is of another type.
+                let body = |value| vec![Edit::new(visit, Input::Body, value)];
+                let mut mendings = vec![vec![status(500)]];
+                for path in it.require.iter().filter_map(|path| path.0.sole_marker()).take(1) {
+                    let wish = Wish { path: path.path.rest.clone(), ..emptied(&path.path.root) };
+                    mendings.push(self.grant(play, at + 1, site.flow, wish));
+                }
+                mendings.push(body(Sketch::text("<html>")));
+                mendings
+            }
             (Node::Action(it), _) => {
                 let mut mendings = vec![vec![status(200)]];
                 for wish in it.require.iter().flat_map(|path| filled(&path.0).wishes) {
@@ -139,26 +154,22 @@ impl<'a> Stage<'a> {
         Some((0, mendings))
     }
 
-    /// Plays in which a test with a limit gets the nearest value on the other side of it.
-    pub fn cross_borders(&self, play: &Play, at: usize) -> Vec<(usize, Play<'a>)> {
-        let step = play.moves.get(at);
-        let Some((step, site)) = step.and_then(|it| Some((it, self.sites.get(it.visit.site)?)))
-        else {
-            return Vec::new();
-        };
-        let (Node::Condition(node), Some(taken)) = (site.node, step.output) else {
-            return Vec::new();
-        };
+    /// For each branch that the move tried, the edits that give a test with a limit the nearest
+    /// value on the other side of it.
+    pub fn border_crossings(&self, play: &Play, at: usize) -> Option<Vec<(usize, Edit)>> {
+        let step = play.moves.get(at)?;
+        let (site, taken) = (self.sites.get(step.visit.site)?, step.output?);
+        let Node::Condition(node) = site.node else { return None };
         let solver = Solver { seen: &step.seen, setting: &play.setting };
-        let mut plays = Vec::new();
+        let mut crossings = Vec::new();
         for (index, branch) in node.branches.iter().enumerate().take(taken + 1) {
             let wishes = solver.gap(&branch.r#if, index != taken).wishes.into_iter();
             for wish in wishes.filter(|wish| wish.is_border) {
-                let edits = self.grant(play, at, site.flow, wish);
-                plays.extend(edits.get(..1).map(|edit| (index, self.play(play.plan.with(edit)))));
+                let edit = self.grant(play, at, site.flow, wish).into_iter().next();
+                crossings.extend(edit.map(|edit| (index, edit)));
             }
         }
-        plays
+        Some(crossings)
     }
 }
 

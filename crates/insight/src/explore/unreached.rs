@@ -17,7 +17,7 @@ pub struct Unreached {
     pub node: String,
     pub output: String,
     pub reason: Obstacle,
-    /// The earlier branch, for `shadowed`.
+    /// The earlier branch, for `shadowed`: its id, or `node:id` if it is another node's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
     pub message: String,
@@ -36,6 +36,8 @@ pub enum Obstacle {
     MaxTurns,
     /// The node failed every time.
     Fails,
+    /// The scenarios had all the steps that they may have here.
+    TooLarge,
     /// The search gave up, so a conversation may exist.
     NotFound,
 }
@@ -64,12 +66,21 @@ pub(super) fn list(
             };
             let reason = match (visited.get(position), failed.get(position)) {
                 _ if !reachable.reaches(position) => Obstacle::NoPath,
+                _ if search.room == 0 => Obstacle::TooLarge,
                 _ if stage.is_spent() => Obstacle::NotFound,
                 (Some(false), _) => Obstacle::NodeUnreached,
                 (_, has_failed) => at_node(site, output, record, has_failed == Some(&true)),
             };
             let by = record.shadow.filter(|_| reason == Obstacle::Shadowed);
-            let by = by.and_then(|by| site.outputs.get(by)).map(|by| (*by).to_owned());
+            let by = by.and_then(|(at, output)| {
+                let (other, own) = (stage.sites.get(at)?, stage.flow.nodes.len());
+                let output = other.outputs.get(output)?;
+                Some(match at {
+                    _ if at == position => (*output).to_owned(),
+                    _ if at < own => format!("{}:{output}", other.id),
+                    _ => format!("{}/{}:{output}", other.flow.id, other.id),
+                })
+            });
             let message =
                 reason.explain(by.as_deref().unwrap_or_default()).get(language).to_owned();
             all.push(Unreached {
@@ -107,8 +118,8 @@ impl Obstacle {
                 "no se encontró una conversación que llegue a este nodo"
             ),
             Self::Shadowed => phrase!(
-                "whenever this branch held, `{by}` held before it",
-                "cada vez que se cumplió esta rama, antes se cumplió `{by}`"
+                "whatever would take this output takes `{by}` first",
+                "lo que tomaría esta salida toma antes `{by}`"
             ),
             Self::NeverWaits => phrase!(
                 "this node does not wait, so it never times out",
@@ -121,6 +132,10 @@ impl Obstacle {
             Self::Fails => phrase!(
                 "the node fails before it takes this output",
                 "el nodo falla antes de tomar esta salida"
+            ),
+            Self::TooLarge => phrase!(
+                "the flow is too long to explore whole here: use `cauce explore`",
+                "el flujo es demasiado largo para explorarlo entero aquí: usa `cauce explore`"
             ),
             Self::NotFound => phrase!(
                 "no answers or responses were found that take this output",

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod awkward;
 mod explore;
 mod generated;
 mod replay;

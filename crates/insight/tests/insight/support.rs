@@ -33,7 +33,7 @@ pub fn scenario(value: Value) -> Scenario {
 /// It also checks what must hold of any exploration.
 pub fn explore(flow: &Flow, library: &Flows) -> Exploration {
     let around = Surrounds { library, catalog: None, base: &Scenario::default() };
-    let found = cauce_insight::explore(flow, around, Language::English);
+    let found = cauce_insight::explore(flow, around, Language::English, None);
     let saved: Vec<Scenario> = Json::of(&found.scenarios).to().unwrap();
     let report = cauce_insight::test(flow, &saved, library);
     assert!(report.results.iter().all(|it| it.failures.is_empty()), "{report:?}");

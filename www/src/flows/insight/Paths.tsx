@@ -1,4 +1,4 @@
-import { Button, Group, Progress, Text, UnstyledButton } from "@mantine/core";
+import { Button, Progress, Text, UnstyledButton } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
@@ -20,7 +20,7 @@ import { useEditor, useEditorState } from "../store";
 import { useVocabulary } from "../vocabulary";
 import { explorationOf, play } from "./exploration";
 import classes from "./Insight.module.css";
-import { Part, useOverlay } from "./parts";
+import { Amounts, Part, useOverlay } from "./parts";
 import { useTests } from "./tests";
 import { useWords } from "./words";
 
@@ -160,16 +160,12 @@ export function Paths() {
       {workspace && <Confusions flow={flow} />}
       {!(worst instanceof Error) && (
         <Part title={words.worstCase}>
-          <Group grow align="start" gap="xs">
-            {(["turns", "messages", "modelCalls"] as const).map((key) => (
-              <Text key={key} size="xs" c="dimmed">
-                <Text component="b" display="block" size="lg" fw={600} c="bright">
-                  {worst[key]}
-                </Text>{" "}
-                {words.worst[key]}
-              </Text>
-            ))}
-          </Group>
+          <Amounts
+            amounts={(["turns", "messages", "modelCalls"] as const).map((key) => [
+              worst[key],
+              words.worst[key],
+            ])}
+          />
         </Part>
       )}
     </>

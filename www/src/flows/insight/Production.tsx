@@ -9,7 +9,7 @@ import { IconButton } from "../../ui/IconButton";
 import { Loaded } from "../../ui/states";
 import { useVersions } from "../history/versions";
 import { useEditorState } from "../store";
-import { type Bar, Bars, Columns, Part, useOverlay } from "./parts";
+import { Amounts, type Bar, Bars, Columns, Part, useOverlay } from "./parts";
 import { useWords } from "./words";
 
 type Figure = Schemas["Figure"];
@@ -36,6 +36,45 @@ function Export({ name, what, load }: { name: string; what: string; load: () => 
   const saving = useMutation({ mutationFn: async () => download(name, await load(), "text/csv") });
   return (
     <IconButton icon={Download} label={useWords().export(what)} onClick={() => saving.mutate()} />
+  );
+}
+
+/** Calls and tokens share no scale, so they are figures and not bars. */
+function ModelUse({ totals }: { totals: Figure[] }) {
+  const words = useWords();
+  const language = useLanguage();
+  const total = (metric: Figure["metric"]) => sum(totals, [metric], () => "")[0]?.[1] ?? 0;
+  const costs = sum(totals, ["cost"], ({ name }) => name);
+  const money = (amount: number, currency: string) =>
+    amount.toLocaleString(language, {
+      style: "currency",
+      currency,
+      maximumSignificantDigits: amount < 1 ? 3 : undefined,
+    });
+  if (total("model_calls") === 0) return null;
+  return (
+    <Part title={words.model}>
+      {costs.map(([currency, amount]) => (
+        <Amounts
+          key={currency}
+          amounts={[
+            [money(amount, currency), words.cost],
+            [money(amount / total("runs"), currency), words.perRun],
+          ]}
+        />
+      ))}
+      <Amounts
+        amounts={(["model_calls", "input_tokens", "output_tokens"] as const).map((metric) => [
+          total(metric).toLocaleString(language, { notation: "compact" }),
+          words.usage[metric],
+        ])}
+      />
+      {costs.length === 0 && (
+        <Text size="xs" c="dimmed">
+          {words.noPrices}
+        </Text>
+      )}
+    </Part>
   );
 }
 
@@ -73,14 +112,7 @@ function Charts({ totals }: { totals: Figure[] }) {
         title={words.failures}
         bars={sum(totals, ["api_failure"], (it) => `${it.node} · ${it.name || words.noAnswer}`)}
       />
-      <Bars
-        title={words.model}
-        bars={sum(
-          totals,
-          ["model_calls", "input_tokens", "output_tokens"],
-          (it) => `${named(it)} · ${it.name}`,
-        )}
-      />
+      <ModelUse totals={totals} />
     </>
   );
 }

@@ -29,6 +29,20 @@ export function Part(props: { title: string; action?: ReactNode; children: React
   );
 }
 
+/** A few large numbers side by side, each over what it counts. */
+export const Amounts = ({ amounts }: { amounts: [amount: ReactNode, label: string][] }) => (
+  <Group grow align="start" gap="xs">
+    {amounts.map(([amount, label]) => (
+      <Text key={label} size="xs" c="dimmed">
+        <Text component="b" display="block" size="lg" fw={600} c="bright">
+          {amount}
+        </Text>{" "}
+        {label}
+      </Text>
+    ))}
+  </Group>
+);
+
 export type Bar = [label: string, count: number];
 
 /** A bar chart that reads as a list. With nothing to count it is left out. */

@@ -14,6 +14,8 @@ use crate::{Actor, Context, Operation, Permission, Problem, Result, Store};
 
 /// Each may take a second or two of a Worker.
 const EXPLORATIONS_PER_MINUTE: u32 = 60;
+/// Scenarios of more would not fit in a Worker's memory.
+const MOST_EXPLORED_STEPS: usize = 50_000;
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -120,7 +122,9 @@ impl Context {
 async fn explore(context: Context, Subject { flow, file }: Subject) -> Result<Exploration> {
     let study = context.study(flow, file).await?;
     let language = context.request.language();
-    study.within(&context, |around| cauce_insight::explore(&study.flow, around, language))
+    study.within(&context, |around| {
+        cauce_insight::explore(&study.flow, around, language, Some(MOST_EXPLORED_STEPS))
+    })
 }
 
 #[derive(Serialize, JsonSchema)]
