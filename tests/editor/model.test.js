@@ -40,7 +40,10 @@ function random(seed) {
 test("each node shows the outputs that the engine wants connected", () => {
   const types = "start collect extract action condition reply set subflow escalate delegate end";
   const timed = ["collect", "reply"].map((type) => ({ type, timeoutMinutes: 5 }));
-  for (const node of [...types.split(" ").map(model.blankNode), ...timed]) {
+  for (const node of [
+    ...types.split(" ").map((type) => model.blankNode(type, "branch")),
+    ...timed,
+  ]) {
     const wanted = check({ format: 1, id: "one", nodes: { node } }).problems.filter(
       ({ code }) => code === "unconnected_output",
     );

@@ -7,6 +7,7 @@ import { furnish } from "./furnished.js";
 import { everyNode, noInternet } from "./workspace.js";
 
 const suite = editorSuite();
+const OWNER = { email: "alba@example.com" };
 let stopServices;
 before(async () => {
   await suite.started;
@@ -14,7 +15,7 @@ before(async () => {
 });
 after(() => stopServices());
 
-function tour(title, route, visit, options = { email: "alba@example.com" }) {
+function tour(title, route, visit, options = OWNER) {
   test(`accessible: ${title}`, async () => {
     const page = await suite.open(route, { colorScheme: "dark", ...options });
     async function look(name, text) {
@@ -258,13 +259,24 @@ detour(
   { key: null },
 );
 
-detour("the pages that the server writes", "/", async ({ page, look }) => {
+detour("the API reference", "/", async ({ page, look }) => {
   const { url } = suite.server;
   await page.goto(`${url}/v1/reference`);
   await look("reference");
   await page.getByRole("link", { name: "flows" }).first().click();
   await look("reference-operation");
+});
 
+// The server writes these in the browser's language, which cannot change while they are open.
+for (const language of ["es", "en"]) {
+  detour(`the connector's consent, in ${language}`, "/", (visit) => consent(visit, language), {
+    ...OWNER,
+    language,
+  });
+}
+
+async function consent({ page, look }, language) {
+  const { url } = suite.server;
   const client = { client_name: "Claude", redirect_uris: [`${url}/callback`] };
   const { client_id } = await suite.server.call("POST", "/oauth/register", client);
   const query = new URLSearchParams({
@@ -276,7 +288,7 @@ detour("the pages that the server writes", "/", async ({ page, look }) => {
   });
   for (const name of ["consent", "consent-sign-in"]) {
     await page.goto(`${url}/oauth/authorize?${query}`);
-    await look(name);
+    await look(`${name}-${language}`);
     await page.context().clearCookies();
   }
-});
+}

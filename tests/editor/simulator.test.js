@@ -137,6 +137,29 @@ test("the agent's model reads each message once and words the reply, through the
   assert.equal(await simulator(page).getByText("leído por el modelo").count(), 0);
 });
 
+test("the answer to a question on the side stays before the model's own question", async (t) => {
+  const model = await startModel({
+    reading: { flow: "identify", act: "question", values: [] },
+    answer: "Sí, abrimos los sábados.",
+    wording: ["¿Me dices tu DNI?"],
+  });
+  t.after(model.stop);
+  const flow = structuredClone(identify);
+  flow.nodes.ask.ask = "Pedir el documento";
+  await suite.server.install({
+    secrets: { MODEL: "the-model-key" },
+    tools: { get_customer: billingTool() },
+    flows: [flow],
+    agents: [{ ...agent, model: model.settings }],
+  });
+  const page = await suite.open("/flows/identify");
+  await button(page, "Simular").click();
+  await say(page, "hola", "¿abren los sábados?");
+  await choose(page, "Quién lee los mensajes", "Modelo de Soporte");
+  const turn = page.getByRole("group", { name: "Turno 2" });
+  await turn.getByText("Sí, abrimos los sábados. ¿Me dices tu DNI?").waitFor();
+});
+
 test("a simulated attachment fills a variable", async () => {
   await suite.server.install({ tools: { get_customer: billingTool() }, flows: [identify] });
   const page = await suite.open("/flows/identify");

@@ -91,10 +91,10 @@ export const everyNode = {
 };
 
 /** A model that always reads and words the same. `settings` are an agent's `model`. */
-export async function startModel({ reading, wording = [] }) {
+export async function startModel({ reading, answer = "", wording = [] }) {
   const mock = await startMock(({ body }) => {
     const isWording = "messages" in JSON.parse(body).response_format.json_schema.schema.properties;
-    const content = JSON.stringify(isWording ? { answer: "", messages: wording } : reading);
+    const content = JSON.stringify(isWording ? { answer, messages: wording } : reading);
     const choices = [{ message: { role: "assistant", content }, finish_reason: "stop" }];
     return { body: { choices, usage: { prompt_tokens: 420, completion_tokens: 31 } } };
   });

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { own } from "../records";
 import { api, type Schemas } from "./client";
 
 const byName = (left: { id: string; name?: string | null }, right: typeof left) =>
@@ -22,9 +23,7 @@ export const useAgentNames = () => namesIn(useAgents().data);
 
 /** What uses a resource or a secret, in words. */
 export function useUserNames() {
-  const names = { flow: useFlowNames(), agent: useAgentNames() };
+  const names = { flow: useFlowNames(), agent: useAgentNames(), settings: () => "Webhooks" };
   return (users: Schemas["FileReference"][]) =>
-    users
-      .map(({ kind, id }) => (kind === "flow" || kind === "agent" ? names[kind](id) : id))
-      .join(", ");
+    users.map(({ kind, id }) => own(names, kind)?.(id) ?? id).join(", ");
 }

@@ -57,7 +57,7 @@ export function DraftForm<Value extends object>(props: Props<Value>) {
   return (
     <Loaded query={draft.query}>
       {() => (
-        <form style={{ maxWidth: 940 }} onSubmit={submitting(() => mutate(undefined))}>
+        <form style={{ maxWidth: 1000 }} onSubmit={submitting(() => mutate(undefined))}>
           <Fields writes={writes}>{children}</Fields>
           {writes && footer}
         </form>

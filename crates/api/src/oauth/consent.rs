@@ -92,7 +92,7 @@ impl Pages {
         let destination = self.say(phrase!("Access goes to", "El acceso se entrega a"));
         let caution = self.say(phrase!(
             "Allow it only if you started this connection.",
-            "Permite solo si tú iniciaste esta conexión."
+            "Permítelo solo si tú iniciaste esta conexión."
         ));
         let options = workspaces.iter().map(|workspace| {
             format!(
@@ -119,7 +119,7 @@ impl Pages {
             options.collect::<String>(),
             self.say(phrase!("It may", "Podrá")),
             checkboxes.collect::<String>(),
-            self.say(phrase!("It can never do more than", "Nunca podrá más que")),
+            self.say(phrase!("It can never do more than", "Nunca tendrá más permisos que")),
             self.say(phrase!(
                 "You can revoke it from your keys.",
                 "Puedes revocarlo desde tus claves."

@@ -115,7 +115,7 @@ export function FlowRow({ summary, taken }: Props) {
           {summary.when}
         </Text>
       </Table.Td>
-      <Table.Td>
+      <Table.Td w={190}>
         <StateBadge flow={summary} />
       </Table.Td>
       <Table.Td>

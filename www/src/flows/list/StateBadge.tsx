@@ -5,7 +5,7 @@ import { useWords } from "./words";
 export function StateBadge({ flow: { version, changed } }: { flow: FlowSummary }) {
   const words = useWords();
   return (
-    <Group gap={6} wrap="nowrap">
+    <Group gap="4px 6px">
       <Badge color={version ? "teal" : "gray"} flex="none">
         {version ? words.published(version) : words.draft}
       </Badge>

@@ -5,35 +5,33 @@ import { below, freeSpot, GAP, type Point, ROW_HEIGHT, sizeOf } from "./geometry
 import { outputsOf } from "./outputs";
 import type { FlowFile, FlowNode } from "./types";
 
-/** How many of the connections into a node have a say in its place, besides the first. */
-const MOST_ARRIVALS = 3;
+/** The most rows that a connection may descend and still have room made for it. */
+const LONGEST = 4;
 
 /**
- * The connections that shape the layout. Laying out a long one costs as much as a node for each row it
- * crosses, so of the many into a shared node, such as a last resort, only the first and the last count.
+ * The connections that shape the layout: the short ones that go down. Each row that a long one crosses
+ * would cost as much as a node, and push its neighbours apart.
  */
 function shapingConnections(nodes: [string, FlowNode][]) {
-  const known = new Map(nodes);
-  const arrivals = new Map<string, string[]>();
-  const targetsOf = (id: string) => {
-    const node = known.get(id);
-    return (node ? outputsOf(node) : []).flatMap(({ target }) =>
-      target && known.has(target) ? target : [],
-    );
-  };
-  const reached = new Set(nodes.slice(0, 1).map(([id]) => id));
-  for (const id of reached) targetsOf(id).forEach((target) => reached.add(target));
-  for (const id of new Set([...reached, ...known.keys()])) {
-    for (const target of targetsOf(id)) {
-      const [first = id, ...later] = arrivals.get(target) ?? [];
-      arrivals.set(target, [first, ...[...later, id].slice(-MOST_ARRIVALS)]);
-    }
-  }
-  return nodes.flatMap(([id]) =>
-    targetsOf(id)
-      .filter((target) => arrivals.get(target)?.includes(id))
-      .map((target) => [id, target] as const),
+  const targets = new Map(
+    nodes.map(([id, node]) => [id, outputsOf(node).map(({ target = "" }) => target)]),
   );
+  const [entered, left] = [new Set<string>(), new Set<string>()];
+  const descents: [from: string, to: string][] = [];
+  function visit(id: string) {
+    if (entered.has(id) || !targets.has(id)) return;
+    entered.add(id);
+    targets.get(id)?.forEach(visit);
+    // A target that has not been left yet is on the way here, so that connection goes back up.
+    for (const to of targets.get(id) ?? []) if (left.has(to)) descents.push([id, to]);
+    left.add(id);
+  }
+  for (const id of targets.keys()) visit(id);
+
+  const rows = new Map<string, number>();
+  const row = (id: string) => rows.get(id) ?? 0;
+  for (const [from, to] of descents.toReversed()) rows.set(to, Math.max(row(to), row(from) + 1));
+  return descents.filter(([from, to]) => row(to) - row(from) <= LONGEST);
 }
 
 /** Top to bottom from the start, with each node's successors in the order of its outputs. */
