@@ -99,17 +99,18 @@ function listPage() {
     };`);
   async function seeded(count) {
     const server = await startCauce(api.url, env);
-    for (let customer = 0; customer < count / 100; customer++) {
+    const seed = async (_, customer) => {
       const rows = Array.from({ length: 100 }, (_, index) => {
         const at = new Date(Date.now() - Math.random() * 1e9);
         const item = { customer, at, preview: "¿Me pasás el DNI? ".repeat(16) };
         return { list: "conversations", agent: `a${index}`, key: "", tag: "ended", at, item };
       });
       const report = { customer: { channel: "api", customer: String(customer) }, rows };
-      const body = `cauce_edge::list::Report\n${JSON.stringify(report)}`;
+      const body = `cauce_edge::list::report::Report\n${JSON.stringify(report)}`;
       const { text } = await server.request("POST", `/?seed=${customer % LIST_OBJECTS}`, { body });
       assert.equal(text, "null+");
-    }
+    };
+    await Promise.all(Array.from({ length: count / 100 }, seed));
     return server;
   }
   return withServers([seeded(100_000), seeded(1000)], async (...servers) => {

@@ -10,11 +10,13 @@ try {
   if (options.command === "help") {
     console.log(USAGE);
   } else if (options.command === "backup") {
-    await backUp(options.data, options.folder);
-    console.log(`Backed up to ${options.folder}`);
+    await backUp(options.remote, options.file);
+    console.log(`Backed up to ${options.file}`);
+    console.log("Keep the server's CAUCE_SECRET_KEY, or the keys.json in its data folder, too.");
+    console.log("Nothing can be restored without it.");
   } else if (options.command === "restore") {
-    await restore(options.folder, options.data);
-    console.log(`Restored into ${options.data}`);
+    await restore(options.remote, options.file);
+    console.log(`Restored into ${options.remote.url}`);
   } else {
     const server = await serve(options);
     if (server.newKey) console.log(`API key, shown only this once: ${server.newKey}`);

@@ -6,8 +6,8 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
 export const USAGE = `Usage: cauce-server [OPTIONS]
-       cauce-server backup FOLDER [--data DIR]
-       cauce-server restore FOLDER [--data DIR]
+       cauce-server backup FILE [--url URL]
+       cauce-server restore FILE [--url URL]
 
 Options:
   --port N          The port to listen on; 0 picks a free one [default: 8787]
@@ -16,6 +16,7 @@ Options:
   --allow-net CIDR  A private range that tools, models and webhooks may call; repeatable
   --public-url URL  The address that browsers and channels use to reach this server
   --behind-proxy    Take clients' addresses from X-Forwarded-For
+  --url URL         The server to back up or restore into [default: http://127.0.0.1:8787]
 
 Environment:
   CAUCE_API_KEY     The first workspace's owner key [default: generated and shown once]
@@ -28,23 +29,28 @@ export class UsageError extends Error {}
 /** @param {string[]} args */
 export function readOptions(args) {
   const { values, positionals } = parse(args);
-  const [command = "serve", folder, ...extra] = values.help ? ["help"] : positionals;
-  const takesFolder = command === "backup" || command === "restore";
-  if (!takesFolder && command !== "serve" && command !== "help") {
+  const [command = "serve", file, ...extra] = values.help ? ["help"] : positionals;
+  const takesFile = command === "backup" || command === "restore";
+  if (!takesFile && command !== "serve" && command !== "help") {
     throw new UsageError(`there is no command "${command}"; see --help`);
   }
-  if (takesFolder !== (folder !== undefined) || extra.length > 0) {
-    throw new UsageError(`${command} takes ${takesFolder ? "one folder" : "only options"}`);
+  if (takesFile !== (file !== undefined) || extra.length > 0) {
+    throw new UsageError(`${command} takes ${takesFile ? "one file" : "only options"}`);
   }
   if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) {
     throw new UsageError(`--port must be a number up to 65535, not "${values.port}"`);
   }
-  if (values["public-url"] && !/^https?:\/\/./.test(values["public-url"])) {
-    throw new UsageError("--public-url must start with https:// or http://");
+  for (const name of /** @type {const} */ (["public-url", "url"])) {
+    if (values[name] && !/^https?:\/\/./.test(values[name])) {
+      throw new UsageError(`--${name} must start with https:// or http://`);
+    }
   }
+  const key = process.env.CAUCE_API_KEY?.trim() ?? "";
+  if (takesFile && !key) throw new UsageError("set CAUCE_API_KEY to that server's owner key");
   return {
     command,
-    folder: resolve(folder ?? "."),
+    file: resolve(file ?? "."),
+    remote: { url: values.url.replace(/\/+$/, ""), key },
     data: resolve(values.data),
     port: Number(values.port),
     host: values.host,
@@ -68,6 +74,7 @@ function parse(args) {
         "allow-net": { type: "string", multiple: true, default: [] },
         "public-url": { type: "string", default: "" },
         "behind-proxy": { type: "boolean", default: false },
+        url: { type: "string", default: "http://127.0.0.1:8787" },
         help: { type: "boolean", short: "h" },
       },
     });

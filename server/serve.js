@@ -18,7 +18,7 @@ export async function serve(options) {
   }
   await checkPort(host, options.port);
   mkdirSync(join(data, OBJECTS_FOLDER), { recursive: true, mode: 0o700 });
-  const control = await claim(data);
+  await claim(data);
   const keys = loadKeys(data, process.env);
   const variables = {
     CAUCE_API_KEY: keys.apiKey,
@@ -32,7 +32,6 @@ export async function serve(options) {
   writeFileSync(config, edgeConfig(options, Object.keys(variables)));
   await offerMedia(data, dist);
   const edge = await startWorkerd(config, dist, variables);
-  control.pauses(edge.child);
   if (keys.isNew) keys.save();
 
   let isStopping = false;

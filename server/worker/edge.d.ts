@@ -7,6 +7,7 @@ declare module "cauce-edge" {
     constructor(state: DurableObjectState, env: unknown, name: string);
     call(message: Uint8Array): Uint8Array | Promise<Uint8Array>;
     alarm(): Promise<void>;
+    free(): void;
   }
   export { RustObject as Customer, RustObject as List, RustObject as Workspace };
 }

@@ -37,6 +37,8 @@ function durable(Rust) {
   return class extends DurableObject {
     /** @type {{generation: number, object: edge.Customer} | undefined} */
     #built;
+    /** How many messages and alarms it has had since it woke. */
+    #events = 0;
 
     get #object() {
       if (this.#built?.generation !== generation) {
@@ -47,6 +49,13 @@ function durable(Rust) {
 
     /** @param {Request} request */
     async fetch(request) {
+      if (request.method === "DELETE") {
+        // Left alone it holds memory and files for 10 seconds more, and a backup wakes thousands.
+        if (this.#events > 1) return new Response();
+        if (this.#built?.generation === generation) this.#built.object.free();
+        this.ctx.abort("dismissed");
+      }
+      this.#events += 1;
       const message = new Uint8Array(await request.arrayBuffer());
       return new Response(await guarded(() => this.#object.call(message)));
     }
@@ -56,6 +65,7 @@ function durable(Rust) {
      * @param {AlarmInvocationInfo} alarm
      */
     async alarm({ scheduledTime }) {
+      this.#events += 1;
       rang.set(this.ctx.storage, scheduledTime);
       await guarded(() => this.#object.alarm()).catch(() =>
         this.ctx.storage.setAlarm(Date.now() + ALARM_RETRY_MS * (1 + Math.random())),

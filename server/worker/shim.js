@@ -15,6 +15,15 @@ export async function callObject(env, namespace, name, message) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
+/**
+ * @param {Record<string, any>} env
+ * @param {string} namespace
+ * @param {string} name
+ */
+export function dismissObject(env, namespace, name) {
+  return env[namespace].getByName(name).fetch("http://object/", { method: "DELETE" });
+}
+
 /** @param {{AI?: Ai}} env Its Workers AI binding, as a service whose URLs are models' names. */
 export function aiFetcher({ AI }) {
   return {

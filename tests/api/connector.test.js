@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import {
   Client,
@@ -148,6 +149,27 @@ for (const [id, mode] of Object.entries({
     );
   });
 }
+
+test("the guide to flows names every filter, and its way to list items works", async () => {
+  const { use, tools } = await withKey(server.key);
+  const guide = tools.find(({ name }) => name === "save_flow").description;
+  const manual = readFileSync(new URL("../../docs/templates.md", import.meta.url), "utf8");
+  const usages = /## Filters.*?## /s
+    .exec(manual)[0]
+    .match(/^\| .*? \|/gm)
+    .join();
+  const filters = new Set(usages.match(/(?<=[ ,]`)\w+/g));
+  assert.ok(filters.has("each") && filters.has("default"));
+  for (const name of filters) assert.match(guide, new RegExp(`\`${name}[:\`]`));
+
+  const template = JSON.parse(/^`(".*")`$/m.exec(guide)[1]);
+  const file = { ...saying("listing", template), variables: { customer: { type: "object" } } };
+  const invoices = [10, 11].map((day) => ({ due: `2027-03-${day}`, amount: 1500.5 }));
+  const scenario = { locale: "es-AR", variables: { customer: { invoices } }, turns: [{}] };
+  assert.deepEqual(texts((await use("simulate_flow", { file, scenario })).turns[0]), [
+    "10/03: $1.500,50\n11/03: $1.500,50",
+  ]);
+});
 
 test("a model cannot replace a draft that it has not read, or that has changed since", async () => {
   const { use, attempt } = await withKey(server.key);

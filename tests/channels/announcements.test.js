@@ -73,11 +73,19 @@ test("a failed delivery is a ticket like any other", async () => {
 test("a refused event comes again with its id, even after kill -9, unless it got a 410", async () => {
   statuses.set("gone", [410]).set("busy", [503]);
   for (const customer of ["gone", "busy"]) await server.say("isp", customer, "leer condiciones");
-  await eventually(() => assert.match(server.logs(), /webhook_failed.*retried.*HTTP 503/));
+  await eventually(() => assert.match(server.logs(), /webhook_failed.*retrying.*HTTP 503/));
   await server.restart();
   const [first, second] = await told("busy", 2);
   assert.deepEqual(second, first);
-  await told("gone", 1);
+  const [gone] = await told("gone", 1);
+  await eventually(async () => {
+    const { items } = await server.call("GET", "/v1/webhooks/failures");
+    const rows = items.map(({ state, id, type, cause }) => [state, id, type, cause.en]);
+    assert.deepEqual(rows.toSorted(), [
+      ["failed", gone.id, "run.finished", "HTTP 410"],
+      ["sent", first.id, "run.finished", "HTTP 503"],
+    ]);
+  });
 });
 
 test("settings that could never work are refused", async () => {

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { seconds } from "../mocks/channel.js";
 import { Telegram } from "../mocks/telegram.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
-import { eventually } from "../support/server.js";
+import { eventually, startMock } from "../support/server.js";
 import { ASK_DOCUMENT, exchange, HANDOFF, received, startWorkspace } from "./workspace.js";
 
 const workspace = await startWorkspace();
@@ -44,6 +44,56 @@ test("webhooks are acknowledged during a slow action, and what they brought is r
   await received(mock, 2, 3);
   assert.deepEqual(mock.texts(2), [ASK_DOCUMENT, "Pagá en https://pay.example/30111002", "¿Cuál?"]);
   assert.equal(provider.calls("30111002").length, 1);
+});
+
+test("a POST that hangs is sent once, a GET that fails three times, and both take error", async () => {
+  const payment = await server.call("GET", "/v1/tools/payment");
+  await server.install({ tools: { payment: { ...payment, timeoutMs: 1500 } } });
+  for (const [customer, request, dni, calls] of [
+    [30, "quiero pagar", "40800001", 1],
+    [31, "no tengo internet", "50300001", 3],
+  ]) {
+    await exchange(mock, customer, request);
+    assert.equal((await exchange(mock, customer, dni)).text, HANDOFF);
+    assert.equal(provider.calls(dni).length, calls);
+  }
+  await server.install({ tools: { payment } });
+});
+
+test("a customer's words reach the API intact, its digits come back, and no redirect is followed", async (context) => {
+  const elsewhere = await startMock(() => ({}));
+  const api = await startMock(({ method }) =>
+    method === "POST"
+      ? { body: '{"n":12345678901234567891}' }
+      : { status: 302, headers: { location: elsewhere.url } },
+  );
+  context.after(() => [api, elsewhere].forEach((it) => it.stop()));
+  const params = { note: "{{note}}" };
+  const nodes = {
+    start: { type: "start", next: "ask" },
+    ask: { type: "collect", variable: "note", prompt: "¿Nota?", obtained: "send", missing: "end" },
+    send: { type: "action", tool: "send", params, saveAs: "sent", ok: "find", error: "end" },
+    find: { type: "action", tool: "find", params, ok: "end", error: "tell" },
+    tell: { type: "reply", template: "Nota {{sent.n}}", next: "end" },
+    end: { type: "end" },
+  };
+  const variables = { note: { type: "text" }, sent: { type: "object" } };
+  await server.install({
+    tools: {
+      send: { kind: "http", method: "POST", url: api.url },
+      find: { kind: "http", url: `${api.url}/notes/{{note}}` },
+    },
+    flows: [{ format: 1, id: "note", when: "dejar nota", variables, nodes }],
+    agents: [{ ...(await server.call("GET", "/v1/agents/isp")), id: "notes", flows: ["note"] }],
+  });
+  const notes = await workspace.connect(WhatsApp, "notes", { agent: "notes", burstMs: 0 });
+  const note = '../x?y=1 "a"\nb\\';
+  await exchange(notes, 1, "dejar nota");
+  assert.equal((await exchange(notes, 1, note)).text, "Nota 12345678901234567891");
+  const [sent, sought] = api.requests;
+  assert.deepEqual(JSON.parse(sent.body), { note });
+  assert.deepEqual(sought.url.split("/").map(decodeURIComponent), ["", "notes", note]);
+  assert.deepEqual(elsewhere.requests, []);
 });
 
 test("one customer's failing delivery holds back nobody else", async () => {

@@ -96,7 +96,7 @@ describe("on every service", { concurrency: true }, () => {
       await eventually(() => assert.equal(mock.texts(7).at(-1), "Eso es todo."));
       const ticket = await workspace.ticket(id, mock.idOf(7));
       assert.equal(ticket.reason, "delivery_failed");
-      assert.match(ticket.attached.cause, /the mock was told to fail/);
+      assert.match(ticket.attached.cause.en, /the mock was told to fail/);
       const [{ delivery }] = await workspace.entries(id, mock.idOf(7));
       assert.deepEqual(delivery, { state: "failed", cause: ticket.attached.cause });
     });
@@ -120,6 +120,43 @@ test("telegram: a tap is acknowledged in the webhook's answer", async () => {
   assert.equal(parameters.callback_query_id, JSON.parse(webhook.body).callback_query.id);
 });
 
+test("telegram: connecting registers the channel's address, or says why not", async () => {
+  const { telegram, whatsapp } = mocks;
+  const connect = (id) => server.request("POST", `/v1/channels/${id}/connect`);
+  const { webhookUrl: url, secrets } = telegram;
+  assert.deepEqual((await connect("telegram")).body, { url, isRegistered: true });
+  assert.deepEqual(telegram.registered, {
+    url,
+    secret_token: secrets.TG_HOOK,
+    allowed_updates: ["message", "callback_query"],
+  });
+  assert.deepEqual((await connect("whatsapp")).body, {
+    url: whatsapp.webhookUrl,
+    isRegistered: false,
+  });
+
+  await server.install({ secrets: { SPACED: "two words" } });
+  const service = { ...telegram.service, webhookSecret: "{{secrets.SPACED}}" };
+  await server.call("PUT", "/v1/channels/spaced", { format: 1, agent: "isp", service });
+  const { status, body } = await connect("spaced");
+  assert.equal(status, 422);
+  assert.match(body.detail, /was not registered.*unallowed characters/);
+});
+
+test("a slow answer shows as typing", async () => {
+  const { whatsapp, telegram } = mocks;
+  for (const mock of [whatsapp, telegram]) await exchange(mock, 24, "no tengo internet");
+  const { promise, resolve } = Promise.withResolvers();
+  provider.hold = promise;
+  await whatsapp.post(whatsapp.text(24, "30111024", { id: "wamid.slow" }));
+  await telegram.post(telegram.text(24, "30111024"));
+  await eventually(() => {
+    assert.ok(whatsapp.typing.includes("wamid.slow"));
+    assert.ok(telegram.typing.includes(telegram.idOf(24)));
+  }).finally(resolve);
+  for (const mock of [whatsapp, telegram]) await received(mock, 24, 2);
+});
+
 test("telegram: only the customer's own card gives their phone", async () => {
   const { telegram } = mocks;
   for (const [customer, owner] of [
@@ -141,7 +178,7 @@ test("twilio: the answer is empty TwiML, and a late failure reaches staff", asyn
   assert.deepEqual([answer.headers.get("content-type"), answer.text], ["text/xml", "<Response/>"]);
   const [question] = await received(twilio, 20, 1);
   assert.equal((await twilio.post(twilio.undelivered(question, 63016))).status, 200);
-  assert.match((await workspace.ticket("twilio", twilio.idOf(20))).attached.cause, /63016/);
+  assert.match((await workspace.ticket("twilio", twilio.idOf(20))).attached.cause.en, /63016/);
 });
 
 test("an attachment over 16 MB is reported, and its caption still read", async () => {
@@ -149,7 +186,7 @@ test("an attachment over 16 MB is reported, and its caption still read", async (
   const MediaUrl0 = `${twilio.url}/media/${twilio.keep({ ...RECEIPT, bytes: Buffer.alloc(17 << 20) })}`;
   const webhook = twilio.text(21, "no tengo internet", { NumMedia: "1", MediaUrl0 });
   assert.equal((await exchange(twilio, 21, webhook)).text, ASK_DOCUMENT);
-  assert.match((await workspace.ticket("twilio", twilio.idOf(21))).attached.cause, /over 16 MB/);
+  assert.match((await workspace.ticket("twilio", twilio.idOf(21))).attached.cause.en, /over 16 MB/);
 });
 
 test("a token that the service echoes in an error is not shown to staff", async () => {
@@ -157,7 +194,7 @@ test("a token that the service echoes in an error is not shown to staff", async 
   mock.accept = () => mock.error(401, `bad token ${mock.secrets.TG_TOKEN}`);
   await mock.post(mock.text(1, "no tengo internet"));
   const { attached } = await workspace.ticket("echoing", mock.idOf(1));
-  assert.equal(attached.cause, "HTTP 401: bad token [hidden]");
+  assert.equal(attached.cause.en, "HTTP 401: bad token [hidden]");
 });
 
 test("a channel that does not exist is not found", async () => {

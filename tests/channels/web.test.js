@@ -146,6 +146,17 @@ describe("the widget", () => {
     assert.equal(await log.locator("img").count(), 0);
   });
 
+  test("dots show while the answer is on its way", async (context) => {
+    const { log, open, sees, type } = await visit(context);
+    const { promise, resolve } = Promise.withResolvers();
+    workspace.provider.hold = promise;
+    await open();
+    await type("no tengo internet, dni 30111223");
+    await log.locator(".typing").waitFor().finally(resolve);
+    await sees("Cuenta 30111223 al día.");
+    assert.ok(await log.locator(".typing").isHidden());
+  });
+
   test("images and documents go both ways", async (context) => {
     const { page, log, open, type } = await visit(context);
     await open();

@@ -83,7 +83,7 @@ describe("WhatsApp", { concurrency: true }, () => {
 
     const yesterday = String(Math.floor(Date.now() / 1000) - 25 * 3600);
     await mock.post(mock.text(6, "no tengo internet", { timestamp: yesterday }));
-    assert.match((await workspace.ticket("whatsapp", "AR.6")).attached.cause, /24 hours/);
+    assert.match((await workspace.ticket("whatsapp", "AR.6")).attached.cause.en, /24 hours/);
     assert.equal((await remind("AR.6")).status, 409);
     assert.deepEqual([...mock.delivered(5), ...mock.delivered(6)], []);
   });
@@ -93,7 +93,7 @@ describe("WhatsApp", { concurrency: true }, () => {
     await mock.post(mock.undelivered(question, 131047));
     const ticket = await workspace.ticket("whatsapp", "AR.7");
     assert.equal(ticket.reason, "delivery_failed");
-    assert.match(ticket.attached.cause, /131047/);
+    assert.match(ticket.attached.cause.en, /131047/);
   });
 
   test("a run follows its customer to a new number, and not to the old one's next owner", async () => {

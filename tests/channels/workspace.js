@@ -104,11 +104,16 @@ const FLOWS = [
   ),
 ];
 
-/** The provider's API. While `hold` is a promise, its answers wait for it. */
+/**
+ * The provider's API. While `hold` is a promise, its answers wait for it. A document that starts
+ * with 404 or 503 gets that status, and one with 408 no answer.
+ */
 async function startProvider() {
   const provider = await startMock(async ({ method, url, body }) => {
     await provider.hold;
     const dni = method === "GET" ? url.split("/").at(-1) : JSON.parse(body).dni;
+    if (dni.startsWith("408")) await new Promise(() => {});
+    if (dni.startsWith("503")) return { status: 503, body: {} };
     if (dni.startsWith("404")) return { status: 404, body: {} };
     return { body: { dni, link: `https://pay.example/${dni}` } };
   });

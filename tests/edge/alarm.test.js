@@ -6,26 +6,31 @@ import { workerConfig } from "../../server/config.js";
 import { startWorkerd } from "../../server/workerd.js";
 import { eventually, temporaryFolder } from "../support/server.js";
 
-const RINGS = 100;
+const [RINGS, KILLS] = [100, 8];
 
+// Once started it rings for ever. Asking how often must not wake it, which would set its alarm again.
 const WORKER = `
   import { DurableObject } from "cloudflare:workers";
   import { rang, setAlarm } from "shim.js";
+  let rings = 0;
   export class Bell extends DurableObject {
-    rings = 0;
-    fetch(request) {
-      if (request.method === "POST") setAlarm(this.ctx.storage, 1);
-      return Response.json(this.rings);
+    fetch() {
+      setAlarm(this.ctx.storage, 1);
+      return new Response();
     }
     alarm({ scheduledTime }) {
       rang.set(this.ctx.storage, scheduledTime);
       if (!scheduledTime) throw new Error("workerd no longer says when the alarm was set for");
-      if (++this.rings < ${RINGS}) setAlarm(this.ctx.storage, scheduledTime);
+      rings += 1;
+      setAlarm(this.ctx.storage, scheduledTime);
     }
   }
-  export default { fetch: (request, env) => env.BELLS.getByName("").fetch(request) };`;
+  export default {
+    fetch: (request, env) =>
+      request.method === "POST" ? env.BELLS.getByName("").fetch(request) : Response.json(rings),
+  };`;
 
-test("work that is already due when an alarm ends gets another alarm", async (context) => {
+test("an alarm that is set while one rings is never lost, even to kill -9", async (context) => {
   const folder = temporaryFolder();
   mkdirSync(join(folder, "objects"));
   writeFileSync(join(folder, "main.js"), WORKER);
@@ -39,10 +44,15 @@ test("work that is already due when an alarm ends gets another alarm", async (co
     durableObjectStorage = (localDisk = "objects")`;
   const disk = `(name = "objects", disk = (path = "objects", writable = true))`;
   writeFileSync(join(folder, "config.capnp"), workerConfig("127.0.0.1:0", worker, [disk]));
-  const { child, port } = await startWorkerd(join(folder, "config.capnp"), folder);
-  context.after(() => child.kill("SIGKILL"));
 
-  const url = `http://127.0.0.1:${port}`;
-  await fetch(url, { method: "POST" });
-  await eventually(async () => assert.equal(await (await fetch(url)).json(), RINGS));
+  for (let kills = 0; kills <= KILLS; kills++) {
+    const { child, port, exited } = await startWorkerd(join(folder, "config.capnp"), folder);
+    context.after(() => child.kill("SIGKILL"));
+    const url = `http://127.0.0.1:${port}`;
+    if (kills === 0) await fetch(url, { method: "POST" });
+    const wanted = kills === 0 ? RINGS : 2;
+    await eventually(async () => assert.ok((await (await fetch(url)).json()) >= wanted));
+    child.kill("SIGKILL");
+    await exited;
+  }
 });

@@ -1,10 +1,24 @@
 // Crashes, traps and the passing of time.
 
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { after, describe, test } from "node:test";
+import { newWorkspace } from "../api/support.js";
+import { WhatsApp } from "../mocks/whatsapp.js";
 import { inThePast, patched } from "../support/patched.js";
 import { eventually, startServer } from "../support/server.js";
-import { ASK, HANDOFF, listed, startProvider, startWorkspace, talk, texts } from "./workspace.js";
+import {
+  AGENT,
+  ASK,
+  HANDOFF,
+  listed,
+  startProvider,
+  startWorkspace,
+  talk,
+  texts,
+} from "./workspace.js";
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -25,6 +39,22 @@ async function succeed(context, old) {
   context.after(() => server.stop());
   return server;
 }
+
+/** How many objects of a kind have a row in that table. */
+function holding({ data }, kind, table) {
+  const folder = join(data, "objects", kind);
+  const hasRow = (name) => {
+    const database = new DatabaseSync(join(folder, name), { readOnly: true });
+    const first = (query) => database.prepare(query).get();
+    const exists = first(`SELECT 1 FROM sqlite_master WHERE name = '${table}'`);
+    const row = exists && first(`SELECT 1 FROM ${table}`);
+    database.close();
+    return row;
+  };
+  return readdirSync(folder).filter((name) => name.endsWith(".sqlite") && hasRow(name)).length;
+}
+
+const customersOnDisk = (server) => holding(server, "Customer", "records");
 
 describe("durability", { concurrency: 2 }, () => {
   test("after kill -9 conversations go on, tickets are listed and no write is repeated", async (context) => {
@@ -94,6 +124,48 @@ describe("durability", { concurrency: 2 }, () => {
     await talk(before, "absent", "no tengo internet");
     const server = await succeed(context, before);
     assert.equal((await talk(server, "absent", "hola")).status, "answered");
+  });
+
+  test("what never became a conversation is not kept", async (context) => {
+    const whatsapp = await new WhatsApp().start();
+    context.after(whatsapp.stop);
+    const before = await start(context, { env: inThePast(8 * DAY) });
+    await before.install({ secrets: whatsapp.secrets });
+    const { service } = whatsapp;
+    await before.call("PUT", "/v1/channels/whatsapp", { format: 1, agent: "isp", service });
+    whatsapp.webhookUrl = `${before.url}/channels/main/whatsapp`;
+    const late = whatsapp.undelivered({ reference: "cauce:1:AR.1" }, 131026);
+    assert.equal((await whatsapp.post(late)).status, 200);
+    assert.equal(customersOnDisk(before), 0);
+
+    const part = "/v1/calls/unfiled/recording/0?agent=isp&phone=%2B541155550001";
+    await before.call("PUT", part, "a recording whose record never comes");
+    assert.equal(customersOnDisk(before), 1);
+    await eventually(() => assert.equal(holding(before, "List", "items"), 1));
+    const server = await succeed(context, before);
+    await eventually(() => assert.equal(customersOnDisk(server), 0));
+  });
+
+  test("a deleted workspace takes its keys and customers with it, and no other's", async (context) => {
+    const server = await start(context);
+    await talk(server, "ours", "no tengo internet");
+    const other = await newWorkspace(server);
+    await other.call("PUT", "/v1/agents/isp", { ...AGENT, flows: [] });
+    for (let customer = 0; customer < 30; customer++) {
+      const message = { customer: `c${customer}`, id: "1", text: "hola" };
+      await other.call("POST", "/v1/agents/isp/messages", message);
+    }
+    await listed(other, "/v1/conversations", 30);
+    const path = `/v1/workspaces/${other.id}`;
+    await server.call("PUT", path, { name: "Cerrado" });
+    assert.deepEqual(await server.call("GET", path), { id: other.id, name: "Cerrado" });
+
+    await server.call("DELETE", path);
+    assert.equal((await other.request("GET", "/v1/agents")).status, 401);
+    await assert.rejects(server.call("DELETE", path), /404/);
+    await assert.rejects(server.call("DELETE", "/v1/workspaces/main"), /409/);
+    await eventually(() => assert.equal(customersOnDisk(server), 1));
+    assert.deepEqual(texts(await talk(server, "ours", "30000009")), ["Cuenta 30000009 al día."]);
   });
 
   test("retention erases old conversations, but not one with an open ticket", async (context) => {

@@ -1,5 +1,5 @@
 // Data that earlier versions saved must still open. When a stored format changes, keep the
-// fixtures that are here and add one:  node tests/edge/save-fixture.js NAME
+// fixtures that are here and add two:  node tests/edge/save-fixture.js NAME
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -8,16 +8,19 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { atDate } from "../support/patched.js";
 import { eventually, startServer, temporaryFolder } from "../support/server.js";
-import { talk, texts } from "./workspace.js";
+import { command, talk, texts } from "./workspace.js";
 
 const FIXTURES = join(import.meta.dirname, "fixtures");
 
 for (const name of readdirSync(FIXTURES)) {
   test(`the server of ${name} goes on from where it was`, async (context) => {
-    const data = temporaryFolder();
-    execFileSync("tar", ["-xzf", join(FIXTURES, name), "-C", data]);
-    const server = await startServer({ data, env: atDate("2027-01-01T12:30:00Z") });
+    const [file, data] = [join(FIXTURES, name), temporaryFolder()];
+    const isBackup = name.endsWith(".backup.gz");
+    if (!isBackup) execFileSync("tar", ["-xzf", file, "-C", data]);
+    const env = { ...atDate("2027-01-01T12:30:00Z"), CAUCE_SECRET_KEY: "the key of the fixtures" };
+    const server = await startServer({ data, env });
     context.after(() => server.stop());
+    if (isBackup) assert.match((await command(server, "restore", file)).output, /^Restored/);
     const get = (path) => server.call("GET", path);
 
     assert.deepEqual(texts(await talk(server, "waiting", "30000001")), ["Anoté 30000001."]);
@@ -34,9 +37,9 @@ for (const name of readdirSync(FIXTURES)) {
     assert.equal(attached.dni, "40400001");
     const { transcript } = await get(`/v1/tickets/${id}`);
     assert.equal(transcript[1].trace.runs[0].flow, "account");
-    const [file] = transcript[2].messages[0].files;
+    const [sent] = transcript[2].messages[0].files;
     assert.equal(
-      (await server.request("GET", `/v1/conversations/${conversation}/files/${file.id}`)).text,
+      (await server.request("GET", `/v1/conversations/${conversation}/files/${sent.id}`)).text,
       "hola",
     );
     assert.equal((await talk(server, "escalated", "hola")).status, "human");

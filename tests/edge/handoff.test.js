@@ -104,6 +104,17 @@ describe("staff", { concurrency: true }, () => {
     assert.deepEqual(await get(`/v1/conversations/${seen[0].id}`), seen[0]);
   });
 
+  test("no list takes a page size that it would not honour", async () => {
+    const { paths } = await get("/v1/openapi.json");
+    const isPaged = ({ get }) => get?.parameters?.some(({ name }) => name === "limit");
+    const lists = Object.keys(paths).filter((path) => isPaged(paths[path]) && !path.includes("{"));
+    assert.ok(lists.includes("/v1/tickets") && lists.includes("/v1/flows"));
+    for (const path of lists) {
+      await get(`${path}?limit=500`);
+      for (const limit of [0, 501]) await assert.rejects(get(`${path}?limit=${limit}`), /1 to 500/);
+    }
+  });
+
   test("entries are read backwards in pages, or onwards from one", async () => {
     const { conversation } = await talk(
       server,
@@ -150,7 +161,7 @@ describe("staff", { concurrency: true }, () => {
     }
   });
 
-  test("memory is shared by agents, and can be read and replaced", async () => {
+  test("memory is shared by agents, and can be read, replaced and emptied", async () => {
     const path = "/v1/channels/api/customers/known/memory";
     await server.install({ agents: [{ ...AGENT, id: "second" }] });
     await talk(server, "known", "registrar titular", "30000003");
@@ -158,7 +169,10 @@ describe("staff", { concurrency: true }, () => {
     assert.deepEqual(texts(await server.say("second", "known", "no tengo internet")), [
       "Cuenta 30000003 al día.",
     ]);
-    await server.call("PUT", path, {});
+    await server.call("PUT", path, { dni: "30000004" });
+    const { memory, conversations } = await get("/v1/channels/api/customers/known");
+    assert.deepEqual([memory.dni, conversations.length], ["30000004", 2]);
+    await server.call("DELETE", path);
     assert.deepEqual(texts(await talk(server, "known", "no tengo internet")), [ASK]);
   });
 

@@ -1,13 +1,15 @@
-// Saves a small server's data for formats.test.js.
+// Saves a small server's data folder and its backup, for formats.test.js.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { atDate } from "../support/patched.js";
-import { SERVER, temporaryFolder } from "../support/server.js";
-import { listed, startProvider, startWorkspace, talk } from "./workspace.js";
+import { command, listed, startProvider, startWorkspace, talk } from "./workspace.js";
 
 const provider = await startProvider();
-const server = await startWorkspace(provider, { env: atDate("2027-01-01T12:00:00Z") });
+const env = { ...atDate("2027-01-01T12:00:00Z"), CAUCE_SECRET_KEY: "the key of the fixtures" };
+const server = await startWorkspace(provider, { env });
 await talk(server, "waiting", "registrar titular");
 await talk(server, "known", "registrar titular");
 await server.say("isp", "known", "30000002", { id: "saved" });
@@ -20,9 +22,11 @@ const web = { format: 1, agent: "isp", burstMs: 30_000, service: { kind: "web" }
 await server.call("PUT", "/v1/channels/web", web);
 const unread = { key: "v".repeat(32), body: { id: "1", text: "no tengo internet" } };
 await server.request("POST", "/channels/main/web/messages", unread);
-await Promise.all([server.stop(), provider.stop()]);
 
-const backup = temporaryFolder();
-const archive = join(import.meta.dirname, "fixtures", `${process.argv[2]}.tar.gz`);
-execFileSync(process.execPath, [SERVER, "backup", backup, "--data", server.data]);
-execFileSync("tar", ["-czf", archive, "-C", backup, "."]);
+const name = join(import.meta.dirname, "fixtures", process.argv[2]);
+rmSync(`${name}.backup.gz`, { force: true });
+const backup = await command(server, "backup", `${name}.backup.gz`);
+await Promise.all([server.stop(), provider.stop()]);
+assert.equal(backup.code, 0, backup.output);
+const kept = ["--exclude=*-shm", "objects", "keys.json"];
+execFileSync("tar", ["-czf", `${name}.tar.gz`, "-C", server.data, ...kept]);

@@ -12,7 +12,7 @@ import {
   startServer,
   temporaryFolder,
 } from "../support/server.js";
-import { listed, startProvider, startWorkspace, talk, texts } from "./workspace.js";
+import { startProvider, startWorkspace, talk } from "./workspace.js";
 
 const ROOT = join(import.meta.dirname, "../..");
 
@@ -32,22 +32,6 @@ function run(args, env) {
 }
 
 describe("the server", { concurrency: 2 }, () => {
-  test("a backup of a running server restores to where it was", async (context) => {
-    const [backup, data] = [join(temporaryFolder(), "backup"), temporaryFolder()];
-    await talk(server, "waiting", "no tengo internet");
-    await talk(server, "escalated", "no tengo internet", "40400001");
-    assert.equal((await run([SERVER, "backup", backup, "--data", server.data])).code, 0);
-    await talk(server, "waiting", "30000001");
-    assert.equal((await run([SERVER, "restore", backup, "--data", data])).code, 0);
-
-    const restored = await startServer({ data });
-    context.after(() => restored.stop());
-    assert.deepEqual(texts(await talk(restored, "waiting", "30000002")), [
-      "Cuenta 30000002 al día.",
-    ]);
-    await listed(restored, "/v1/tickets");
-  });
-
   test("a mistake in starting it gets one line", async () => {
     const stopped = await startServer();
     await stopped.stop();
@@ -63,7 +47,7 @@ describe("the server", { concurrency: 2 }, () => {
       ],
       [["--port", "0", ...fresh], 1, /at least 16/, { CAUCE_SECRET_KEY: "short" }],
       [["--allow-net", "10.0.0.0/99"], 2, /takes a range/],
-      [["restore", temporaryFolder(), ...fresh], 1, /not a whole backup/],
+      [["restore", "backup.gz"], 2, /set CAUCE_API_KEY/, { CAUCE_API_KEY: "" }],
     ]) {
       const result = await run([SERVER, ...args], env);
       assert.match(result.output, cause);

@@ -1,7 +1,8 @@
 // A small provider's workspace, and a stand-in for its API.
 
 import assert from "node:assert/strict";
-import { eventually, startMock, startServer } from "../support/server.js";
+import { execFile } from "node:child_process";
+import { eventually, SERVER, startMock, startServer } from "../support/server.js";
 
 export const SECRET = "sk-live-7f3a9c51d2e84b60";
 export const ASK = "¿Me pasás el DNI del titular?";
@@ -109,6 +110,16 @@ export async function startWorkspace(provider, options) {
   };
   await server.install({ secrets: { BILLING: SECRET }, tools, flows: FLOWS, agents: [AGENT] });
   return server;
+}
+
+/** Runs a command of `cauce-server` against a server. */
+export function command({ url, key }, ...args) {
+  const env = { ...process.env, CAUCE_API_KEY: key };
+  return new Promise((resolve) => {
+    execFile(process.execPath, [SERVER, ...args, "--url", url], { env }, (error, out, errors) =>
+      resolve({ code: error?.code ?? 0, output: out + errors }),
+    );
+  });
 }
 
 export const texts = ({ messages }) => messages.map(({ text }) => text);

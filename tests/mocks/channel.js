@@ -12,6 +12,8 @@ export class ChannelMock {
   /** The channel's address on the server under test. */
   webhookUrl;
   files = new Map();
+  /** What each sign of typing was for: a chat, or the message being answered. */
+  typing = [];
   #delivered = new Map();
   #serial = 0;
 

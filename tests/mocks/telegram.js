@@ -90,6 +90,18 @@ export class Telegram extends ChannelMock {
       assert.ok(this.files.has(body.file_id));
       return { body: { ok: true, result: { file_path: `files/${body.file_id}` } } };
     }
+    if (method === "setWebhook") {
+      if (!/^[\w-]{1,256}$/.test(body.secret_token)) {
+        return this.error(400, "Bad Request: secret token contains unallowed characters");
+      }
+      this.registered = body;
+      return { body: { ok: true, result: true } };
+    }
+    if (method === "sendChatAction") {
+      assert.equal(body.action, "typing");
+      this.typing.push(body.chat_id);
+      return { body: { ok: true, result: true } };
+    }
     const message = method === "sendMessage" ? readText(body) : await readFile(body);
     return this.accept(body.chat_id - FIRST_ID, message, { body: { ok: true, result: {} } });
   }

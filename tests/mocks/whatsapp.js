@@ -109,6 +109,14 @@ export class WhatsApp extends ChannelMock {
 
   #send(body) {
     assert.equal(body.messaging_product, "whatsapp");
+    if (body.typing_indicator) {
+      const { message_id, ...rest } = body;
+      const expected = { status: "read", typing_indicator: { type: "text" } };
+      assert.deepEqual(rest, { messaging_product: "whatsapp", ...expected });
+      assert.match(message_id, /^wamid\./);
+      this.typing.push(message_id);
+      return { body: { success: true } };
+    }
     assert.ok(body.biz_opaque_callback_data.length <= 512);
     assert.match(body.to ?? body.recipient, body.to ? /^\+\d+$/ : /^[A-Z]{2}\.\w+$/);
     const customer = Number(body.to?.slice(-4) ?? body.recipient.slice(3));

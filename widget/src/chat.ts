@@ -82,8 +82,9 @@ export class Chat {
     this.transcript.reset(greeting);
     this.notice.textContent = "";
     const session = new Session(new Client(channelUrl, token ?? memory.current.token), {
-      received: (lines, isHistory) => {
+      received: ({ lines, typing }, isHistory) => {
         for (const line of lines) this.transcript.add(line);
+        this.transcript.showTyping(typing);
         this.visit.lines.push(...lines);
         if (lines.length > 0 && !isHistory) memory.keep({ activeAt: Date.now() });
         this.refresh();

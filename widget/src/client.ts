@@ -11,6 +11,12 @@ export interface Line {
   files: { name: string; mediaType: string; url: string }[];
 }
 
+export interface News {
+  lines: Line[];
+  /** Whether the bot has yet to answer. */
+  typing: boolean;
+}
+
 export interface Draft {
   id: string;
   text: string;
@@ -32,14 +38,15 @@ export class Client {
   ) {}
 
   /** The lines after the given one. With `wait`, the answer is held until there are some. */
-  async read(after: number, wait: boolean, signal: AbortSignal): Promise<Line[]> {
+  async read(after: number, wait: boolean, signal: AbortSignal): Promise<News> {
     const response = await this.request(`?after=${String(after)}&wait=${String(wait)}`, { signal });
-    const { items } = (await response.json()) as { items: Line[] };
+    const { items, typing } = (await response.json()) as { items: Line[]; typing: boolean };
     const absolute = (url: string) => new URL(url, `${this.channelUrl}/`).href;
-    return items.map((line) => ({
+    const lines = items.map((line) => ({
       ...line,
       files: line.files.map((file) => ({ ...file, url: absolute(file.url) })),
     }));
+    return { lines, typing };
   }
 
   /** Sending the same draft again is harmless. */

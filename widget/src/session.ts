@@ -1,12 +1,12 @@
 /** One visitor's conversation: sends drafts in order and listens for new lines. */
 
-import { type Client, type Draft, type Line, Refusal } from "./client.js";
+import { type Client, type Draft, type News, Refusal } from "./client.js";
 
 export type Connection = "online" | "offline" | "unavailable";
 
 export interface Listener {
   /** `isHistory` marks the lines that were already there when the page loaded. */
-  received(lines: Line[], isHistory: boolean): void;
+  received(news: News, isHistory: boolean): void;
   failed(draft: Draft): void;
   connection(state: Connection): void;
 }
@@ -59,11 +59,11 @@ export class Session {
       try {
         await untilVisible();
         const wait = last !== undefined && failures === 0;
-        const lines = await this.client.read(last ?? 0, wait, signal);
+        const news = await this.client.read(last ?? 0, wait, signal);
         signal.throwIfAborted();
         this.listener.connection("online");
-        this.listener.received(lines, last === undefined);
-        last = lines.at(-1)?.id ?? last ?? 0;
+        this.listener.received(news, last === undefined);
+        last = news.lines.at(-1)?.id ?? last ?? 0;
         failures = 0;
       } catch (error) {
         if (signal.aborted) return;

@@ -8,6 +8,8 @@ export class Transcript {
   readonly node: HTMLElement;
   private readonly lines = element("div", { class: "lines" });
   private readonly unsent = element("div", { class: "lines" });
+  // The reply itself is what a screen reader announces.
+  private readonly typing = element("div", { class: "typing", "aria-hidden": "true" });
   private readonly drafts = new Map<string, HTMLElement>();
   private options?: HTMLElement;
 
@@ -25,11 +27,12 @@ export class Transcript {
     this.node = element(
       "div",
       attributes,
-      element("div", { class: "lines" }, this.lines, this.unsent),
+      element("div", { class: "lines" }, this.lines, this.unsent, this.typing),
     );
   }
 
   reset(greeting?: string): void {
+    this.showTyping(false);
     this.drafts.clear();
     this.unsent.replaceChildren();
     this.lines.replaceChildren();
@@ -42,6 +45,10 @@ export class Transcript {
     const message = this.message(line, line.files.map(attachment));
     if (line.options.length > 0) message.append((this.options = this.offer(line)));
     this.lines.append(message);
+  }
+
+  showTyping(isTyping: boolean): void {
+    this.typing.hidden = !isTyping;
   }
 
   /** Shows a draft until the server sends it back as a line. */

@@ -132,6 +132,7 @@ fn edge(profile: Profile) -> Result<()> {
                 .args(["--external:./edge_bg.wasm", "--external:cloudflare:*"])
                 // The glue lists a module once for each function that it imports from it.
                 .arg("--log-override:duplicate-object-key=silent")
+                .arg(format!("--inject:{}", shim.join("microtask.js").display()))
                 .arg(format!("--alias:cauce-edge={}", glue.join("edge.js").display()))
                 .arg(format!("--alias:cauce-shim={}", shim.join("shim.js").display()))
                 .arg(format!("--alias:cauce-widget={}", glue.join("widget.txt").display()))

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use futures_util::future::LocalBoxFuture;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::{Response, Result};
 
@@ -45,7 +46,7 @@ pub struct Settings {
 }
 
 /// A store with its own SQLite database.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Object {
     /// Accounts, sessions and the list of workspaces. There is one on a server.
     Directory,

@@ -4,6 +4,7 @@
 //! [`Operation`]. Nothing here knows the runtime: it comes in through [`Host`] and [`Sql`].
 
 mod access;
+pub mod backup;
 mod cache;
 mod definitions;
 mod errand;
@@ -32,7 +33,7 @@ pub use problem::{Particulars, Problem, Result};
 pub use router::Api;
 pub use sql::{Cell, Param, Sql, Store};
 pub use table::{
-    Call, Context, Created, Done, Encoded, Input, Nothing, Operation, Output, Page, Paging, Route,
+    Call, Context, Created, Done, Encoded, Input, Limit, Nothing, Operation, Output, Page, Paging, Route,
     Schemas, Shape,
 };
 pub use vault::Vault;
@@ -49,6 +50,7 @@ fn operations() -> impl Iterator<Item = Operation> {
 
 fn errands() -> Vec<errand::Runner> {
     let groups = [
+        backup::errands(),
         definitions::errands(),
         voice::errands(),
         people::errands(),

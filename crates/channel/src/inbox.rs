@@ -37,8 +37,9 @@ impl Inbox {
         self.letters.insert(place, letter);
     }
 
-    pub fn waiting(&self) -> usize {
-        self.letters.len()
+    /// The ids of the letters.
+    pub fn waiting(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.letters.iter().map(|letter| letter.id.as_str())
     }
 
     /// When to read the next turn.

@@ -13,6 +13,11 @@ pub trait Protocol {
     /// Verifies a webhook and says what happened.
     fn receive(&self, secrets: Secrets, webhook: &Webhook) -> Result<Receipt, Error>;
 
+    /// The request that has the service send its webhooks to `url`, unless a person sets that.
+    fn register(&self, _secrets: Secrets, _url: &str) -> Result<Option<Request>, Error> {
+        Ok(None)
+    }
+
     /// The request that finds where an attachment known only by its id can be downloaded.
     fn locate(&self, _secrets: Secrets, _id: &str) -> Result<Request, Error> {
         Err(Error::Unsupported(phrase!("attachments by id", "adjuntos por id")))
@@ -51,8 +56,19 @@ pub trait Protocol {
 
     fn send(&self, secrets: Secrets, sending: &Sending) -> Result<Request, Error>;
 
+    /// Shows that the message with that id is being answered, if the service can.
+    fn typing(&self, _: Secrets, _to: &Address, _message: &str) -> Result<Option<Typing>, Error> {
+        Ok(None)
+    }
+
     /// Reads the answer to any of this service's requests.
     fn verdict(&self, answer: &Answer) -> Verdict;
+}
+
+pub struct Typing {
+    pub request: Request,
+    /// How soon to send it again, since the sign fades.
+    pub lasts_ms: u32,
 }
 
 /// A verified webhook: its events, and the body of the 200 to give once they are stored.

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, str::FromStr, time::Duration};
 
+use cauce_json::{FileError, Source, View};
 use cauce_locale::{Phrase, phrase};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
@@ -11,6 +12,7 @@ use url::Url;
 use crate::{Chatwoot, Error, Protocol, Telegram, Twilio, Web, WhatsApp};
 
 const FORMAT: u32 = 1;
+const KIND: &str = "kind";
 const DEFAULT_BURST_MS: u32 = 2_000;
 const MAX_BURST_MS: u32 = 30_000;
 
@@ -41,6 +43,22 @@ pub enum Service {
 }
 
 impl Channel {
+    pub fn read(text: &str) -> Result<Self, FileError> {
+        let source = Source::parse(text)?;
+        // serde reads a tagged enum from a copy, which has lost its positions.
+        if let Some(service) = source.root().get("service") {
+            match service.get(KIND).and_then(View::as_text).as_deref() {
+                Some("whatsapp") => drop(source.read_tagged::<WhatsApp>(service, KIND)?),
+                Some("telegram") => drop(source.read_tagged::<Telegram>(service, KIND)?),
+                Some("twilio") => drop(source.read_tagged::<Twilio>(service, KIND)?),
+                Some("chatwoot") => drop(source.read_tagged::<Chatwoot>(service, KIND)?),
+                Some("web") => drop(source.read_tagged::<Web>(service, KIND)?),
+                _ => {}
+            }
+        }
+        source.read(source.root())
+    }
+
     /// The names of the secrets that the channel needs.
     pub fn secrets(&self) -> Vec<&str> {
         let secrets = match &self.service {
@@ -179,7 +197,7 @@ impl TryFrom<String> for Secret {
             phrase!(
                 "save tokens as secrets and name them here, as in \"{{{{secrets.NAME}}}}\"",
                 "guarda los tokens como secretos y nómbralos aquí, como en \
-                     \"{{{{secrets.NOMBRE}}}}\""
+                 \"{{{{secrets.NOMBRE}}}}\""
             )
         })
     }

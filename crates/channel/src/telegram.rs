@@ -10,7 +10,8 @@ use serde_json::json;
 
 use crate::{
     Address, Answer, Attachment, Button, Contact, Error, Event, Happening, Incoming, Location,
-    Message, Part, Protocol, Receipt, Request, Secret, Secrets, Sending, Source, Verdict, Webhook,
+    Message, Part, Protocol, Receipt, Request, Secret, Secrets, Sending, Source, Typing, Verdict,
+    Webhook,
     field::{self, Field},
     options::ending_in_offer,
     phone,
@@ -31,7 +32,7 @@ const MAX_PHOTO_SIZE: u64 = 10_000_000;
 pub struct Telegram {
     /// The token from BotFather.
     pub bot_token: Secret,
-    /// The `secret_token` given to `setWebhook`.
+    /// Up to 256 letters, digits, `_` and `-`, which Telegram repeats in each webhook.
     pub webhook_secret: Secret,
     #[serde(default = "bot_api")]
     pub base_url: BaseUrl,
@@ -70,6 +71,15 @@ impl Protocol for Telegram {
             }
             None => receipt,
         })
+    }
+
+    fn register(&self, secrets: Secrets, url: &str) -> Result<Option<Request>, Error> {
+        let body = json!({
+            "url": url,
+            "secret_token": self.webhook_secret.value(secrets)?,
+            "allowed_updates": ["message", "callback_query"],
+        });
+        Ok(Some(Request::json(self.method(secrets, "setWebhook")?, &body)))
     }
 
     fn locate(&self, secrets: Secrets, id: &str) -> Result<Request, Error> {
@@ -140,6 +150,12 @@ impl Protocol for Telegram {
             }
             _ => Err(Error::Unsupported(phrase!("this kind of message", "este tipo de mensaje"))),
         }
+    }
+
+    fn typing(&self, secrets: Secrets, to: &Address, _: &str) -> Result<Option<Typing>, Error> {
+        let body = json!({"chat_id": to.id, "action": "typing"});
+        let request = Request::json(self.method(secrets, "sendChatAction")?, &body);
+        Ok(Some(Typing { request, lasts_ms: 4_500 }))
     }
 
     fn verdict(&self, answer: &Answer) -> Verdict {

@@ -8,16 +8,15 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use url::{Position, Url, form_urlencoded};
+use url::form_urlencoded;
 
 use crate::{
     Address, Answer, Attachment, Contact, Error, Event, Happening, Incoming, Location, Message,
     Part, Protocol, Receipt, Reference, Request, Secret, Secrets, Sending, Source, Verdict,
     Webhook,
     field::{self, Field},
-    phone,
+    is_twilios, phone,
     settings::{BaseUrl, origin_of},
-    signature::{hmac, verify},
     text, whatsapp,
 };
 
@@ -43,15 +42,11 @@ fn rest_api() -> BaseUrl {
     BaseUrl("https://api.twilio.com".to_owned())
 }
 
-/// A webhook's fields, sorted as they are signed.
 struct Form(Vec<(String, String)>);
 
 impl Form {
     fn parse(body: &[u8]) -> Self {
-        let mut fields: Vec<_> = form_urlencoded::parse(body).into_owned().collect();
-        fields.sort();
-        fields.dedup();
-        Self(fields)
+        Self(form_urlencoded::parse(body).into_owned().collect())
     }
 
     fn get(&self, name: &str) -> Option<String> {
@@ -70,19 +65,9 @@ impl Twilio {
             "X-Twilio-Signature was not made with the auth token over `webhookUrl`",
             "X-Twilio-Signature no se hizo con el token de la cuenta sobre `webhookUrl`"
         );
-        let fields: String = form.0.iter().flat_map(|(name, value)| [&**name, value]).collect();
-        let query =
-            if webhook.query.is_empty() { String::new() } else { format!("?{}", webhook.query) };
-        let check = |url: &String| {
-            let signed = [url.as_bytes(), query.as_bytes(), fields.as_bytes()];
-            let expected = STANDARD.encode(hmac::<sha1::Sha1>(token.as_bytes(), &signed));
-            verify(webhook.header("x-twilio-signature"), &expected, complaint.clone())
-        };
-        let urls = with_and_without_port(&self.webhook_url.0);
-        urls.iter()
-            .map(check)
-            .find(Result::is_ok)
-            .unwrap_or_else(|| Err(Error::Unverified(complaint.clone())))
+        let (signature, url) = (webhook.header("x-twilio-signature"), &*self.webhook_url.0);
+        let is_signed = is_twilios(signature, token, (url, webhook.query), &form.0);
+        if is_signed { Ok(()) } else { Err(Error::Unverified(complaint)) }
     }
 
     fn authorized(&self, secrets: Secrets, request: Request) -> Result<Request, Error> {
@@ -116,14 +101,6 @@ impl Twilio {
             }
         })
     }
-}
-
-/// Twilio signs with the port in some cases and without it in others.
-fn with_and_without_port(text: &str) -> Vec<String> {
-    let Ok(url) = Url::parse(text) else { return Vec::new() };
-    let (host, path) = (&url[..Position::AfterHost], url.path());
-    let port = url.port_or_known_default().unwrap_or_default();
-    vec![format!("{host}{path}"), format!("{host}:{port}{path}")]
 }
 
 impl Protocol for Twilio {

@@ -74,6 +74,17 @@ pub async fn ask<O: Object, E: Errand<O>>(
     }
 }
 
+/// [`ask`], for those who go through many objects: one that woke only for this sleeps at once.
+pub async fn visit<O: Object, E: Errand<O>>(
+    platform: &Platform,
+    name: &str,
+    errand: &E,
+) -> Result<Answer<E::Answer>> {
+    let answer = ask(platform, name, errand).await;
+    platform.dismiss(O::NAMESPACE, name).await;
+    answer
+}
+
 /// Answers a message of [`ask`], inside the object.
 pub async fn receive<O: Object>(object: Rc<O>, message: Vec<u8>) -> Vec<u8> {
     let mut parts = message.splitn(2, |byte| *byte == b'\n');

@@ -2,6 +2,7 @@
 //! list in a Durable Object. `server/worker` is its entry, and calls what is exported here.
 
 mod address;
+mod backup;
 mod calls;
 mod channels;
 mod customer;
@@ -16,12 +17,16 @@ mod runs;
 
 use std::rc::Rc;
 
-use cauce_api::{Api, Problem, Response};
+use cauce_api::{Api, Problem};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use worker::{Env, wasm_bindgen_futures, web_sys};
 
 use crate::platform::{Platform, http};
+
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 thread_local! {
     static API: Rc<Api> = {
@@ -39,7 +44,7 @@ pub async fn serve(request: web_sys::Request, env: Env) -> Result<web_sys::Respo
     let (api, platform) = (api(), Platform::new(env));
     let (operation, response) = match http::read(&api, &platform, &request).await {
         Ok(request) => (api.name(&request), api.handle(platform, request).await),
-        Err(problem) => (None, Response::from(problem)),
+        Err(problem) => (None, problem.respond(http::language(&request))),
     };
     let operation = operation.unwrap_or_default();
     metrics::count(

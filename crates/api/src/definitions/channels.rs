@@ -46,7 +46,7 @@ impl Kind for Channels {
                 "`{id}` es el id de un canal integrado"
             )));
         }
-        let channel: Channel = cauce_json::read_file(text)?;
+        let channel = Channel::read(text)?;
         let origin = channel.origin().unwrap_or_default();
         let secrets = channel.secrets().into_iter().map(|secret| {
             Link::from(SecretUse { secret: secret.to_owned(), origin: origin.clone() })

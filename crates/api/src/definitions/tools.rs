@@ -12,7 +12,7 @@ const TRIES_PER_MINUTE: u32 = 120;
 
 pub fn operations() -> Vec<Operation> {
     let [list, get, save, delete] = crud::<Tools>([
-        "Lists the tools that a flow's `action` node can call, with the params that each requires.",
+        "Lists the tools that a flow's `action` node can call, with the params that each takes.",
         "Gives a tool's file. Its `sample`, if it has one, is a typical response.",
         "Saves a tool. Pointing a secret at an origin where it does not go yet takes an administrator.",
         "Deletes a tool that no published flow uses.",
@@ -43,6 +43,9 @@ pub struct Summary {
     dataset: Option<String>,
     /// The params that it requires.
     params: Vec<String>,
+    /// The others that it declares.
+    #[serde(default, rename = "optionalParams")]
+    optional_params: Vec<String>,
     /// Whether calling it may change something.
     writes: bool,
 }
@@ -61,9 +64,14 @@ impl Kind for Tools {
         let dataset = tool.dataset.iter().map(|dataset| Link::to(FileKind::Dataset, dataset));
         let links = tool.secret_uses().into_iter().map(Link::from).chain(dataset).collect();
         let (params, writes) = (tool.required_params(), tool.writes());
+        let optional_params =
+            tool.params.keys().filter(|it| !params.contains(it)).cloned().collect();
         let Tool { kind, description, method, url, dataset, .. } = tool;
         let method = url.as_ref().map(|_| method.unwrap_or_default());
-        Ok((Summary { kind, description, method, url, dataset, params, writes }, links))
+        Ok((
+            Summary { kind, description, method, url, dataset, params, optional_params, writes },
+            links,
+        ))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Operations as tools. A tool's arguments are the operation's path parameters and its input.
 
-use cauce_json::{Json, Values, View};
+use cauce_json::{Json, Values, View, plain};
 use cauce_locale::phrase;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
@@ -49,7 +49,12 @@ fn input_schema(operation: &Operation) -> Value {
     let mut generator = SchemaSettings::draft2020_12().into_generator();
     let (mut properties, mut required) = (Map::new(), Vec::new());
     for name in operation.route.param_names() {
-        let description = format!("Which {name}, as its list names it.");
+        let description = match operation.input {
+            Shape::File(_) if operation.route.path.ends_with(&format!("{{{name}}}")) => {
+                format!("The {name}'s id, which its file repeats. A new id creates one.")
+            }
+            _ => format!("Which {name}, as its list names it."),
+        };
         properties.insert(name.to_owned(), json!({"type": "string", "description": description}));
         required.push(json!(name));
     }
@@ -104,7 +109,7 @@ fn to_call(context: &Context, operation: &Operation, mut arguments: Values) -> R
         arguments
             .shift_remove(name)
             .filter(|value| *value != Json::default())
-            .map(|value| plain(&value))
+            .map(|value| plain(value.view()))
     };
     let missing = |name: &str| {
         Problem::invalid(phrase!("the argument `{name}` is missing", "falta el argumento `{name}`"))
@@ -135,18 +140,13 @@ fn to_call(context: &Context, operation: &Operation, mut arguments: Values) -> R
         }
         Shape::Fields(_) if route.takes_query() => {
             let given = arguments.iter().filter(|(_, value)| **value != Json::default());
-            let pairs: Vec<_> = given.map(|(name, value)| (name, plain(value))).collect();
+            let pairs: Vec<_> = given.map(|(name, value)| (name, plain(value.view()))).collect();
             let query = serde_urlencoded::to_string(pairs).map_err(Problem::invalid)?;
             request.url = format!("{}/?{query}", request.origin());
         }
         Shape::Fields(_) => request.body = serde_json::to_vec(&arguments)?,
     }
     Ok(Call::new(context.actor.clone(), request, params))
-}
-
-/// A string's own text, or any other value's JSON.
-fn plain(value: &Json) -> String {
-    value.view().as_text().map_or_else(|| value.to_string(), Into::into)
 }
 
 fn text(operation: &Operation, response: &Response) -> String {

@@ -1,7 +1,6 @@
 //! The workspaces of a server.
 
 use cauce_locale::phrase;
-use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

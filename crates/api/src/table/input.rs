@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use cauce_locale::phrase;
+use cauce_locale::{Phrase, phrase};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,10 @@ impl<T: DeserializeOwned + JsonSchema + 'static> Input for T {
 
     fn read(request: &mut Request) -> Result<Self> {
         if matches!(request.method.as_str(), "GET" | "DELETE") {
-            return serde_urlencoded::from_str(request.query()).map_err(|error| {
+            let read = || serde_urlencoded::from_str::<T>(request.query());
+            return read().map_err(|error| {
+                // serde keeps only the text of a type's own error, so it fails once in each language.
+                let error = Phrase::each(|| read().err().as_ref().unwrap_or(&error).to_string());
                 Problem::invalid(phrase!(
                     "the query is not valid: {error}",
                     "la consulta no es válida: {error}"
@@ -56,19 +59,38 @@ impl Input for Request {
     }
 }
 
+/// How many items at most: 100 unless given.
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "u32")]
+#[schemars(inline, extend("minimum" = 1, "maximum" = LARGEST_PAGE))]
+pub struct Limit(u32);
+
+impl TryFrom<u32> for Limit {
+    type Error = cauce_locale::Phrase;
+
+    fn try_from(limit: u32) -> Result<Self, Self::Error> {
+        (1..=LARGEST_PAGE).contains(&limit).then_some(Self(limit)).ok_or_else(|| {
+            phrase!("`limit` must be from 1 to {}", "`limit` debe ir de 1 a {}", LARGEST_PAGE)
+        })
+    }
+}
+
 /// Which page of a list.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Paging {
-    /// How many items at most: 100 unless given.
-    #[schemars(range(min = 1, max = LARGEST_PAGE))]
-    pub limit: Option<u32>,
+    pub limit: Option<Limit>,
     /// The `next` of the page before.
     pub after: Option<String>,
 }
 
 impl Paging {
+    /// As near to `limit` as a page can be.
+    pub fn new(limit: u32, after: Option<String>) -> Self {
+        Self { limit: Some(Limit(limit.clamp(1, LARGEST_PAGE))), after }
+    }
+
     pub fn size(&self) -> u32 {
-        self.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE)
+        self.limit.map_or(DEFAULT_PAGE, |Limit(limit)| limit)
     }
 
     /// How many rows to ask for: one more than fit, which shows whether another page follows.

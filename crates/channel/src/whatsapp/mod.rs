@@ -8,10 +8,11 @@ use std::time::Duration;
 use cauce_locale::{Language, Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{
     Address, Answer, Contact, Error, File, Message, Part, Protocol, Receipt, Request, Secret,
-    Secrets, Sending, Verdict, Webhook,
+    Secrets, Sending, Typing, Verdict, Webhook,
     field::{self, Field},
     phone,
     settings::{BaseUrl, numeric_id},
@@ -58,8 +59,7 @@ pub fn named_contact(customer: &str) -> Result<Contact, Error> {
     let user_id = is_user_id(customer).then(|| customer.to_owned());
     contact(user_id, Some(customer)).ok_or_else(|| {
         Error::Malformed(phrase!(
-            "`{customer}` is not a phone number with its country code, such as \
-                     +5491155550000",
+            "`{customer}` is not a phone number with its country code, such as +5491155550000",
             "`{customer}` no es un teléfono con código de país, como +5491155550000"
         ))
     })
@@ -87,6 +87,11 @@ impl WhatsApp {
             )));
         }
         Ok(Receipt::of([]).answering("text/plain", parameter("hub.challenge")))
+    }
+
+    fn post(&self, secrets: Secrets, body: &serde_json::Value) -> Result<Request, Error> {
+        let url = self.base_url.join(&[&self.phone_number_id, "messages"]);
+        self.authorized(secrets, Request::json(url, body))
     }
 
     fn authorized(&self, secrets: Secrets, request: Request) -> Result<Request, Error> {
@@ -152,8 +157,17 @@ impl Protocol for WhatsApp {
     }
 
     fn send(&self, secrets: Secrets, sending: &Sending) -> Result<Request, Error> {
-        let url = self.base_url.join(&[&self.phone_number_id, "messages"]);
-        self.authorized(secrets, Request::json(url, &send::body(sending)?))
+        self.post(secrets, &send::body(sending)?)
+    }
+
+    fn typing(&self, secrets: Secrets, _: &Address, id: &str) -> Result<Option<Typing>, Error> {
+        let body = json!({
+            "messaging_product": "whatsapp",
+            "status": "read",
+            "message_id": id,
+            "typing_indicator": {"type": "text"},
+        });
+        Ok(Some(Typing { request: self.post(secrets, &body)?, lasts_ms: 24_000 }))
     }
 
     fn verdict(&self, answer: &Answer) -> Verdict {

@@ -7,7 +7,7 @@ use crate::support::{SERVICES, channel, secrets};
 fn complaint(path: &str, value: Value) -> String {
     let mut file = serde_json::to_value(channel("telegram")).unwrap();
     *file.pointer_mut(path).unwrap() = value;
-    read_file::<Channel>(&file.to_string()).unwrap_err().message
+    read_file::<Channel>(&file.to_string()).unwrap_err().message.to_string()
 }
 
 #[test]
@@ -50,5 +50,19 @@ fn an_id_is_read_as_a_number_or_pasted_and_a_phone_number_is_not_one() {
             assert_eq!(with(given).unwrap(), channel(kind));
         }
         assert!(with("+1 555 0100".into()).unwrap_err().to_string().contains("only digits"));
+    }
+}
+
+#[test]
+fn a_mistake_inside_the_service_points_at_its_own_line() {
+    for channel in SERVICES.into_iter().chain(["web"]).map(channel) {
+        let file = serde_json::to_value(channel).unwrap();
+        for field in file["service"].as_object().unwrap().keys() {
+            let mut wrong = file.clone();
+            wrong["service"][field] = json!(true);
+            let text = serde_json::to_string_pretty(&wrong).unwrap();
+            let line = Channel::read(&text).unwrap_err().location.line;
+            assert!(text.lines().nth(line - 1).unwrap().contains(field), "{field}: line {line}");
+        }
     }
 }

@@ -6,7 +6,7 @@ mod recording;
 
 use std::rc::Rc;
 
-use cauce_api::{Context, Encoded, Nothing, Operation, Page, Paging, Permission, Problem, Result};
+use cauce_api::{Context, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Problem, Result};
 use cauce_json::Values;
 use cauce_locale::phrase;
 use cauce_signal::{CallRecord, CallUsage, Direction, Ending, Line};
@@ -21,7 +21,7 @@ use crate::list::{self, Filter};
 pub use filing::subscription;
 
 /// The channel of callers, whose id is their number.
-const CHANNEL: &str = "phone";
+pub const CHANNEL: &str = "phone";
 /// Its rows are tagged with the call's id, which is how a call is found.
 const LIST: &str = "calls";
 const CALL: &str = "/v1/calls/{call}";
@@ -137,8 +137,7 @@ struct Search {
     agent: Option<String>,
     /// The caller's number.
     phone: Option<String>,
-    /// How many at most: 100 unless given.
-    limit: Option<u32>,
+    limit: Option<Limit>,
     /// The `next` of the page before.
     after: Option<String>,
 }
@@ -152,7 +151,7 @@ async fn list(context: Context, search: Search) -> Result<Encoded<Page<CallSumma
 /// The call in the path, if the caller of the API may see it.
 async fn find(context: &Context) -> Result<(CallSummary, CustomerId)> {
     let filter = Filter { tag: Some(context.param("call").to_owned()), ..Filter::default() };
-    let rows = list::rows(context, LIST, filter, &Paging { limit: Some(1), after: None }).await?;
+    let rows = list::rows(context, LIST, filter, &Paging::new(1, None)).await?;
     let call: CallSummary = rows.items.first().ok_or_else(not_found)?.to()?;
     caller(&call.phone, &call.id).map(|caller| (call, caller))
 }

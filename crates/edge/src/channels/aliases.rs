@@ -39,8 +39,9 @@ impl Aliases {
         self.held.push_back((arrival, now));
     }
 
-    pub(super) fn waiting(&self) -> usize {
-        self.held.len()
+    /// The ids of the events that are held.
+    pub(super) fn waiting(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.held.iter().map(|(arrival, _)| arrival.event.id.as_str())
     }
 
     pub(super) fn note(&mut self, contact: &Contact, own: &str) {
@@ -52,6 +53,15 @@ impl Aliases {
         let alias = contact.alias.iter().filter(|alias| self.claimed.as_ref() != Some(alias));
         contact.former.iter().chain(alias).filter(|id| **id != contact.id).collect()
     }
+}
+
+pub fn leads_elsewhere(state: &State) -> bool {
+    state.post.as_ref().is_some_and(|post| post.aliases.leads_to.is_some())
+}
+
+/// The customer's other ids.
+pub fn others(state: &State) -> Vec<String> {
+    state.post.iter().flat_map(|post| &post.aliases.others).cloned().collect()
 }
 
 pub fn due(state: &State) -> Option<Timestamp> {
@@ -159,9 +169,8 @@ pub async fn meant(context: &Context, id: CustomerId) -> Result<CustomerId> {
 
 /// Has the other ids of a customer who is being erased forget them too.
 pub async fn release(customer: &Customer) -> Result<()> {
-    let others = customer.state()?.post.as_ref().map(|post| post.aliases.others.clone());
-    for other in others.iter().flatten() {
-        ask(customer, other, &Unlink(customer.id.customer.clone())).await?;
+    for other in others(&*customer.state()?) {
+        ask(customer, &other, &Unlink(customer.id.customer.clone())).await?;
     }
     Ok(())
 }

@@ -6,15 +6,16 @@ use cauce_agent::Finished;
 use cauce_api::{Result, token};
 use cauce_channel::standard_webhooks::{Key, Subscription, Topic, retry_delay};
 use cauce_json::{Json, Values};
-use cauce_locale::Phrase;
+use cauce_locale::{Phrase, phrase};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::failures::{Failure, Outcome};
 use super::service::{self, Setback};
 use crate::address::TicketId;
 use crate::customer::{Change, Customer, Entry, State, TicketStatus};
-use crate::{log, metrics, platform};
+use crate::{list, log, metrics, platform};
 
 const LARGEST_ANSWER: usize = 1 << 20;
 const GONE: u16 = 410;
@@ -25,8 +26,9 @@ pub struct Announcement {
     id: String,
     agent: String,
     url: String,
-    failures: u32,
+    topic: Topic,
     due: Timestamp,
+    failure: Option<Failure>,
 }
 
 impl Announcement {
@@ -120,7 +122,7 @@ impl Change<'_> {
         for Subscription { url, .. } in audience.iter().filter(|it| it.events.contains(&topic)) {
             let id = format!("msg_{}", token::id(&*self.customer.platform));
             let (agent, url, due) = (agent.to_owned(), url.clone(), self.now);
-            let announcement = Announcement { id, agent, url, failures: 0, due };
+            let announcement = Announcement { id, agent, url, topic, due, failure: None };
             let body = Body { topic, timestamp: self.now, data };
             self.customer.records.put(&announcement.body_name(), &body)?;
             self.state.announcements.push(announcement);
@@ -137,47 +139,69 @@ pub async fn deliver(customer: Rc<Customer>) -> Result<()> {
     loop {
         let now = platform::now();
         let next = customer.state()?.announcements.iter().find(|it| it.due <= now).cloned();
-        let Some(mut announcement) = next else { return Ok(()) };
+        let Some(announcement) = next else { return Ok(()) };
         let setback = attempt(&customer, &announcement).await.err();
-        announcement.failures += 1;
-        let wait = setback.as_ref().and_then(|it| it.retry.and(retry_delay(announcement.failures)));
-        let outcome = match (&setback, wait) {
-            (None, _) => "sent",
-            (_, Some(_)) => "retried",
-            (_, None) => "failed",
-        };
-        metrics::count("cauce_announcements_total", format!("outcome=\"{outcome}\""));
-        if let Some(Setback { cause, .. }) = setback {
-            log::error(
-                "webhook_failed",
-                json!({"id": announcement.id, "outcome": outcome, "cause": *cause}),
-            );
+        // The customer may have been erased meanwhile.
+        if customer.state()?.announcements.iter().any(|other| other.id == announcement.id) {
+            customer.change(|change| change.settle(announcement, setback))?;
         }
-        customer.change(|change| {
-            change.state.announcements.retain(|other| other.id != announcement.id);
-            let Some(due) = wait.and_then(|wait| change.now.checked_add(wait).ok()) else {
-                return customer.records.delete_folder(&announcement.folder());
-            };
-            change.state.announcements.push(Announcement { due, ..announcement });
-            Ok(())
-        })?;
     }
 }
 
-/// One whose address was removed, or whose conversation was erased, is not sent.
+impl Change<'_> {
+    /// Notes how an attempt went.
+    fn settle(&mut self, announcement: Announcement, setback: Option<Setback>) -> Result<()> {
+        let Announcement { id, agent, url, topic, failure: earlier, .. } = &announcement;
+        let failure = match setback {
+            None => {
+                earlier.clone().map(|it| Failure { state: Outcome::Sent, retry_at: None, ..it })
+            }
+            Some(Setback { cause, retry }) => {
+                let failures = earlier.as_ref().map_or(0, |it| it.failures) + 1;
+                let wait = retry.and(retry_delay(failures));
+                let retry_at = wait.and_then(|wait| self.now.checked_add(wait).ok());
+                let state = if retry_at.is_some() { Outcome::Retrying } else { Outcome::Failed };
+                log::error("webhook_failed", json!({"id": id, "state": state, "cause": *cause}));
+                Some(Failure {
+                    id: id.clone(),
+                    url: url.clone(),
+                    topic: *topic,
+                    conversation: self.customer.id.with(agent).to_string(),
+                    state,
+                    failures,
+                    cause,
+                    failed_at: self.now,
+                    retry_at,
+                })
+            }
+        };
+        let outcome = list::tag(failure.as_ref().map_or(Outcome::Sent, |it| it.state));
+        metrics::count("cauce_announcements_total", format!("outcome=\"{outcome}\""));
+        failure.iter().for_each(|failure| self.list_failure(agent, failure));
+        self.state.announcements.retain(|other| other.id != *id);
+        let Some(due) = failure.as_ref().and_then(|failure| failure.retry_at) else {
+            return self.customer.records.delete_folder(&announcement.folder());
+        };
+        self.state.announcements.push(Announcement { due, failure, ..announcement });
+        Ok(())
+    }
+}
+
+/// One whose conversation was erased is not sent.
 async fn attempt(customer: &Customer, announcement: &Announcement) -> Result<(), Setback> {
     let served = customer.workspace.served().await?;
     let of_calls = crate::calls::subscription(customer, &announcement.agent).await?;
     let mut subscriptions = served.settings.webhooks.iter().chain(&of_calls);
-    let subscription = subscriptions.find(|it| it.url == announcement.url);
-    let body = customer.records.bytes(&announcement.body_name())?;
-    let (Some(subscription), Some(body)) = (subscription, body) else { return Ok(()) };
+    let Some(body) = customer.records.bytes(&announcement.body_name())? else { return Ok(()) };
+    let subscription = subscriptions.find(|it| it.url == announcement.url).ok_or_else(|| {
+        Setback::lasting(phrase!("the address was removed", "se quitó la dirección"))
+    })?;
 
     // The secret may be put right before the retries run out.
     let secret = served.secrets.get(subscription.secret.name()).unwrap_or_default();
     let key = Key::parse(secret).map_err(Setback::passing)?;
     let request = key.request(&announcement.url, &announcement.id, platform::now(), body);
-    match service::send(customer, request, LARGEST_ANSWER).await?.status {
+    match service::send(&customer.workspace, request, LARGEST_ANSWER).await?.status {
         200..300 => Ok(()),
         GONE => Err(Setback::lasting(Phrase::of(format_args!("HTTP {GONE}")))),
         status => Err(Setback::passing(Phrase::of(format_args!("HTTP {status}")))),

@@ -9,7 +9,7 @@ use cauce_channel::{Channel, Contact, Event, Happening, Letter};
 use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
-use super::{announce, outbox};
+use super::{announce, is_human, outbox};
 use crate::customer::{Change, Customer, TicketStatus};
 use crate::errand::Errand;
 
@@ -42,6 +42,14 @@ impl Errand<Customer> for Receive {
     type Answer = ();
 
     async fn run(self, customer: &Rc<Customer>) -> Result<()> {
+        // News of someone who was erased, or who never wrote, must not create them.
+        let is_news_of_nobody = |it: &Arrival| {
+            use Happening::{HandedBack, Resolved, TakenOver, Undelivered};
+            matches!(it.event.happening, Undelivered { .. } | TakenOver | HandedBack | Resolved)
+        };
+        if customer.state()?.post.is_none() && self.arrivals.iter().all(is_news_of_nobody) {
+            return Ok(());
+        }
         // A delivery report names the object that sent the message.
         let is_report = |it: &Arrival| matches!(it.event.happening, Happening::Undelivered { .. });
         let audience = match self.arrivals.iter().any(is_report) {
@@ -72,7 +80,7 @@ impl Errand<Customer> for Receive {
 impl Change<'_> {
     pub(super) fn require_room(&mut self) -> Result<()> {
         let post = self.post();
-        if post.inbox.waiting() + post.aliases.waiting() < MOST_WAITING {
+        if post.inbox.waiting().len() + post.aliases.waiting().len() < MOST_WAITING {
             return Ok(());
         }
         Err(Problem::too_many(
@@ -159,7 +167,7 @@ impl Change<'_> {
     fn can_wait(&self, agent: &str, pause: Duration) -> bool {
         let deadline = self.state.threads.get(agent).and_then(|thread| thread.agent.wake_at());
         let is_near = |time| self.now.duration_until(time).unsigned_abs() <= pause * 2;
-        !self.is_human(agent) && !deadline.is_some_and(is_near)
+        !is_human(self.state, agent) && !deadline.is_some_and(is_near)
     }
 
     pub(super) fn recognise(&mut self, contact: Contact) {
@@ -169,11 +177,16 @@ impl Change<'_> {
             post.identity.clear();
         }
         post.identity.extend(contact.identity);
+        // Until a turn runs, such as when staff write first, they would not know who this is.
+        let identity = post.identity.clone();
+        if self.state.identity.is_empty() {
+            self.state.identity = identity;
+        }
     }
 
     fn take_over(&mut self, agent: &str, by: &str) -> Result<()> {
         self.post().desk.with_staff = true;
-        if !self.is_human(agent) {
+        if !is_human(self.state, agent) {
             self.step_in(agent, None, by, None)?;
         }
         Ok(())

@@ -7,8 +7,8 @@ use cauce_api::Result;
 use cauce_channel::{Attachment, Letter, Source, Tap};
 use jiff::Timestamp;
 
-use super::announce;
 use super::service::{Service, Setback};
+use super::{announce, typing};
 use crate::customer::{Change, Customer, Entry, Floor, Heard, Job, State};
 use crate::platform;
 
@@ -16,6 +16,17 @@ const DOWNLOAD_WAITS_MS: [u32; 4] = [1_000, 2_000, 4_000, 8_000];
 
 pub fn due(state: &State) -> Option<Timestamp> {
     state.post.as_ref()?.inbox.due()
+}
+
+/// A turn is named after its first letter. No id that a caller chose is two lines.
+fn turn_id(letter: &str) -> String {
+    format!("letter\n{letter}")
+}
+
+/// Every id that the turns of the waiting messages may take.
+pub fn waiting_turns(state: &State) -> impl Iterator<Item = String> {
+    let posts = state.post.iter();
+    posts.flat_map(|post| post.inbox.waiting().chain(post.aliases.waiting())).map(turn_id)
 }
 
 pub async fn read(customer: Rc<Customer>) -> Result<()> {
@@ -32,31 +43,39 @@ pub(super) async fn take_turn(customer: &Customer, floor: &Floor<'_>) -> Result<
         (post.agent.clone(), post.inbox.next_turn(MAX_MESSAGE_CHARS, MAX_ATTACHMENTS))
     };
     let (agent, letters) = customer.state()?.post.as_deref().map(next).unwrap_or_default();
-    let Some(first) = letters.first() else { return Ok(()) };
+    let Some(last) = letters.last() else { return Ok(()) };
+    typing::during(customer, &agent, &last.id, answer(customer, floor, &agent, &letters)).await
+}
 
+async fn answer(
+    customer: &Customer,
+    floor: &Floor<'_>,
+    agent: &str,
+    letters: &[Letter],
+) -> Result<()> {
+    let Some(first) = letters.first() else { return Ok(()) };
     let (mut attachments, mut lost) = (Vec::new(), None);
     for attachment in letters.iter().flat_map(|letter| &letter.incoming.attachments) {
-        match fetch(customer, &agent, attachment).await {
+        match fetch(customer, agent, attachment).await {
             Ok(file) => attachments.push(file),
             Err(setback) => lost = Some((setback.cause, announce::audience(customer).await?)),
         }
     }
-    // No id that a caller chose is two lines.
-    let id = format!("letter\n{}", first.id);
-    let message = Incoming { id, text: joined(&letters), attachments, choice: None };
+    let id = turn_id(&first.id);
+    let message = Incoming { id, text: joined(letters), attachments, choice: None };
 
     // As the unfinished turn, these same letters are what runs again after a crash.
     let job = customer.change(|change| {
-        change.post().inbox.remove(&letters);
+        change.post().inbox.remove(letters);
         if let Some((cause, audience)) = &lost {
-            change.thread(&agent);
-            change.raise(audience, &agent, "attachment_lost", cause)?;
+            change.thread(agent);
+            change.raise(audience, agent, "attachment_lost", cause)?;
         }
         let message = match first.incoming.tap {
-            Some(tap) => change.tapped(&agent, tap, message)?,
+            Some(tap) => change.tapped(agent, tap, message)?,
             None => Some(message),
         };
-        let identity = change.post().identity.clone();
+        let (agent, identity) = (agent.to_owned(), change.post().identity.clone());
         let job = message.map(|message| Job { agent, input: Input::Message(message), identity });
         change.state.unfinished = job.clone().map(|job| (job, change.now));
         Ok(job)
@@ -80,7 +99,7 @@ async fn fetch(customer: &Customer, agent: &str, attachment: &Attachment) -> Res
     }
     let mut waits = DOWNLOAD_WAITS_MS.into_iter();
     let response = loop {
-        match (Service::with(customer, async |it| it.download(source).await).await, waits.next()) {
+        match (Service::of(customer, async |it| it.download(source).await).await, waits.next()) {
             (Err(Setback { retry: Some(_), .. }), Some(wait)) => platform::sleep(wait).await,
             (outcome, _) => break outcome?,
         }

@@ -7,11 +7,14 @@
 pub mod aliases;
 pub mod announce;
 mod arrival;
+mod connect;
+mod failures;
 mod files;
 pub mod inbox;
 mod launch;
 pub mod outbox;
 mod service;
+mod typing;
 mod web;
 mod webhook;
 
@@ -23,7 +26,7 @@ use cauce_json::Values;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::customer::{Change, Customer, Entry};
+use crate::customer::{Change, Customer, Entry, State};
 use crate::errand::{Runner, runner};
 
 pub use outbox::Delivery;
@@ -39,8 +42,14 @@ pub const ERRANDS: &[Runner<Customer>] = &[
 ];
 
 pub fn operations() -> Vec<Operation> {
-    let groups =
-        [webhook::operations(), web::operations(), files::operations(), launch::operations()];
+    let groups = [
+        webhook::operations(),
+        connect::operations(),
+        failures::operations(),
+        web::operations(),
+        files::operations(),
+        launch::operations(),
+    ];
     groups.into_iter().flatten().collect()
 }
 
@@ -101,8 +110,8 @@ impl Change<'_> {
     fn post(&mut self) -> &mut Post {
         self.state.post.get_or_insert_default()
     }
+}
 
-    fn is_human(&self, agent: &str) -> bool {
-        self.state.threads.get(agent).is_some_and(|thread| thread.agent.is_human())
-    }
+fn is_human(state: &State, agent: &str) -> bool {
+    state.threads.get(agent).is_some_and(|thread| thread.agent.is_human())
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arrival::ECHO;
 use super::service::{Service, Setback};
-use super::{Desk, announce, files};
+use super::{Desk, announce, files, is_human};
 use crate::address::TicketId;
 use crate::customer::{Change, Customer, Entry, EntryKind, State};
 use crate::{metrics, platform};
@@ -71,7 +71,7 @@ pub(super) fn enqueue(
     if matches!(entry.kind, EntryKind::Reply | EntryKind::TakenOver) {
         silence_bot(change)?;
     }
-    let (now, with_staff) = (change.now, change.is_human(agent));
+    let (now, with_staff) = (change.now, is_human(change.state, agent));
     let post = change.post();
     let template = post.template.take_if(|(turn, _)| Some(turn.as_str()) == id);
     let says = !entry.messages.is_empty() && !id.is_some_and(|id| id.starts_with(ECHO));
@@ -133,8 +133,9 @@ pub async fn deliver(customer: Rc<Customer>) -> Result<()> {
                 None => Ok(()),
             }
         };
-        let setback = Service::with(&customer, attempt).await.err();
         let audience = announce::audience(&customer).await?;
+        // A crash between the service's answer and its note repeats the part, so nothing else waits.
+        let setback = Service::of(&customer, attempt).await.err();
         if next(&*customer.state()?) == Some(&parcel) {
             customer.change(|change| parcel.settle(change, &audience, count, setback))?;
         }
@@ -162,10 +163,10 @@ impl Parcel {
             Content::Bot | Content::Staff => {
                 if !is_open(service.protocol.window(), post.wrote_at) {
                     return Err(Setback::lasting(phrase!(
-                        "the customer has not written for 24 hours, so WhatsApp takes only \
-                             a template",
-                        "el cliente no escribe desde hace 24 horas, así que WhatsApp solo \
-                             acepta una plantilla"
+                        "the customer has not written for 24 hours, so WhatsApp takes only a \
+                         template",
+                        "el cliente no escribe desde hace 24 horas, así que WhatsApp solo acepta \
+                         una plantilla"
                     )));
                 }
                 let release = customer.workspace.release(&self.agent).await?;

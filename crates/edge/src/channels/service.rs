@@ -1,6 +1,6 @@
 //! Requests to a channel's service.
 
-use cauce_api::{Outgoing, Response, Served};
+use cauce_api::{Outgoing, Response, Served, Workspace};
 use cauce_channel::{Answer, Channel, Error, Protocol, Request, Secrets, Source, Verdict};
 use cauce_locale::{Phrase, phrase};
 use url::Url;
@@ -50,13 +50,13 @@ pub fn secrets(served: &Served) -> impl Fn(&str) -> Option<String> {
 
 /// Sends a request once, and reads an answer of up to `limit` bytes.
 pub async fn send(
-    customer: &Customer,
+    workspace: &Workspace,
     request: Request,
     limit: usize,
 ) -> Result<Response, Setback> {
     let Request { method, url, headers, body } = request;
     let address = Url::parse(&url).map_err(Setback::lasting)?;
-    customer.workspace.network()?.check(&address).map_err(Setback::lasting)?;
+    workspace.network()?.check(&address).map_err(Setback::lasting)?;
     let has_file = limit.max(body.len()) > LARGEST_ANSWER;
     let timeout_ms = if has_file { FILE_TIMEOUT_MS } else { TIMEOUT_MS };
     let request =
@@ -70,22 +70,31 @@ pub async fn send(
     Ok(Response { status, headers, body })
 }
 
-/// A customer's channel, ready to be spoken to.
+/// A channel, ready to be spoken to.
 pub struct Service<'a> {
-    customer: &'a Customer,
+    workspace: &'a Workspace,
     channel: &'a Channel,
     pub protocol: &'a dyn Protocol,
     pub secrets: Secrets<'a>,
 }
 
 impl<'a> Service<'a> {
-    /// Runs `work`, and takes the channel's secrets out of its failure, which staff will read.
-    pub async fn with<T>(
+    /// [`with`](Self::with) a customer's own channel.
+    pub async fn of<T>(
         customer: &Customer,
         work: impl AsyncFnOnce(&Service) -> Result<T, Setback>,
     ) -> Result<T, Setback> {
-        let served = customer.workspace.served().await?;
-        let (channel, secrets) = (served.channel(&customer.id.channel)?, &secrets(&served));
+        Self::with(&customer.workspace, &customer.id.channel, work).await
+    }
+
+    /// Runs `work`, and takes the channel's secrets out of its failure, which staff will read.
+    pub async fn with<T>(
+        workspace: &Workspace,
+        channel: &str,
+        work: impl AsyncFnOnce(&Service) -> Result<T, Setback>,
+    ) -> Result<T, Setback> {
+        let served = workspace.served().await?;
+        let (channel, secrets) = (served.channel(channel)?, &secrets(&served));
         let protocol = channel.service.protocol();
         let protocol = protocol.ok_or_else(|| {
             Setback::lasting(phrase!(
@@ -93,13 +102,13 @@ impl<'a> Service<'a> {
                 "el canal ahora es un chat web"
             ))
         })?;
-        let service = Service { customer, channel, protocol, secrets };
+        let service = Service { workspace, channel, protocol, secrets };
         work(&service).await.map_err(|setback| service.scrub(setback))
     }
 
     /// The answer to a request that the service accepted.
     pub async fn call(&self, request: Request) -> Result<Response, Setback> {
-        self.accepted(send(self.customer, request, LARGEST_ANSWER).await?)
+        self.accepted(send(self.workspace, request, LARGEST_ANSWER).await?)
     }
 
     pub async fn download(&self, source: &Source) -> Result<Response, Setback> {
@@ -113,7 +122,7 @@ impl<'a> Service<'a> {
         let mut request = self.protocol.download(self.secrets, &url)?;
         for _ in 0..=MOST_REDIRECTS {
             let from = Url::parse(&request.url).map_err(Setback::lasting)?;
-            let response = send(self.customer, request, LARGEST_FILE).await?;
+            let response = send(self.workspace, request, LARGEST_FILE).await?;
             match response.header("location").filter(|_| (300..400).contains(&response.status)) {
                 // With no headers, so that the token stays behind.
                 Some(to) => request = Request::get(from.join(to).map_err(Setback::lasting)?),

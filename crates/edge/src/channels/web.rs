@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arrival::Arrival;
 use super::service::secrets;
-use super::{files, webhook};
+use super::{files, inbox, is_human, webhook};
 use crate::address::{CustomerId, check_id};
 use crate::customer::{Change, Customer, Entry, EntryKind, Order, Upload};
 use crate::errand::{self, Errand};
@@ -216,6 +216,8 @@ pub struct Listen {
 #[derive(Serialize, JsonSchema)]
 pub struct Lines {
     items: Vec<Line>,
+    /// Whether the bot has yet to answer the visitor's last message.
+    typing: bool,
 }
 
 /// The lines of one turn have the same id.
@@ -271,6 +273,8 @@ impl Errand<Customer> for Listen {
                 items.push(Line { id, from, draft: draft.clone(), text, options, files });
             }
         }
-        Ok(Lines { items })
+        let state = customer.state()?;
+        let is_reading = inbox::due(&state).is_some() || state.unfinished.is_some();
+        Ok(Lines { items, typing: is_reading && !is_human(&state, &agent) })
     }
 }

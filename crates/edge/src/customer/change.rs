@@ -8,7 +8,6 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::state::{FORMAT, Thread};
 use super::{Customer, State, chores};
-use crate::list::Row;
 use crate::platform;
 
 const STATE: &str = "state";
@@ -33,8 +32,7 @@ impl Customer {
         if state.format > FORMAT {
             let detail = phrase!(
                 "this data was saved by a newer version of Cauce; upgrade the server",
-                "estos datos los guardó una versión más nueva de Cauce; actualiza el \
-                     servidor"
+                "estos datos los guardó una versión más nueva de Cauce; actualiza el servidor"
             );
             return Err(Problem::unavailable(detail));
         }
@@ -49,7 +47,9 @@ impl Customer {
         let mut state = Rc::unwrap_or_clone(state);
         let now = platform::now();
         let outcome = self.records.database.atomically(|| {
-            let value = work(&mut Change { customer: self, state: &mut state, now })?;
+            let mut change = Change { customer: self, state: &mut state, now };
+            let value = work(&mut change)?;
+            change.list_if_stray();
             // An alarm that rings early costs less than moving it on every turn.
             let due = chores::next(self, &state, now);
             let coming = state.alarm.filter(|alarm| now < platform::after(*alarm, OVERDUE));
@@ -79,13 +79,5 @@ impl Change<'_> {
     pub fn next_number(&mut self) -> u32 {
         self.state.count += 1;
         self.state.count
-    }
-
-    /// Has `row` listed within `delay`, in place of any earlier version of it.
-    pub fn list(&mut self, row: Row, delay: SignedDuration) {
-        self.state.unlisted.retain(|other| !other.is_version_of(&row));
-        self.state.unlisted.push(row);
-        let due = platform::after(self.now, delay);
-        self.state.report_at = Some(self.state.report_at.map_or(due, |other| other.min(due)));
     }
 }

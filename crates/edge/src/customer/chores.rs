@@ -6,14 +6,15 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use cauce_api::{Pending, Result};
-use futures_util::future::{Either, join_all, select};
+use futures_util::future::{join_all, select};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
+use tokio::sync::oneshot;
 use worker::wasm_bindgen_futures::spawn_local;
 
-use super::{Customer, State, turn};
+use super::{Customer, State, report, turn};
 use crate::channels::{aliases, announce, inbox, outbox};
-use crate::{list, log, platform};
+use crate::{log, platform};
 
 /// Work that the state says is due. It is run until the state stops saying so, crashes included.
 struct Chore {
@@ -24,7 +25,7 @@ struct Chore {
 
 const CHORES: &[Chore] = &[
     Chore { name: "timers", due: turn::due, run: |customer| Box::pin(turn::run_due(customer)) },
-    Chore { name: "report", due: |state| state.report_at, run: |it| Box::pin(report(it)) },
+    Chore { name: "report", due: |state| state.report_at, run: |it| Box::pin(report::send(it)) },
     Chore { name: "aliases", due: aliases::due, run: |it| Box::pin(aliases::sort(it)) },
     Chore { name: "inbox", due: inbox::due, run: |it| Box::pin(inbox::read(it)) },
     Chore { name: "outbox", due: outbox::due, run: |it| Box::pin(outbox::deliver(it)) },
@@ -84,21 +85,22 @@ impl Customer {
             let before = self.chores.0.borrow_mut().insert(chore.name, Progress::Running);
             Box::pin(chore.attempt(self.clone(), before))
         };
-        let mut work = join_all(CHORES.iter().filter(is_due).map(start));
+        let work = join_all(CHORES.iter().filter(is_due).map(start));
         drop(state);
-        let patience = pin!(platform::sleep(PATIENCE_MS));
-        if matches!(select(&mut work, patience).await, Either::Right(_)) {
-            let customer = self.clone();
-            spawn_local(async move {
-                work.await;
+        // The work stays in one task from the start: a timer wakes only the task that started it.
+        let ((finished, finishing), customer) = (oneshot::channel(), self.clone());
+        spawn_local(async move {
+            work.await;
+            if finished.send(()).is_err() {
                 // If this fails, the alarm that is watching the chores takes over.
                 customer.set_alarm_afresh().ok();
-            });
-        }
+            }
+        });
+        select(finishing, pin!(platform::sleep(PATIENCE_MS))).await;
         self.set_alarm_afresh()
     }
 
-    fn set_alarm_afresh(&self) -> Result<()> {
+    pub(super) fn set_alarm_afresh(&self) -> Result<()> {
         let is_erased = self.state()?.format == 0;
         if is_erased {
             Ok(())
@@ -106,24 +108,4 @@ impl Customer {
             self.change(|change| Ok(change.state.alarm.take())).map(drop)
         }
     }
-}
-
-/// Tells the customer's list object everything that is new.
-async fn report(customer: Rc<Customer>) -> Result<()> {
-    let _in_order = customer.reporting.lock().await;
-    let rows = customer.state()?.unlisted.clone();
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let report = list::Report { customer: customer.id.clone(), rows };
-    list::tell(&customer, &report).await?;
-    customer.change(|change| {
-        change.state.unlisted.retain(|row| !report.rows.contains(row));
-        change.state.report_at = None;
-        // What changed meanwhile has no later turn to count on.
-        if let Some(row) = change.state.unlisted.pop() {
-            change.list(row, list::SOON);
-        }
-        Ok(())
-    })
 }

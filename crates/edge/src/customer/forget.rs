@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use cauce_api::{Actor, Permission, Result};
+use cauce_json::Json;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Customer;
+use super::{Change, Customer};
 use crate::channels::aliases;
 use crate::errand::{Errand, Runner, runner};
-use crate::list;
+use crate::list::{self, Row};
 
-pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, Erase>(), runner::<_, Expire>()];
+pub const ERRANDS: &[Runner<Customer>] =
+    &[runner::<_, Erase>(), runner::<_, Evict>(), runner::<_, Expire>()];
 
 /// Removes the conversation with one agent or, with none, the whole customer.
 #[derive(Serialize, Deserialize)]
@@ -33,7 +35,21 @@ impl Errand<Customer> for Erase {
     }
 }
 
+/// Removes a customer whose workspace was deleted.
+#[derive(Serialize, Deserialize)]
+pub struct Evict;
+
+impl Errand<Customer> for Evict {
+    type Answer = ();
+
+    async fn run(self, customer: &Rc<Customer>) -> Result<()> {
+        let _floor = customer.floor().await?;
+        customer.forget(None).await
+    }
+}
+
 /// Removes a conversation if nothing has happened in it since `cutoff`, and nothing is pending.
+/// With an empty `agent`, it removes a stray.
 #[derive(Serialize, Deserialize)]
 pub struct Expire {
     pub agent: String,
@@ -54,6 +70,24 @@ impl Errand<Customer> for Expire {
     }
 }
 
+impl Change<'_> {
+    /// Makes sure that the lists will hear of a new object. An alias is known to its home.
+    pub(super) fn list_if_stray(&mut self) {
+        let is_new = self.state.format == 0;
+        if is_new && self.state.threads.is_empty() && !aliases::leads_elsewhere(self.state) {
+            let row = Row {
+                list: list::STRAYS.into(),
+                agent: String::new(),
+                key: String::new(),
+                tag: String::new(),
+                at: self.now,
+                item: Json::of(&self.customer.id),
+            };
+            self.list(row, list::STRAY_DELAY);
+        }
+    }
+}
+
 impl Customer {
     /// Memory is shared by a customer's agents, so it takes the permission on each of them.
     pub fn require(&self, actor: &Actor, permission: Permission) -> Result<()> {
@@ -70,12 +104,20 @@ impl Customer {
     /// The customer goes with their last conversation.
     async fn forget(&self, agent: Option<&str>) -> Result<()> {
         let _in_order = self.reporting.lock().await;
+        let state = self.state()?;
+        let has_more = |agent: &&str| {
+            let is_alias = agent.is_empty() && aliases::leads_elsewhere(&state);
+            is_alias || state.threads.keys().any(|other| other != agent)
+        };
+        let agent = agent.filter(has_more);
+        // Otherwise it would bring the conversation's rows back.
+        while agent.is_some() && !self.state()?.backlog.is_empty() {
+            self.report().await?;
+        }
         let forget = list::Forget { customer: self.id.clone(), agent: agent.map(str::to_owned) };
         list::tell(self, &forget).await?;
 
-        let state = self.state()?;
-        let Some(agent) = agent.filter(|agent| state.threads.keys().any(|other| other != agent))
-        else {
+        let Some(agent) = agent else {
             aliases::release(self).await?;
             return self.erase().await;
         };

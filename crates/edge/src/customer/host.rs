@@ -49,10 +49,11 @@ impl Host for TurnHost<'_> {
 
     async fn record(&self, key: &str, entry: &str) -> Result<Option<String>, Failure> {
         let (records, name) = (&self.customer.records, self.write_name(key));
+        let is_inherited = self.customer.is_inherited(self.job).map_err(Failure::new)?;
         let earlier = self.customer.change(|change| {
             change.state.unfinished.get_or_insert_with(|| (self.job.clone(), change.now));
             match records.get(&name)? {
-                None => records.put(&name, &entry).map(|()| None),
+                None => records.put(&name, &entry).map(|()| is_inherited.then(|| entry.to_owned())),
                 earlier => Ok(earlier),
             }
         });

@@ -3,12 +3,14 @@
 //! Turns wait in a queue, since any `await` lets another request in. Everything that is stored is
 //! stored by a [`Change`], which never awaits and so needs no queue.
 
+mod backup;
 mod change;
 mod chores;
 mod entry;
 mod forget;
 mod host;
 mod records;
+mod report;
 mod state;
 mod ticket;
 mod turn;
@@ -19,12 +21,13 @@ use std::rc::Rc;
 use cauce_api::{Context, Host, Result, Vault, Workspace};
 use worker::worker_sys::DurableObjectState;
 
+pub use backup::{Copied, Mark, Restore, Resume, copy};
 pub use change::Change;
 pub use entry::{Entry, EntryKind, Heard, Upload};
-pub use forget::{Erase, Expire};
+pub use forget::{Erase, Evict, Expire};
 pub use records::Order;
-pub use state::{Conversation, State};
-pub use ticket::{Ticket, TicketStatus};
+pub use state::{Conversation, FORMAT, State};
+pub use ticket::{STAFF, Ticket, TicketStatus};
 pub use turn::{Floor, Job};
 
 use crate::address::CustomerId;
@@ -55,6 +58,7 @@ impl Object for Customer {
         routes::tickets::ERRANDS,
         routes::customers::ERRANDS,
         forget::ERRANDS,
+        backup::ERRANDS,
         crate::calls::ERRANDS,
         crate::runs::ERRANDS,
         channels::ERRANDS,

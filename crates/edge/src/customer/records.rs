@@ -51,7 +51,7 @@ impl Records {
             _ => None,
         });
         let Some(mut sealed) = parts.next() else { return Ok(None) };
-        sealed.extend(parts.flatten());
+        parts.for_each(|part| sealed.extend(part));
         self.vault.open(&sealed).map(Some)
     }
 
@@ -95,10 +95,14 @@ impl Records {
         if sealed.len() < PART_BYTES && self.database.write(OVERWRITE, &params())? {
             return Ok(());
         }
-        self.run("DELETE FROM records WHERE name = ?", &[&name])?;
+        self.delete(name)?;
         sealed.chunks(PART_BYTES).zip(0_u32..).try_for_each(|(bytes, part)| {
             self.run("INSERT INTO records VALUES (?, ?, ?)", &[&name, &part, &bytes]).map(drop)
         })
+    }
+
+    pub fn delete(&self, name: &str) -> Result<()> {
+        self.read("DELETE FROM records WHERE name = ?", &[&name]).map(drop)
     }
 
     /// Deletes every value whose name starts with `{folder}/`.

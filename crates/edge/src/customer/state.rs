@@ -1,5 +1,7 @@
 //! What a turn needs to know about a customer, stored as one value.
 
+use std::ops::Range;
+
 use cauce_agent::Status;
 use cauce_api::Result;
 use cauce_json::Values;
@@ -32,6 +34,8 @@ pub struct State {
     /// What the lists have yet to be told, and when.
     pub unlisted: Vec<Row>,
     pub report_at: Option<Timestamp>,
+    /// The numbers of the records that hold older rows.
+    pub backlog: Range<u32>,
     /// Only for a customer of a messaging service or the web chat.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post: Option<Box<Post>>,

@@ -13,9 +13,9 @@ use crate::address::TicketId;
 use crate::list::{self, Row};
 
 /// The reason of the ticket that opens when staff step in unasked.
-const STAFF: &str = "staff";
-/// Lists leave out an attached value that is longer.
-const LONGEST_LISTED_VALUE: usize = 16 << 10;
+pub const STAFF: &str = "staff";
+/// A list keeps only the id of a larger ticket, which is fetched when its page is read.
+const LARGEST_LISTED: usize = 8 << 10;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -36,10 +36,13 @@ pub struct Ticket {
     pub agent: String,
     pub channel: String,
     pub customer: String,
+    /// What the channel vouched for when it opened, such as a name or a phone number.
+    #[serde(default)]
+    pub identity: Values,
     pub reason: String,
     /// The flow that escalated.
     pub flow: Option<String>,
-    /// The variables that it attached. In a list, one over 16 kB is null.
+    /// The variables that it attached.
     pub attached: Values,
     /// The run's calls that may have changed something.
     pub writes: Vec<Write>,
@@ -80,6 +83,7 @@ impl Change<'_> {
             agent: agent.to_owned(),
             channel: self.customer.id.channel.clone(),
             customer: self.customer.id.customer.clone(),
+            identity: self.state.identity.clone(),
             reason: case.reason,
             flow: case.flow,
             attached: case.attached,
@@ -146,6 +150,7 @@ impl Change<'_> {
         }
         let case = cauce_agent::Ticket { reason: STAFF.to_owned(), flow, ..Default::default() };
         let ticket = thread.holder.is_none().then(|| self.open_ticket(agent, case)).transpose()?;
+        self.drop_runs(agent, Status::Human, Some(STAFF));
         let entry = Entry {
             kind: if message.is_some() { EntryKind::Reply } else { EntryKind::TakenOver },
             by: Some(by.to_owned()),
@@ -167,21 +172,20 @@ impl Change<'_> {
         }
     }
 
-    fn save_ticket(&mut self, number: u32, mut ticket: Ticket) -> Result<()> {
+    fn save_ticket(&mut self, number: u32, ticket: Ticket) -> Result<()> {
         self.customer.records.put(&ticket_name(&ticket.agent, number), &ticket)?;
         if self.customer.id.is_test() {
             return Ok(());
         }
-        let values = ticket.attached.values_mut();
-        let long = values.filter(|value| value.view().source().len() > LONGEST_LISTED_VALUE);
-        long.for_each(|value| *value = Json::NULL);
+        let item = Json::of(&ticket);
+        let is_small = item.view().source().len() <= LARGEST_LISTED;
         let row = Row {
             list: list::TICKETS.into(),
             agent: ticket.agent.clone(),
             key: number.to_string(),
             tag: list::tag(ticket.status),
             at: ticket.opened_at,
-            item: Json::of(&ticket),
+            item: if is_small { item } else { Json::of(&ticket.id) },
         };
         self.list(row, list::SOON);
         Ok(())

@@ -45,7 +45,7 @@ pub struct Job {
 }
 
 impl Job {
-    fn id(&self) -> Option<&str> {
+    pub(super) fn id(&self) -> Option<&str> {
         match &self.input {
             Input::Message(message) => Some(&message.id),
             Input::Start(start) => Some(&start.id),
@@ -143,6 +143,7 @@ impl Floor<'_> {
             // The agent was deleted, so its run can never go on.
             Err(problem) if problem.status == 404 => self.customer.change(|change| {
                 change.thread(&job.agent).agent.resolve();
+                change.drop_runs(&job.agent, Status::Abandoned, None);
                 let reply = Reply { status: Status::Abandoned, ..Reply::default() };
                 change.finish(&job, reply, false).map(drop)
             }),
@@ -168,7 +169,8 @@ impl Change<'_> {
             ..Entry::default()
         };
         let entry = self.append(&job.agent, job.id(), entry)?;
-        self.note_runs(&job.agent, &entry);
+        self.note_runs(&job.agent, &entry, &reply.finished);
+        self.set_rows_aside()?;
         Ok(entry)
     }
 }

@@ -9,8 +9,8 @@ use futures_util::future::try_join_all;
 use jiff::{civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
-use super::{List, Row, SHARDS, shard_name};
-use crate::errand::{self, Errand};
+use super::{List, Row, Shard};
+use crate::errand::Errand;
 use crate::runs::ListedRun;
 
 impl List {
@@ -76,8 +76,6 @@ impl Errand<List> for Sum {
 /// Those of every list object, still to be added together.
 pub async fn sums(context: &Context, sum: &Sum) -> Result<impl Iterator<Item = Summed> + use<>> {
     let platform = context.host_as()?;
-    let ask = async |shard| {
-        errand::ask(platform, &shard_name(&context.actor.workspace, shard), sum).await?.read()
-    };
-    Ok(try_join_all((0..SHARDS).map(ask)).await?.into_iter().flatten())
+    let ask = async |shard: Shard| shard.ask(platform, sum).await;
+    Ok(try_join_all(Shard::all(&context.actor.workspace).map(ask)).await?.into_iter().flatten())
 }

@@ -1,8 +1,11 @@
 //! A workspace's lists, spread over several objects by customer. Each row is a copy of something
 //! that a customer's object owns, and that it reports from time to time.
 
+mod backup;
 mod counts;
+mod dissolve;
 mod page;
+mod report;
 mod retention;
 
 use std::borrow::Cow;
@@ -13,11 +16,15 @@ use std::rc::Rc;
 use cauce_api::{Host, Result, Store, Vault, token};
 use cauce_json::Json;
 use jiff::{SignedDuration, Timestamp};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use worker::worker_sys::DurableObjectState;
 
+pub use backup::{ReadRows, ReadTables, Roster, Write};
 pub use counts::{Sum, sums};
-pub use page::{Filter, page, rows};
+pub use dissolve::operations;
+pub use page::{Filter, page, placed_rows, rows};
+pub use report::Report;
 
 use crate::address::CustomerId;
 use crate::customer::Customer;
@@ -28,14 +35,19 @@ pub const CONVERSATIONS: &str = "conversations";
 pub const TICKETS: &str = "tickets";
 /// The test chat's conversations, which only retention looks at.
 pub const TRIALS: &str = "trials";
+/// The customers who have something stored and no conversation yet, for backups and retention.
+pub const STRAYS: &str = "strays";
 
 /// How long news waits for more news: what staff are waiting for, and the rest.
 pub const SOON: SignedDuration = SignedDuration::from_secs(1);
 pub const LATER: SignedDuration = SignedDuration::from_secs(8);
+/// Most strays have had their first turn by then, and are never listed as such.
+pub const STRAY_DELAY: SignedDuration = SignedDuration::from_secs(3);
 
 /// Part of the stored format: it decides where each customer's rows are.
 const SHARDS: u32 = 8;
 const MIGRATIONS: &[&str] = &[include_str!("lists-1.sql"), include_str!("lists-2.sql")];
+pub const VERSION: usize = MIGRATIONS.len();
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Row {
@@ -66,18 +78,23 @@ pub struct List {
     database: Rc<Database>,
     store: Store,
     vault: Vault,
+    gathered: report::Gathered,
     /// Where an unfinished sweep of each list goes on from.
     swept_to: RefCell<HashMap<&'static str, String>>,
 }
 
 impl Object for List {
     const NAMESPACE: &str = "LISTS";
-    const ERRANDS: &[&[Runner<Self>]] = &[&[
-        runner::<_, Report>(),
-        runner::<_, Forget>(),
-        runner::<_, page::Read>(),
-        runner::<_, Sum>(),
-    ]];
+    const ERRANDS: &[&[Runner<Self>]] = &[
+        backup::ERRANDS,
+        &[
+            runner::<_, Report>(),
+            runner::<_, Forget>(),
+            runner::<_, page::Read>(),
+            runner::<_, Sum>(),
+            runner::<_, dissolve::Dissolve>(),
+        ],
+    ];
 }
 
 impl List {
@@ -87,7 +104,8 @@ impl List {
         let (sql, host) = (database.clone(), platform.clone());
         let store = Store { sql, host, workspace: workspace.to_owned() };
         let vault = Vault::new(platform.settings(), workspace);
-        Self { platform, database, store, vault, swept_to: RefCell::default() }
+        let (gathered, swept_to) = Default::default();
+        Self { platform, database, store, vault, gathered, swept_to }
     }
 
     fn transact<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
@@ -98,54 +116,52 @@ impl List {
     }
 }
 
-fn shard_name(workspace: &str, shard: u32) -> String {
-    format!("{workspace}/{shard}")
+/// One of a workspace's list objects.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Shard {
+    pub workspace: String,
+    number: u32,
 }
 
-fn shard_of(customer: &str) -> u32 {
-    token::hash(customer).bytes().map(u32::from).sum::<u32>() % SHARDS
+impl Shard {
+    pub fn first(workspace: String) -> Self {
+        Self { workspace, number: 0 }
+    }
+
+    pub fn next(&self) -> Option<Self> {
+        let number = self.number + 1;
+        (number < SHARDS).then(|| Self { number, ..self.clone() })
+    }
+
+    pub fn all(workspace: &str) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(Self::first(workspace.to_owned())), Self::next)
+    }
+
+    /// The one that holds this customer's rows.
+    fn of(workspace: &str, customer: &str) -> Self {
+        let number = token::hash(customer).bytes().map(u32::from).sum::<u32>() % SHARDS;
+        Self { workspace: workspace.to_owned(), number }
+    }
+
+    pub async fn ask<E>(&self, platform: &Platform, errand: &E) -> Result<E::Answer>
+    where
+        E: Errand<List, Answer: DeserializeOwned>,
+    {
+        errand::ask(platform, &format!("{}/{}", self.workspace, self.number), errand).await?.read()
+    }
 }
 
 /// Runs an errand in the list object that holds this customer's rows.
-pub async fn tell<E: Errand<List>>(customer: &Customer, errand: &E) -> Result<()> {
-    let name = shard_name(&customer.workspace.id, shard_of(&customer.id.customer));
-    errand::ask(&customer.platform, &name, errand).await.map(drop)
+pub async fn tell<E>(customer: &Customer, errand: &E) -> Result<E::Answer>
+where
+    E: Errand<List, Answer: DeserializeOwned>,
+{
+    Shard::of(&customer.workspace.id, &customer.id.customer).ask(&customer.platform, errand).await
 }
 
 /// As a page's `after`, it gives the rows before that time.
 pub fn position(at: Timestamp, tie_breaker: &str) -> String {
     format!("{:014}{tie_breaker}", at.as_millisecond())
-}
-
-/// Adds rows, or replaces them. Hearing it twice does no harm.
-#[derive(Serialize, Deserialize)]
-pub struct Report {
-    pub customer: CustomerId,
-    pub rows: Vec<Row>,
-}
-
-impl Errand<List> for Report {
-    type Answer = ();
-
-    async fn run(self, list: &Rc<List>) -> Result<()> {
-        let (customer, channel) = (token::hash(&self.customer.customer), &self.customer.channel);
-        list.transact(|store| {
-            self.rows.iter().try_for_each(|row| {
-                let Row { list: name, agent, key, tag, at, item } = row;
-                if name == crate::runs::RUNS {
-                    list.count(&customer, channel, row)?;
-                }
-                let place =
-                    position(*at, &token::hash(format!("{customer}{channel}/{agent}/{key}")));
-                let sealed = list.vault.seal(&*store.host, item.view().source().as_bytes())?;
-                store.run(
-                    "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    &[&customer, channel, agent, &&**name, key, tag, &place, &sealed.as_slice()],
-                )
-            })
-        })?;
-        list.keep_sweeping().await
-    }
 }
 
 /// Removes the rows of one conversation or, with no agent, of the whole customer.

@@ -7,8 +7,8 @@ use cauce_json::Json;
 use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
-use super::{List, SHARDS, shard_name, shard_of};
-use crate::errand::{self, Errand};
+use super::{List, Shard};
+use crate::errand::Errand;
 
 /// Sorts after every position.
 const END: &str = "~";
@@ -37,12 +37,25 @@ pub async fn rows(
     filter: Filter,
     paging: &Paging,
 ) -> Result<Page<Json>> {
+    placed_rows(context, list, filter, paging).await?.try_map(|(_, item)| Ok(item))
+}
+
+/// Each with its position, which is the `after` of the rows that follow it.
+pub async fn placed_rows(
+    context: &Context,
+    list: &str,
+    filter: Filter,
+    paging: &Paging,
+) -> Result<Page<(String, Json)>> {
     let (actor, platform) = (&context.actor, context.host_as()?);
     filter
         .agent
         .iter()
         .try_for_each(|agent| actor.require(Permission::ReadConversations, agent))?;
-    let only = filter.customer.as_deref().map(shard_of);
+    let shards: Vec<_> = match &filter.customer {
+        Some(customer) => vec![Shard::of(&actor.workspace, customer)],
+        None => Shard::all(&actor.workspace).collect(),
+    };
     let before = paging.after.clone().filter(|after| !after.is_empty()).unwrap_or(END.to_owned());
     let read = Read {
         list: list.to_owned(),
@@ -51,13 +64,10 @@ pub async fn rows(
         before,
         limit: paging.rows(),
     };
-    let shards = (0..SHARDS).filter(|shard| only.is_none_or(|only| only == *shard));
-    let ask = async |shard| {
-        errand::ask(platform, &shard_name(&actor.workspace, shard), &read).await?.read()
-    };
-    let mut rows: Vec<_> = try_join_all(shards.map(ask)).await?.into_iter().flatten().collect();
+    let readings = shards.iter().map(|shard| shard.ask(platform, &read));
+    let mut rows: Vec<_> = try_join_all(readings).await?.into_iter().flatten().collect();
     rows.sort_unstable_by(|(left, _), (right, _)| right.cmp(left));
-    Page::new(rows, paging, |(position, _)| position.clone()).try_map(|row| Ok(row.1))
+    Ok(Page::new(rows, paging, |(position, _)| position.clone()))
 }
 
 #[derive(Serialize, Deserialize)]

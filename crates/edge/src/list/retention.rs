@@ -4,22 +4,33 @@
 use std::rc::Rc;
 
 use cauce_api::Result;
+use cauce_api::backup::RESTORING;
 use futures_util::future::join_all;
 use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
 use serde_json::json;
 
+use super::backup::RESTORE_WATCH;
 use super::page::Read;
-use super::{CONVERSATIONS, Filter, List, TRIALS, position};
-use crate::address::ConversationId;
-use crate::customer::{Conversation, Expire};
+use super::{CONVERSATIONS, Filter, List, STRAYS, TRIALS, position};
+use crate::address::CustomerId;
+use crate::customer::Expire;
 use crate::errand::{self, Errand};
 use crate::{log, platform};
 
 const PERIOD: SignedDuration = SignedDuration::from_hours(6);
-const TRIAL_DAYS: u32 = 7;
+/// How long the test chat and strays are kept.
+const BRIEF_DAYS: u32 = 7;
 /// How many customers are asked at once, and how many times in one alarm.
 const BATCH: u32 = 10;
 const MOST_BATCHES: usize = 50;
+
+/// A stray's row has no agent.
+#[derive(Deserialize)]
+struct Owner {
+    #[serde(default)]
+    agent: String,
+}
 
 impl List {
     pub(super) async fn keep_sweeping(&self) -> Result<()> {
@@ -30,15 +41,34 @@ impl List {
     }
 
     pub async fn alarm(self: Rc<Self>) -> Result<()> {
-        let workspace = crate::api().workspace(self.platform.clone(), &self.store.workspace);
-        let days = workspace.served().await?.settings.retention_days;
-        let mut is_done = self.sweep(TRIALS, days.unwrap_or(TRIAL_DAYS).min(TRIAL_DAYS)).await?;
-        if let Some(days) = days {
-            is_done &= self.sweep(CONVERSATIONS, days).await?;
+        if self.is_dissolved()? {
+            return self.dissolve().await;
         }
-        let pause = if is_done { PERIOD } else { SignedDuration::from_secs(1) };
+        let workspace = crate::api().workspace(self.platform.clone(), &self.store.workspace);
+        let pause = match workspace.served_now().await {
+            Err(problem) if problem.code == RESTORING => RESTORE_WATCH,
+            served => match self.tend(served?.settings.retention_days).await? {
+                true => PERIOD,
+                false => SignedDuration::from_secs(1),
+            },
+        };
         self.database.set_alarm(platform::after(platform::now(), pause));
         Ok(())
+    }
+
+    /// Does one alarm's share of the work, and says whether that was all of it.
+    async fn tend(self: &Rc<Self>, days: Option<u32>) -> Result<bool> {
+        let mut is_done = false;
+        for _ in 0..MOST_BATCHES {
+            is_done = is_done || !self.wake_sleepers().await?;
+        }
+        let briefly = Some(days.unwrap_or(BRIEF_DAYS).min(BRIEF_DAYS));
+        for (list, days) in [(STRAYS, briefly), (TRIALS, briefly), (CONVERSATIONS, days)] {
+            if let Some(days) = days {
+                is_done &= self.sweep(list, days).await?;
+            }
+        }
+        Ok(is_done)
     }
 
     /// Expires a list's old conversations, and says whether it got to the end of them.
@@ -54,9 +84,9 @@ impl List {
             let Some((last, _)) = rows.last() else { return Ok(true) };
             before = last.clone();
             let expire = async |(_, item): (_, cauce_json::Json)| {
-                let id: ConversationId = item.to::<Conversation>()?.id.parse()?;
-                let name = id.customer.object_name(&self.store.workspace);
-                errand::ask(&self.platform, &name, &Expire { agent: id.agent, cutoff }).await
+                let Owner { agent } = item.to()?;
+                let name = item.to::<CustomerId>()?.object_name(&self.store.workspace);
+                errand::visit(&self.platform, &name, &Expire { agent, cutoff }).await
             };
             for problem in
                 join_all(rows.into_iter().map(expire)).await.into_iter().filter_map(Result::err)

@@ -29,6 +29,9 @@ extern "C" {
     #[wasm_bindgen(js_name = callObject)]
     fn call_object(env: &Env, namespace: &str, name: &str, message: &[u8]) -> Promise;
 
+    #[wasm_bindgen(js_name = dismissObject)]
+    fn dismiss_object(env: &Env, namespace: &str, name: &str) -> Promise;
+
     #[wasm_bindgen(js_name = aiFetcher)]
     fn ai_fetcher(env: &Env) -> JsValue;
 }
@@ -73,9 +76,15 @@ impl Platform {
         crate::metrics::count("cauce_object_requests_total", format!("kind=\"{namespace}\""));
         let answer = JsFuture::from(call_object(&self.env, namespace, name, message));
         Box::pin(async move {
-            let answer = answer.await.map_err(|error| Problem::unavailable(describe(&error)))?;
+            let answer = answer.await.map_err(|error| lost_object(&error))?;
             Ok(answer.unchecked_into::<Uint8Array>().to_vec())
         })
+    }
+
+    /// Frees a Durable Object that has had a single message since it woke.
+    pub async fn dismiss(&self, namespace: &str, name: &str) {
+        // An object that goes cannot answer.
+        JsFuture::from(dismiss_object(&self.env, namespace, name)).await.ok();
     }
 
     /// Has the media Worker read a file. `job` is one of its paths.
@@ -165,6 +174,18 @@ fn binding(env: &Env, name: &str) -> JsValue {
 }
 
 /// The message of something that JavaScript threw.
+/// workerd tells the caller little of an object that it stopped for failing to commit.
+fn lost_object(error: &JsValue) -> Problem {
+    let cause = describe(error);
+    if !cause.starts_with("internal error") {
+        return Problem::unavailable(cause);
+    }
+    Problem::unavailable(phrase!(
+        "the server's storage failed, and its disk may be full ({cause})",
+        "falló el almacenamiento del servidor, y su disco puede estar lleno ({cause})"
+    ))
+}
+
 fn describe(error: &JsValue) -> Phrase {
     let message = js_sys::Reflect::get(error, &"message".into()).ok();
     let message = message.and_then(|text| text.as_string()).or_else(|| error.as_string());

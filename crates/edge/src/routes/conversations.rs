@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use cauce_agent::{Bytes, Enclosure, File, MAX_MESSAGE_CHARS, Message, Status};
 use cauce_api::{
-    Context, Done, Encoded, Nothing, Operation, Page, Paging, Permission, Problem, Response, Result,
+    Context, Done, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Problem, Response,
+    Result,
 };
 use cauce_locale::phrase;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -94,8 +95,7 @@ struct Search {
     customer: Option<String>,
     /// `human` gives those that people have.
     status: Option<Status>,
-    /// How many at most: 100 unless given.
-    limit: Option<u32>,
+    limit: Option<Limit>,
     /// The `next` of the page before.
     after: Option<String>,
 }
@@ -119,8 +119,7 @@ impl Errand<Customer> for Summarise {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Span {
-    /// How many at most: 100 unless given.
-    limit: Option<u32>,
+    limit: Option<Limit>,
     /// The `next` of the page before.
     after: Option<String>,
     /// Gives the entries that came after this number instead, oldest first.
@@ -136,19 +135,13 @@ impl Errand<Customer> for ReadEntries {
     async fn run(self, customer: &Rc<Customer>) -> Result<Page<Entry>> {
         let Self(agent, Span { limit, after, since }) = self;
         customer.state()?.thread(&agent)?;
-        let cursor = after.filter(|after| !after.is_empty()).map(|after| after.parse()).transpose();
-        let cursor = cursor.map_err(|_| {
-            Problem::invalid(phrase!(
-                "`after` is not the `next` of a page",
-                "`after` debe ser el `next` de la página anterior"
-            ))
-        })?;
+        let paging = Paging { limit, after: after.filter(|after| !after.is_empty()) };
+        let cursor = paging.number()?;
         let (range, order) = match since {
             Some(since) => ((cursor.unwrap_or(since), u32::MAX), Order::Rising),
             None => ((0, cursor.unwrap_or(u32::MAX)), Order::Falling),
         };
-        let size = Paging { limit, after: None }.size();
-        let (entries, has_more) = customer.entries(&agent, range, order, size)?;
+        let (entries, has_more) = customer.entries(&agent, range, order, paging.size())?;
         let next = entries.last().filter(|_| has_more).map(|entry| entry.number.to_string());
         Ok(Page { items: entries.into_iter().map(Entry::masked).collect(), next })
     }
@@ -203,6 +196,13 @@ pub async fn step_in(
 ) -> Result<Encoded<Entry>> {
     if let Some(StaffReply { id, text, attachments }) = &reply {
         check_id("id", id)?;
+        if customer.channel == crate::calls::CHANNEL {
+            let why = phrase!(
+                "this conversation is of phone calls, so a written reply would reach nobody",
+                "esta conversación es de llamadas, así que una respuesta escrita no llegaría a nadie"
+            );
+            return Err(Problem::new(409, "phone_conversation", why));
+        }
         if text.trim().is_empty() && attachments.is_empty() {
             return Err(Problem::invalid(phrase!(
                 "a reply needs `text` or `attachments`",

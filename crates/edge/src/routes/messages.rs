@@ -111,7 +111,7 @@ pub struct TurnAnswer {
     conversation: String,
     /// That of its entry in the conversation.
     number: u32,
-    /// With sensitive values masked.
+    /// With sensitive values masked, and only the start of a response over 64 kB.
     trace: Trace,
 }
 
@@ -248,7 +248,7 @@ impl TurnAnswer {
             ticket,
             conversation: customer.id.with(agent).to_string(),
             number,
-            trace: trace.unwrap_or_default().masked(),
+            trace: trace.unwrap_or_default().shown(),
         }
     }
 }

@@ -21,6 +21,8 @@ pub fn operations() -> Vec<Operation> {
         crate::channels::operations(),
         crate::calls::operations(),
         crate::runs::operations(),
+        crate::list::operations(),
+        crate::backup::operations(),
         health::operations(),
     ];
     groups.into_iter().flatten().collect()

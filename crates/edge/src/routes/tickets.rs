@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use cauce_api::{Context, Encoded, Nothing, Operation, Page, Paging, Permission, Result};
+use cauce_api::{Context, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Result};
+use cauce_json::Json;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +17,11 @@ use crate::list::{self, Filter};
 const READ: Permission = Permission::ReadConversations;
 const WRITE: Permission = Permission::WriteConversations;
 const TRANSCRIPT_ENTRIES: u32 = 50;
+/// After this many bytes a page ends early.
+const PAGE_BYTES: usize = 8 << 20;
 
-pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, ReadTicket>(), runner::<_, Close>()];
+pub const ERRANDS: &[Runner<Customer>] =
+    &[runner::<_, Fetch>(), runner::<_, ReadTicket>(), runner::<_, Close>()];
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -72,8 +76,7 @@ struct Search {
     agent: Option<String>,
     channel: Option<String>,
     customer: Option<String>,
-    /// How many at most: 100 unless given.
-    limit: Option<u32>,
+    limit: Option<Limit>,
     /// The `next` of the page before.
     after: Option<String>,
 }
@@ -82,7 +85,43 @@ async fn list(context: Context, search: Search) -> Result<Encoded<Page<Ticket>>>
     let Search { status, agent, channel, customer, limit, after } = search;
     let tag = (status != Wanted::All).then(|| list::tag(status));
     let filter = Filter { agent, channel, customer, tag };
-    list::page(&context, list::TICKETS, filter, &Paging { limit, after }).await
+    let rows = list::placed_rows(&context, list::TICKETS, filter, &Paging { limit, after }).await?;
+    let (mut page, mut size) = (Page { items: Vec::new(), next: rows.next }, 0);
+    for (position, item) in rows.items {
+        let Some(ticket) = whole(&context, item).await? else { continue };
+        size += ticket.view().source().len();
+        page.items.push(ticket);
+        if size > PAGE_BYTES {
+            page.next = Some(position);
+            break;
+        }
+    }
+    Ok(Encoded::new(serde_json::to_vec(&page)?))
+}
+
+/// The list has only the id of a large ticket, whose customer may just have been erased.
+async fn whole(context: &Context, item: Json) -> Result<Option<Json>> {
+    let Some(id) = item.view().as_text().map(|id| id.parse()) else { return Ok(Some(item)) };
+    let TicketId { conversation, number } = id?;
+    let fetch = Fetch { agent: conversation.agent, number };
+    match conversation.customer.ask(context, &fetch).await {
+        Err(problem) if problem.status == 404 => Ok(None),
+        answer => answer?.read().map(Some),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fetch {
+    agent: String,
+    number: u32,
+}
+
+impl Errand<Customer> for Fetch {
+    type Answer = Json;
+
+    async fn run(self, customer: &Rc<Customer>) -> Result<Json> {
+        Ok(Json::of(&customer.ticket(&self.agent, self.number)?))
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
