@@ -30,7 +30,8 @@ const server = await startServer({
   env: { CAUCE_SECRET_KEY: "the key of the saved fixtures" },
 });
 const api = await startMock(() => ({}));
-after(() => Promise.all([server.stop(), api.stop()]));
+// Its last test leaves data that this version cannot open, so there is nothing to replay.
+after(() => Promise.all([server.kill(), api.stop()]));
 
 test("its people sign in, and their keys and shares hold", async () => {
   const body = { email: "owner@example.com", password: PASSWORD };
