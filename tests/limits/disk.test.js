@@ -83,6 +83,7 @@ test("a full disk loses nothing that was acknowledged, and needs no restart", as
       // Chatwoot repeats a webhook only after a 500.
       const refusal = kind === "webhook" ? 500 : 503;
       assert.ok(answer.status < 300 || answer.status === refusal, `${kind}: ${answer.text}`);
+      if (answer.status === 503) assert.match(answer.body.detail, /disk (is|may be) full/);
     }
     return refused;
   }

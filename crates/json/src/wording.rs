@@ -29,6 +29,8 @@ const MESSAGES: [(&str, &str); 20] = [
     ("recursion limit exceeded", "anida demasiados niveles"),
 ];
 
+const OBJECTS: [&str; 3] = ["a map", "struct ", "internally tagged enum "];
+
 /// A message that is not serde's is left as it is.
 pub fn reword(message: &str) -> Phrase {
     if let Some((english, spanish)) = MESSAGES.iter().find(|(english, _)| *english == message) {
@@ -36,6 +38,10 @@ pub fn reword(message: &str) -> Phrase {
     }
     if let Some(name) = message.strip_prefix("missing field ") {
         return phrase!("missing field {name}", "falta el campo {name}");
+    }
+    // jiff's, for dates and instants.
+    if message.starts_with("failed to parse") || message.starts_with("failed to find") {
+        return phrase!("{message}", "la fecha o la hora está mal escrita");
     }
     let mismatch = message.strip_prefix("invalid ").and_then(|it| it.rsplit_once(", expected "));
     let Some((found, expected)) = mismatch else { return Phrase::of(message) };
@@ -65,7 +71,7 @@ fn as_expected(name: &str) -> Phrase {
         "a boolean" => phrase!("a boolean", "`true` o `false`"),
         "a sequence" => phrase!("a list", "una lista"),
         "a condition" => phrase!("a condition", "una condición"),
-        _ if name == "a map" || name.starts_with("struct ") => phrase!("an object", "un objeto"),
+        _ if OBJECTS.iter().any(|it| name.starts_with(it)) => phrase!("an object", "un objeto"),
         _ => match name.strip_prefix("an array of length ") {
             Some(length) => phrase!("a list of {length}", "una lista de {length}"),
             None => Phrase::of(name),

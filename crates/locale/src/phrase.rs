@@ -30,7 +30,8 @@ pub struct Phrase {
     es: Box<str>,
 }
 
-/// Makes a [`Phrase`] from its English and Spanish format strings, and their arguments.
+/// Makes a [`Phrase`] from its English and Spanish format strings. Any arguments serve both, and
+/// are evaluated twice.
 #[macro_export]
 macro_rules! phrase {
     ($english:literal, $spanish:literal $(, $($arguments:tt)*)?) => {
@@ -116,12 +117,16 @@ impl JsonSchema for Phrase {
         "Phrase".into()
     }
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "description": "A message in English and Spanish. As an input, a plain text stands for both.",
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let both = json_schema!({
+            "description": "A message in English and Spanish.",
             "type": "object",
             "properties": {"en": {"type": "string"}, "es": {"type": "string"}},
             "required": ["en", "es"],
-        })
+        });
+        match generator.contract().is_deserialize() {
+            true => json_schema!({"anyOf": [both, {"type": "string"}]}),
+            false => both,
+        }
     }
 }

@@ -114,7 +114,7 @@ fn serve(store: &Store, call: &Call, version: u32) -> Result<Publication> {
     if let Some(first) = errors.first() {
         let detail = phrase!(
             "the flow has {} error(s); the first: {}",
-            "el flujo tiene {} error(es); el primero: {}",
+            "el flujo tiene errores ({}); el primero: {}",
             errors.len(),
             first.message
         );
