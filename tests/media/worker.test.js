@@ -60,7 +60,8 @@ test("a bad file costs that file only", async () => {
     ["%PDF-1.4 and no more", [422, "the PDF is damaged: its pages cannot be found"]],
     [Buffer.alloc((25 << 20) + 1), [413, "the file is larger than 25 MB"]],
   ]) {
-    assert.deepEqual(await post("/document", file), answer);
+    const [status, cause] = await post("/document", file);
+    assert.deepEqual([status, JSON.parse(cause).en], answer);
     assert.deepEqual(await post("/document", invoice), [200, "Total: 51000"]);
   }
 });

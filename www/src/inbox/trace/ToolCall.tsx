@@ -33,8 +33,11 @@ export function ToolCall({
           <Value value={params} />
         </Block>
         <Block title={words.received}>
-          {answer.error && <div className="fault">{sentence(answer.error)}</div>}
-          <Value value={answer.body} />
+          {answer.error ? (
+            <div className="fault">{sentence(answer.error)}</div>
+          ) : (
+            <Value value={answer.body} />
+          )}
         </Block>
       </Stack>
     </details>
