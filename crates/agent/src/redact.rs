@@ -3,11 +3,9 @@
 use std::{borrow::Cow, ops::Range};
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use cauce_json::{Json, Kind, Values, View};
+use cauce_json::{Json, Kind, Values, View, plain};
 use cauce_locale::Phrase;
 use memchr::memmem::Finder;
-
-use crate::text::plain;
 
 /// A shorter text is hidden only as a whole word, or `1234` would damage every id that holds it.
 const SHORT: usize = 8;

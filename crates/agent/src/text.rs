@@ -1,6 +1,5 @@
 //! Small conversions of text.
 
-pub(crate) use cauce_json::plain;
 use sha2::{Digest, Sha256};
 
 /// At most `limit` characters, with an ellipsis if some were cut.

@@ -61,7 +61,7 @@ fn add(workspace: &mut Workspace, folder: &str, path: &Path, text: &str) -> Resu
         WorkspaceError { message, help, location: Some(location), .. } => {
             Diagnostic::new(path, text, FileError { message, help, location }).into()
         }
-        error => WorkspaceError { path: path.display().to_string(), ..error }.into(),
+        error => WorkspaceError { path: path.to_string_lossy().into(), ..error }.into(),
     })
 }
 

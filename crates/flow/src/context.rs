@@ -24,6 +24,20 @@ impl Library for Flow {
     }
 }
 
+/// A flow, and every flow that it can call.
+pub fn family<'a>(library: &'a dyn Library, id: &str) -> Vec<&'a Flow> {
+    let (mut flows, mut visited) = (Vec::from_iter(library.flow(id)), 0);
+    while let Some(&flow) = flows.get(visited) {
+        for subflow in flow.subflows().filter_map(|id| library.flow(id)) {
+            if flows.iter().all(|known| known.id != subflow.id) {
+                flows.push(subflow);
+            }
+        }
+        visited += 1;
+    }
+    flows
+}
+
 /// A plain library.
 #[derive(Clone, Debug, Default)]
 pub struct Flows {

@@ -2,19 +2,24 @@
 
 use cauce_json::{Json, Values, is_default};
 use cauce_language::{self as language, Awaited, Slot};
-use cauce_template::{Mention, What};
+use cauce_template::{Mention, What, as_text};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Attachment, Context, Node, Run, Uses,
     attachment::{self, has_shape},
+    family,
     variable::hearing,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Reading {
+    /// As a model's reading names it. It changes nothing, since the run has its flow already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flow: Option<String>,
     /// By variable. Each must still pass its type and pattern.
     #[serde(skip_serializing_if = "Values::is_empty")]
     pub values: Values,
@@ -86,6 +91,9 @@ impl Run {
         if !heard.bare && self.contradicts_confirmation(text, &values, context) {
             values.retain(|name, _| Some(name.as_str()) != asked);
         }
+        if !heard.bare {
+            self.read_for_other_flows(text, &mut values, context);
+        }
         let unoffered = awaited.filter(|it| it.choices.is_empty()).map(|it| it.slot);
         let attached = match attachments {
             [] => Values::new(),
@@ -99,6 +107,26 @@ impl Run {
             texts: self.texts_to_extract(text, attachments, context),
             is_bare: heard.bare && attachments.is_empty(),
             ..Reading::default()
+        }
+    }
+
+    /// Adds what is left in the message for a subflow, or for the flow that called this one.
+    fn read_for_other_flows(&self, text: &str, values: &mut Values, context: &Context) {
+        let Some((current, _)) = self.innermost(context.library) else { return };
+        let variables =
+            family(context.library, self.flow()).into_iter().flat_map(|it| &it.variables);
+        let others: IndexMap<_, _> = variables
+            .filter(|(name, it)| !it.is_closed && !current.variables.contains_key(*name))
+            .collect();
+        let slots: Vec<_> = others.iter().filter_map(|(name, it)| it.slot(name, false)).collect();
+        if slots.is_empty() {
+            return;
+        }
+        for (slot, value) in language::read(text, &slots, None, hearing(context.setting)).values {
+            let is_taken = values
+                .values()
+                .any(|taken| as_text(taken.view()).contains(&*as_text(value.view())));
+            values.extend(slots.get(slot).filter(|_| !is_taken).map(|it| (it.name.into(), value)));
         }
     }
 

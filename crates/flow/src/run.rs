@@ -27,6 +27,10 @@ pub struct Run {
     /// Values to start with, until the first turn.
     #[serde(default, skip_serializing_if = "Values::is_empty")]
     pub(crate) preset: Values,
+    /// Values that the customer gave for a subflow, or inside one for its caller, until the run
+    /// gets there.
+    #[serde(default, skip_serializing_if = "Values::is_empty")]
+    pub(crate) unclaimed: Values,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

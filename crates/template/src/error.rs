@@ -31,7 +31,7 @@ pub(crate) type Parsed<T> = Result<T, Box<SyntaxError>>;
 /// Why a template or condition gave no result. It quotes no value, which may be sensitive.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
+    #[error("{_0}{}", _0.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
     Syntax(#[from] Box<SyntaxError>),
     #[error("{}", phrase!(
         "expected {expected}, found {found}",

@@ -57,6 +57,8 @@ fn a_likely_slip_is_found_when_compiling() {
     }
     assert!(error("each:{{item.id}}").unwrap().message.contains("double quotes"));
     assert!(error("zzz").unwrap().help.unwrap().starts_with("use one of count, sum"));
+    let raised = cauce_template::Error::from(Box::new(error("cuont").unwrap()));
+    assert_eq!(raised.to_string(), "unknown filter `cuont`; did you mean `count`?");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Anthropic's messages format.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cauce_json::{Json, Kind, Values, View};
+use cauce_json::{Json, Kind, Values, View, plain};
 use cauce_locale::{Phrase, phrase};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -10,7 +10,7 @@ use super::{
     Assembler, ChatMessage, Completion, Feature, Model, Prompt, ToolUse, Usage, at, count,
     error_in, output_limit,
 };
-use crate::{Failure, text::plain};
+use crate::Failure;
 
 pub(super) const VERSION: &str = "2026-10-21";
 

@@ -8,7 +8,7 @@ mod speech;
 
 use std::sync::Mutex;
 
-use cauce_json::{Json, View};
+use cauce_json::{Json, View, plain};
 use cauce_locale::{Phrase, phrase};
 use futures_util::future::{Either, select};
 use url::Url;
@@ -17,9 +17,7 @@ pub use chat::{ChatMessage, Completion, Prompt, ToolSpec, ToolUse, Usage};
 
 use crate::{
     Bytes, Failure, Host, ModelSettings, Network, Provider, Request, Response, Secrets, SetupError,
-    http::Retries,
-    redact::Redactor,
-    text::{clip, plain},
+    http::Retries, redact::Redactor, text::clip,
 };
 
 const DEFAULT_TIMEOUT_MS: u32 = 15_000;

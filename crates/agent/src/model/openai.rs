@@ -1,7 +1,7 @@
 //! The chat completions format, which Workers AI and Ollama speak too.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cauce_json::{Json, View};
+use cauce_json::{Json, View, plain};
 use cauce_locale::{Phrase, phrase};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use super::{
     Assembler, ChatMessage, Completion, Feature, Model, Prompt, ToolUse, Usage, at, count,
     error_in, events::DONE, output_limit,
 };
-use crate::{Failure, Provider, text::plain};
+use crate::{Failure, Provider};
 
 pub(super) fn body(model: &Model, prompt: &Prompt, streams: bool) -> Json {
     let on_workers = model.settings.provider == Provider::WorkersAi;

@@ -1,7 +1,7 @@
 //! Transcribing voice notes.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cauce_json::Json;
+use cauce_json::{Json, plain};
 use cauce_locale::phrase;
 use serde_json::json;
 
@@ -9,7 +9,6 @@ use super::{Model, ModelError, at, read_json, refusal};
 use crate::{
     Failure, Host, Provider,
     http::{Multipart, file_name_for},
-    text::plain,
 };
 
 impl Model {

@@ -2,12 +2,12 @@
 //! the customer sent.
 
 use cauce_flow::{Act, Field, Reading, Type, Variable, is_off_a_product};
-use cauce_json::{Json, View};
+use cauce_json::{Json, View, plain};
 use cauce_language::{facts, is_said};
 use cauce_locale::{Phrase, fold, phrase, same_text};
 
 use super::{Said, Standing, describe, prompt::open_variables};
-use crate::{Dropped, text::plain, turn::Turn};
+use crate::{Dropped, turn::Turn};
 
 /// Shorter words are in any message.
 const TELLING_LETTERS: usize = 4;

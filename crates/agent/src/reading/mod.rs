@@ -6,14 +6,14 @@ mod prompt;
 mod trial;
 
 use cauce_flow::{Act, Attachment, Library, Reading, Run};
-use cauce_json::View;
+use cauce_json::{View, plain};
 use cauce_locale::phrase;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use prompt::transcript;
 pub use trial::{ModelWork, Occasion};
 
-use crate::{Purpose, Reader, ReadingTrace, text::plain, turn::Turn};
+use crate::{Purpose, Reader, ReadingTrace, turn::Turn};
 
 /// A customer's message, once its attachments have been read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,17 +2,14 @@
 
 use std::{fmt::Write, sync::LazyLock};
 
-use cauce_flow::{Flow, Library, Type, Variable};
-use cauce_json::Json;
+use cauce_flow::{Flow, Library, Type, Variable, family};
+use cauce_json::{Json, plain};
 use indexmap::IndexMap;
 use serde_json::json;
 
 use super::{Said, Standing, describe};
 use crate::{
-    ChatMessage, Prompt, Speaker,
-    conversation::Line,
-    release::{FLOWS_IN_FULL, family},
-    text::{clip, plain},
+    ChatMessage, Prompt, Speaker, conversation::Line, release::FLOWS_IN_FULL, text::clip,
     turn::Turn,
 };
 

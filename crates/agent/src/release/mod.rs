@@ -16,7 +16,7 @@ use cauce_template::Setting;
 use indexmap::{IndexMap, IndexSet};
 use jiff::Timestamp;
 
-pub(crate) use versions::{Pinned, Versions, family};
+pub(crate) use versions::{Pinned, Versions};
 pub use workspace::{Bundle, Workspace, WorkspaceError};
 
 pub use published::Published;

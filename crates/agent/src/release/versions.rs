@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError};
 
-use cauce_flow::{Flow, Library};
+use cauce_flow::{Flow, Library, family};
 use cauce_locale::phrase;
 use indexmap::IndexMap;
 
@@ -40,20 +40,6 @@ impl Library for Release {
     fn writes(&self, tool: &str) -> bool {
         self.toolbox.writes(tool)
     }
-}
-
-/// A flow, and every flow that it can call.
-pub(crate) fn family<'a>(library: &'a dyn Library, id: &str) -> Vec<&'a Flow> {
-    let (mut flows, mut visited) = (Vec::from_iter(library.flow(id)), 0);
-    while let Some(&flow) = flows.get(visited) {
-        for subflow in flow.subflows().filter_map(|id| library.flow(id)) {
-            if flows.iter().all(|known| known.id != subflow.id) {
-                flows.push(subflow);
-            }
-        }
-        visited += 1;
-    }
-    flows
 }
 
 impl Release {

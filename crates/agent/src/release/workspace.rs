@@ -50,7 +50,7 @@ pub struct Workspace {
 /// Why a workspace's file cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, thiserror::Error)]
 pub struct WorkspaceError {
-    pub path: String,
+    pub path: Box<str>,
     pub message: Phrase,
     pub help: Option<Phrase>,
     pub location: Option<Location>,
@@ -67,13 +67,13 @@ impl fmt::Display for WorkspaceError {
 
 impl From<FileError> for WorkspaceError {
     fn from(FileError { message, help, location }: FileError) -> Self {
-        Self { path: String::new(), message, help, location: Some(location) }
+        Self { path: Box::default(), message, help, location: Some(location) }
     }
 }
 
 impl From<SetupError> for WorkspaceError {
     fn from(SetupError(message): SetupError) -> Self {
-        Self { path: String::new(), message, help: None, location: None }
+        Self { path: Box::default(), message, help: None, location: None }
     }
 }
 
@@ -81,7 +81,7 @@ impl Workspace {
     /// Adds a file by its path in a workspace folder, such as `tools/get_customer.json`. Files of
     /// other folders are ignored. For a PDF, `text` is the text that was read in it.
     pub fn add_file(&mut self, path: &str, text: &str) -> Result<(), WorkspaceError> {
-        self.add(path, text).map_err(|error| WorkspaceError { path: path.to_owned(), ..error })
+        self.add(path, text).map_err(|error| WorkspaceError { path: path.into(), ..error })
     }
 
     fn add(&mut self, path: &str, text: &str) -> Result<(), WorkspaceError> {

@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cauce_json::Json;
+use cauce_json::{Json, plain};
 use cauce_locale::{Phrase, phrase};
 use jiff::{SignedDuration, Timestamp};
 use url::{Url, form_urlencoded::byte_serialize};
@@ -14,7 +14,7 @@ use url::{Url, form_urlencoded::byte_serialize};
 use super::{Toolbox, endpoint::form, exchange::read_with_retries};
 use crate::{
     Auth, Bytes, ClientAuth, Failure, Host, Request, SecretUse, SetupError, markers::Marked,
-    network::web_url, text::plain,
+    network::web_url,
 };
 
 /// A token is renewed this long before it would expire, or halfway through a short life.

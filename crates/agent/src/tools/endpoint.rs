@@ -1,6 +1,6 @@
 //! Turning an HTTP tool and its params into a request.
 
-use cauce_json::{Json, Kind, Values, View};
+use cauce_json::{Json, Kind, Values, View, plain};
 use cauce_locale::{Phrase, phrase};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::{Url, form_urlencoded};
@@ -11,7 +11,6 @@ use crate::{
     http::{Multipart, essence, file_name_for},
     markers::Marked,
     network::web_url,
-    text::plain,
 };
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');

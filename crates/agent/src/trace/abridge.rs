@@ -71,6 +71,6 @@ mod tests {
         assert_eq!(cut(r#"["aaaa","bbbb","cccc","dddd"]"#, 14), r#"["aaaa","bbbb","…"]"#);
         assert_eq!(cut(r#""say open sesame twice""#, 9), r#""say ••• t…""#);
         let numbers = format!(r#"{{"all":{:?},"name":"Ana"}}"#, [1234; 100]);
-        assert_eq!(cut(&numbers, 30), r#"{"all":[1234,1234,1234,"…"],"name":"Ana"}"#);
+        assert_eq!(cut(&numbers, 40), r#"{"all":[1234,1234,1234,1234,"…"],"name":"Ana"}"#);
     }
 }

@@ -6,14 +6,14 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use cauce_json::{Json, Kind, Values, View};
+use cauce_json::{Json, Kind, Values, View, plain};
 use cauce_language::{Context, facts, spelled};
 use cauce_locale::Phrase;
 
 use super::{RunTrace, ToolTrace, Trace};
 use crate::{
     redact::{Redactor, rewrite},
-    text::{digits, plain},
+    text::digits,
 };
 
 /// What stands in the place of a sensitive value.

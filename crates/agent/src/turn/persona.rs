@@ -1,6 +1,8 @@
 //! Who takes a turn: the agent itself, or a subagent of a call.
 
-use crate::{Model, Release, release::family};
+use cauce_flow::family;
+
+use crate::{Model, Release};
 
 /// What a subagent may change about a turn.
 #[derive(Clone, Copy)]

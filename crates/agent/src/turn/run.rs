@@ -1,14 +1,12 @@
 //! Advancing a run with real tools, and what follows from how it stops.
 
-use cauce_flow::{Act, Library, Outcome, Reading, Response, Type};
-use cauce_json::{Json, Values};
+use cauce_flow::{Act, Library, Outcome, Reading, Response, Type, family};
+use cauce_json::{Json, Values, plain};
 
 use super::Turn;
 use crate::{
-    Enclosure, Message, RunTrace, Status, ToolAnswer, ToolCall,
-    conversation::Active,
-    release::{Pinned, family},
-    text::plain,
+    Enclosure, Message, RunTrace, Status, ToolAnswer, ToolCall, conversation::Active,
+    release::Pinned,
 };
 
 /// What makes a run advance.

@@ -1,11 +1,11 @@
 //! The tools that a model may call while it answers, and the checks on each call.
 
-use cauce_json::Json;
+use cauce_json::{Json, plain};
 use cauce_locale::{Phrase, phrase};
 use serde_json::json;
 
 use super::{Turn, answer::Draft};
-use crate::{ToolCall, ToolSpec, ToolTrace, ToolUse, Write, invented_id, model_name, text::plain};
+use crate::{ToolCall, ToolSpec, ToolTrace, ToolUse, Write, invented_id, model_name};
 
 const MAX_TOOL_CALLS: usize = 10;
 

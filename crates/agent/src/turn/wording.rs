@@ -3,14 +3,12 @@
 use std::sync::LazyLock;
 
 use cauce_flow::Wording;
-use cauce_json::{Json, View};
+use cauce_json::{Json, View, plain};
 use cauce_locale::{Phrase, phrase};
 use serde_json::{Value, json};
 
 use super::Turn;
-use crate::{
-    ChatMessage, Prompt, Purpose, Worded, model::object_schema, reading::transcript, text::plain,
-};
+use crate::{ChatMessage, Prompt, Purpose, Worded, model::object_schema, reading::transcript};
 
 const INSTRUCTIONS: &str = "\
 You write a company's next messages in a support chat, briefly and in plain text. The chat and \

@@ -243,3 +243,22 @@ fn any_conversation_stays_small_and_gets_an_answer() {
         chat.conversation.hand_back();
     }
 }
+
+#[test]
+fn a_value_waits_for_the_flow_that_has_its_variable() {
+    let nodes =
+        json!({"who": collect("dni", "¿DNI?", "tel"), "tel": collect("tel", "¿Tel?", "done")});
+    let variables = json!({"dni": {"type": "document"}, "tel": {"type": "phone"}});
+    let identify = flow("identify", &["identificarse"], variables, nodes);
+    let nodes = json!({
+        "day": collect("dia", "¿Qué día?", "sub"),
+        "sub": {"type": "subflow", "flow": "identify", "outputs": {"titular": "dni"}, "next": "mail"},
+        "mail": collect("mail", "¿Mail?", "ok"),
+        "ok": reply("{{titular}} {{mail}}"),
+    });
+    let variables = json!({"dia": {"type": "date"}, "titular": {"type": "document"}, "mail": {"type": "email"}});
+    let mut chat = Chat::new([identify, flow("visit", &["pedir una visita"], variables, nodes)]);
+    assert_eq!(texts(&chat.say("quiero pedir una visita, dni 36647595")), ["¿Qué día?"]);
+    assert_eq!(texts(&chat.say("mañana")), ["¿Tel?"]);
+    assert_eq!(texts(&chat.say("11 5555-0000, ana@x.com")), ["36647595 ana@x.com"]);
+}

@@ -49,8 +49,7 @@ impl Turn {
         }
         let is_late = self.take_values(&reading, flow, awaited, context);
         reading.answer.take_if(|_| reading.act != Act::Question);
-        self.unclaimed = mem::take(&mut reading.values);
-        self.unclaimed.retain(|name, _| !flow.variables.contains_key(name));
+        self.set_aside(&reading, flow, context);
         match reading.act {
             Act::Abandon => self.end(Status::Abandoned, None),
             Act::Human => self.give_up("customer_request", context),

@@ -34,8 +34,6 @@ pub struct Turn {
     frame: Frame,
     next: Next,
     reading: Reading,
-    /// Values of the reading that this flow has no variable for, and a subflow may.
-    unclaimed: Values,
     /// Variables cleared in this turn, which its message must not fill again.
     cleared: Vec<String>,
     earlier_writes: usize,
@@ -80,7 +78,6 @@ impl Turn {
             run,
             next: Next::Stop,
             reading: Reading::default(),
-            unclaimed: Values::new(),
             cleared: Vec::new(),
             outcome,
         }

@@ -8,7 +8,7 @@ use cauce_template::Error;
 
 use super::{Done, Fault, Next, Turn, values::in_scope};
 use crate::{
-    Context, Flow, Reading, Status,
+    Context, Flow, Reading, Status, family,
     frame::{Frame, Watched},
     node::Subflow,
 };
@@ -34,12 +34,8 @@ impl Turn {
         })?;
         self.run.frames.push(mem::replace(&mut self.frame, Frame::new(id)));
         self.enter(inner, inputs, context);
-
-        // Each value is used once, so a subflow that runs twice asks the second time.
-        let reading = Reading { values: mem::take(&mut self.unclaimed), ..Reading::default() };
+        let reading = Reading { values: self.claim(inner), ..Reading::default() };
         self.take_values(&reading, inner, None, context);
-        self.unclaimed = reading.values;
-        self.unclaimed.retain(|name, _| !inner.variables.contains_key(name));
         Ok(())
     }
 
@@ -64,6 +60,32 @@ impl Turn {
         for (name, value) in outputs.keys().zip(values?) {
             self.assign(name, value, flow, context);
         }
+        let reading = Reading { earlier: self.claim(flow), ..Reading::default() };
+        self.take_values(&reading, flow, None, context);
         self.leave("next", &subflow.next)
+    }
+
+    /// Keeps the reading's values that are for the run's other flows.
+    pub(super) fn set_aside(&mut self, reading: &Reading, flow: &Flow, context: &Context) {
+        // Later on, an earlier value may be one that a subflow has already used.
+        let earlier = reading.earlier.iter().filter(|_| self.run.turns == 1);
+        let given = earlier.chain(&reading.attached).chain(&reading.values);
+        let mut others = given.filter(|(name, _)| !flow.variables.contains_key(*name)).peekable();
+        if others.peek().is_none() {
+            return;
+        }
+        let outermost = self.run.frames.first().unwrap_or(&self.frame);
+        let flows = family(context.library, &outermost.flow);
+        for (name, value) in others {
+            let mut variables = flows.iter().filter_map(|flow| flow.variables.get(name));
+            if variables.any(|variable| !variable.is_closed) {
+                self.run.unclaimed.insert(name.clone(), value.clone());
+            }
+        }
+    }
+
+    /// Each value is used once, so a subflow that runs twice asks the second time.
+    fn claim(&mut self, flow: &Flow) -> Values {
+        self.run.unclaimed.extract_if(.., |name, _| flow.variables.contains_key(name)).collect()
     }
 }
