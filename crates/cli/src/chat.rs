@@ -19,7 +19,7 @@ use crate::{
     agent, files, folder,
     host::Machine,
     output::{self, DIM},
-    route, simulate,
+    simulate,
 };
 
 const COMMANDS: &str = "\
@@ -69,7 +69,7 @@ impl Chat {
             let name = &session.release.agent().name;
             eprint!("{DIM}Write to {name} as a customer. /help lists the commands.{DIM:#}\n> ");
         }
-        for line in route::lines() {
+        for line in files::input_lines() {
             let line = line?;
             if line.trim() == "/quit" {
                 break;
@@ -132,7 +132,7 @@ impl Session<'_> {
     fn take(&mut self, input: Input) -> Result<()> {
         let Self { release, host, conversation, customer, .. } = self;
         let reply = block_on(release.turn(host, conversation, customer, input));
-        self.last = reply.trace.masked();
+        self.last = reply.trace.shown();
         if self.chat.json {
             return output::json(&Reply { trace: self.last.clone(), ..reply });
         }

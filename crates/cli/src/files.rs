@@ -1,7 +1,8 @@
-//! Reads users' files.
+//! Reads users' files, and standard input.
 
 use std::{
     fs,
+    io::{self, BufRead},
     path::{Path, PathBuf},
 };
 
@@ -57,4 +58,12 @@ pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut paths = inside(folder)?;
     paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)));
     Ok(paths)
+}
+
+/// Standard input's lines. A stray byte spoils no more than its own letter.
+pub fn input_lines() -> impl Iterator<Item = io::Result<String>> {
+    let text = |bytes: Vec<u8>| {
+        String::from_utf8_lossy(&bytes).trim_matches(['\u{feff}', '\r']).to_owned()
+    };
+    io::stdin().lock().split(b'\n').map(move |line| line.map(text))
 }

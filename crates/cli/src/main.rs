@@ -18,6 +18,7 @@ mod production;
 mod render;
 mod replay;
 mod route;
+mod server;
 mod simulate;
 mod sync;
 mod test;

@@ -7,7 +7,7 @@ use cauce_json::{Json, View};
 use clap::Args;
 use jiff::civil::Date;
 
-use crate::{output, sync::Remote};
+use crate::{output, server::Remote};
 
 #[derive(Args)]
 pub struct Figures {

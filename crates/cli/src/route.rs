@@ -1,15 +1,12 @@
 //! `cauce route`
 
-use std::{
-    io::{self, BufRead},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use pollster::block_on;
 
-use crate::{agent, folder, output};
+use crate::{agent, files, folder, output};
 
 #[derive(Args)]
 pub struct Route {
@@ -29,7 +26,7 @@ impl Route {
         workspace.agents.values_mut().for_each(|agent| agent.knowledge.clear());
         let release = self.options.release(self.options.bundle(&workspace)?)?;
         let host = self.options.host(&self.workspace)?;
-        for line in lines() {
+        for line in files::input_lines() {
             let trace = block_on(release.read_request(&host, &line?));
             trace.troubles().for_each(agent::warn);
             let reading = trace.reading.unwrap_or_default();
@@ -40,12 +37,4 @@ impl Route {
         }
         Ok(())
     }
-}
-
-/// Standard input's lines. A stray byte spoils no more than its own letter.
-pub fn lines() -> impl Iterator<Item = io::Result<String>> {
-    let text = |bytes: Vec<u8>| {
-        String::from_utf8_lossy(&bytes).trim_matches(['\u{feff}', '\r']).to_owned()
-    };
-    io::stdin().lock().split(b'\n').map(move |line| line.map(text))
 }

@@ -11,7 +11,7 @@ use std::{
 use anstream::eprint;
 use anyhow::{Context, Result, bail, ensure};
 use cauce_agent::{Agent, Bundle, Published, Release, Trace, Workspace};
-use cauce_json::{FileError, Json, Location, read_file};
+use cauce_json::{FileError, Location, read_file};
 use clap::Args;
 use pollster::block_on;
 use serde_json::json;
@@ -56,7 +56,7 @@ impl Eval {
             for intent in &set.intents {
                 let flow = json!({"format": 1, "id": intent.id, "when": intent.when,
                     "examples": intent.examples, "nodes": {}});
-                let published = Published { version: 0, text: flow.to_string() };
+                let published = Published::new(0, flow.to_string());
                 workspace.flows.insert(intent.id.clone(), published);
                 workspace.agents.values_mut().for_each(|it| it.flows.push(intent.id.clone()));
             }
@@ -132,9 +132,4 @@ fn progress(text: &str) {
     if io::stderr().is_terminal() {
         eprint!("\r\x1b[K{text}");
     }
-}
-
-/// A text without its quotes, or else JSON.
-fn plain(value: &Json) -> String {
-    cauce_template::as_text(value.view()).into_owned()
 }

@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::Result;
 use cauce_agent::{Reader, ReadingTrace, Release, Trace, Usage};
 use cauce_flow::Reading;
-use cauce_json::Json;
+use cauce_json::{Json, plain};
 use cauce_locale::same_text;
 use serde::Serialize;
 
-use super::{cases::Case, plain};
+use super::cases::Case;
 use crate::output::{self, BOLD, DIM, count};
 
 const MISTAKES_SHOWN: usize = 10;
@@ -94,14 +94,16 @@ impl Report {
         tally.blank += usize::from(labels.is_empty() && reading.values.is_empty());
         for name in labels.keys().chain(unlabelled) {
             let found = reading.values.get(name).or(reading.earlier.get(name));
-            let is_found =
-                |label: &Json| found.is_some_and(|it| same_text(&plain(it), &plain(label)));
+            let is_found = |label: &Json| {
+                found.is_some_and(|it| same_text(&plain(it.view()), &plain(label.view())))
+            };
             if labels.get(name).into_iter().chain(case.canonical.get(name)).any(is_found) {
                 tally.right += 1;
                 continue;
             }
             *(if found.is_some() { &mut tally.wrong } else { &mut tally.missed }) += 1;
-            let (expected, found) = (labels.get(name).map(plain), found.map(plain));
+            let (expected, found) =
+                [labels.get(name), found].map(|it| it.map(Json::view).map(plain)).into();
             let (text, variable) = (case.text.clone(), Some(name.clone()));
             self.mistakes.push(Mistake { text, variable, expected, found });
         }

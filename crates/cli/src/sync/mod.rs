@@ -6,7 +6,6 @@
 mod folder;
 mod pull;
 mod push;
-mod server;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -17,7 +16,7 @@ pub use pull::Pull;
 pub use push::Push;
 
 use self::folder::{File, KINDS, Kind, Ledger};
-use self::server::Server;
+use crate::server::{Remote, Server};
 
 #[derive(clap::Args)]
 struct Ends {
@@ -29,22 +28,6 @@ struct Ends {
     /// Replace what changed on the other side too.
     #[arg(long)]
     force: bool,
-}
-
-#[derive(clap::Args)]
-pub struct Remote {
-    /// The server's address.
-    #[arg(long, env = "CAUCE_URL", default_value = "http://127.0.0.1:8787")]
-    url: String,
-    /// A key of the workspace.
-    #[arg(long, env = "CAUCE_API_KEY", hide_env_values = true)]
-    key: String,
-}
-
-impl Remote {
-    pub fn server(&self) -> Server {
-        Server::new(&self.url, &self.key)
-    }
 }
 
 /// One file, on either side or both.

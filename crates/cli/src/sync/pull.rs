@@ -1,3 +1,5 @@
+//! `cauce pull`
+
 use std::path::Path;
 
 use anyhow::Result;

@@ -1,3 +1,5 @@
+//! `cauce push`
+
 use std::collections::BTreeSet;
 use std::env;
 
@@ -5,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use cauce_flow::Scenario;
 use serde_json::json;
 
-use super::server::{Refusal, Saved, Server};
 use super::{Direction, Ends, Pair, Session, Verdict};
+use crate::server::{Refusal, Saved, Server};
 use crate::{diagnostic::Diagnostic, files, folder, output};
 
 #[derive(clap::Args)]

@@ -11,6 +11,22 @@ use url::Url;
 const TIMEOUT: Duration = Duration::from_secs(300);
 const LARGEST_ANSWER: u64 = 64 << 20;
 
+#[derive(clap::Args)]
+pub struct Remote {
+    /// The server's address.
+    #[arg(long, env = "CAUCE_URL", default_value = "http://127.0.0.1:8787")]
+    url: String,
+    /// A key of the workspace.
+    #[arg(long, env = "CAUCE_API_KEY", hide_env_values = true)]
+    key: String,
+}
+
+impl Remote {
+    pub fn server(&self) -> Server {
+        Server::new(&self.url, &self.key)
+    }
+}
+
 #[derive(Clone)]
 pub struct Server {
     agent: Agent,
@@ -51,7 +67,7 @@ pub struct Reference {
 }
 
 impl Server {
-    pub fn new(url: &str, key: &str) -> Self {
+    fn new(url: &str, key: &str) -> Self {
         let settings = crate::http::settings().timeout_global(Some(TIMEOUT));
         let (url, key) = (url.trim().trim_end_matches('/').to_owned(), key.trim().to_owned());
         Self { agent: settings.build().into(), url, key, is_dry_run: false }
