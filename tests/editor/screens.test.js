@@ -100,7 +100,7 @@ tour("the inbox and settings", "/conversations", async ({ page, look, peek, go }
   await peek("new-key-dialog", "Nueva clave");
 });
 
-detour("every node's form", "/flows/moving", async ({ page, look, peek, press }) => {
+detour("every node's form", "/flows/moving", async ({ page, look, peek }) => {
   await node(page, "start").waitFor();
   await look("canvas");
   await peek("shortcuts-dialog", "Atajos de teclado");

@@ -7,32 +7,33 @@ import { type EditorState, useEditor } from "../store";
 export const FIT = { maxZoom: 1, padding: { top: "56px", bottom: "24px", x: "28px" } } as const;
 export const READABLE_ZOOM = 0.6;
 
+/** For a flow that is too large to be read whole. */
+const CLOSE_ZOOM = 0.8;
 /** What the window has around the canvas. */
-const FRAME = { width: 590, height: 170 };
+const FRAME = { width: 590, height: 190 };
 
-/** The lit path; else the whole flow, or as much from its start as can be read. */
+const roomAt = (zoom: number) => ({
+  width: (innerWidth - FRAME.width) / zoom,
+  height: (innerHeight - FRAME.height) / zoom,
+});
+
+/** The lit path; else the whole flow if it can be read so; else what follows its start. */
 function firstView({ flow, trail }: EditorState) {
   if (trail) return { ...FIT, nodes: [...trail.keys()].map((id) => ({ id })) };
-  const boxes = Object.entries(flow.nodes).map(([id, node]) => ({
-    id,
-    node,
-    ...boxOf(flow, id, node),
-  }));
-  const start = boxes.find(({ node }) => node.type === "start") ?? boxes[0];
-  if (!start) return FIT;
-  const width = (innerWidth - FRAME.width) / READABLE_ZOOM;
-  const height = (innerHeight - FRAME.height) / READABLE_ZOOM;
-  const [first, last] = [
-    Math.min(...boxes.map(({ x }) => x)),
-    Math.max(...boxes.map(({ x, width }) => x + width)),
-  ];
-  const left = Math.max(first, Math.min(start.x + (start.width - width) / 2, last - width));
+  const nodes = Object.entries(flow.nodes);
+  const boxes = nodes.map(([id, node]) => ({ id, ...boxOf(flow, id, node) }));
+  const start = boxes[nodes.findIndex(([, { type }]) => type === "start")];
+  const extent = (edges: number[]) => Math.max(...edges) - Math.min(...edges);
+  const whole = roomAt(READABLE_ZOOM);
+  const fits =
+    extent(boxes.flatMap(({ x, width }) => [x, x + width])) <= whole.width &&
+    extent(boxes.flatMap(({ y, height }) => [y, y + height])) <= whole.height;
+  if (fits || !start) return FIT;
+  const { width, height } = roomAt(CLOSE_ZOOM);
   const near = boxes.filter(
     (box) =>
       box === start ||
-      (box.x >= left &&
-        box.x + box.width <= left + width &&
-        Math.abs(box.y + box.height - start.y) <= height),
+      (Math.abs(box.x - start.x) <= width / 2 && Math.abs(box.y + box.height - start.y) <= height),
   );
   return { ...FIT, nodes: near.map(({ id }) => ({ id })) };
 }
