@@ -33,8 +33,8 @@ pub use problem::{Particulars, Problem, Result};
 pub use router::Api;
 pub use sql::{Cell, Param, Sql, Store};
 pub use table::{
-    Call, Context, Created, Done, Encoded, Input, Limit, Nothing, Operation, Output, Page, Paging, Route,
-    Schemas, Shape,
+    Call, Context, Created, Done, Encoded, Input, Limit, Nothing, Operation, Output, Page, Paging,
+    Route, Schemas, Shape,
 };
 pub use vault::Vault;
 pub use workspace::{Served, Workspace};
