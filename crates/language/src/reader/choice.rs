@@ -4,10 +4,10 @@ use cauce_json::Json;
 use cauce_locale::same_text;
 use rust_decimal::prelude::ToPrimitive;
 
-use super::{Choice, request};
+use super::{Choice, figure::figures, request};
 use crate::{
     Kind, Slot,
-    message::{Message, Phrases},
+    message::{Message, Phrases, Span},
     values::{
         self,
         cardinal::cardinal,
@@ -85,6 +85,12 @@ fn by_place(message: &Message, labels: &[Message]) -> Option<usize> {
         },
     };
     let (start, (end, place)) = message.all().take(8).find_map(|at| Some((at, place_at(at)?)))?;
+    // "A-2" is a code, though "a 2" is a place.
+    let is_prefix = |at| message.word(at).len() == 1 && message.word(at) != "n";
+    let is_code = |span: &Span| span.start < start && start < span.end && is_prefix(span.start);
+    if figures(message).iter().any(|figure| is_code(&figure.span)) {
+        return None;
+    }
     let index = place.checked_sub(1)?;
     let label = labels.get(index)?;
     let rest =
@@ -94,23 +100,36 @@ fn by_place(message: &Message, labels: &[Message]) -> Option<usize> {
     (is_all && message.holds_only(0..start, &[LEAD_INS, PICKING])).then_some(index)
 }
 
-/// The words that tell options apart, with numbers as digits.
+/// The words and whole figures that tell options apart, with numbers as digits.
 fn key_words(message: &Message) -> Vec<String> {
     let key = |word: &str| match numeral(word, message.language()) {
         Some(Numeral::Count(count @ 2..)) => Some(count.to_string()),
-        _ if word.starts_with('0') => Some(word.trim_start_matches('0').to_owned()),
         _ => (!is_function_word(word)).then(|| word.to_owned()),
     };
-    let mut keys: Vec<_> = words(message).filter_map(key).filter(|key| !key.is_empty()).collect();
+    let (mut keys, mut at) = (Vec::new(), 0);
+    let words_in = |span: Span| span.filter(|&at| message.is_word(at)).map(|at| message.word(at));
+    for figure in figures(message) {
+        keys.extend(words_in(at..figure.span.start).filter_map(key).chain([figure.key]));
+        at = figure.span.end;
+    }
+    keys.extend(words_in(at..message.len()).filter_map(key));
+    keys.retain(|key| !key.is_empty());
     keys.sort();
     keys.dedup();
+    keys
+}
+
+/// A label also answers to the short names of its figures.
+fn label_keys(label: &Message) -> Vec<String> {
+    let mut keys = key_words(label);
+    keys.extend(figures(label).into_iter().filter_map(|figure| figure.short));
     keys
 }
 
 /// The same word but for its plural or one slip of the finger.
 fn is_like(said: &str, own: &str) -> bool {
     let (short, long) = if said.len() < own.len() { (said, own) } else { (own, said) };
-    let is_text = said.starts_with(char::is_alphabetic);
+    let is_text = said.chars().chain(own.chars()).all(char::is_alphabetic);
     let is_plural = short.len() >= 3 && matches!(long.strip_prefix(short), Some("s" | "es"));
     let is_close = short.len() >= 6 && long.len() - short.len() <= 1;
     said == own || (is_text && (is_plural || (is_close && strsim::osa_distance(said, own) <= 1)))
@@ -119,7 +138,7 @@ fn is_like(said: &str, own: &str) -> bool {
 /// The option whose label holds every word that the message shares with any label.
 fn by_words(message: &Message, labels: &[Message]) -> Option<(usize, bool)> {
     let said = key_words(message);
-    let keys: Vec<_> = labels.iter().map(key_words).collect();
+    let keys: Vec<_> = labels.iter().map(label_keys).collect();
     let holds = |own: &[String], word: &str| own.iter().any(|own| is_like(word, own));
     let shared: Vec<_> =
         said.iter().filter(|word| keys.iter().any(|own| holds(own, word))).collect();
@@ -132,7 +151,7 @@ fn by_words(message: &Message, labels: &[Message]) -> Option<(usize, bool)> {
         text.all().any(|at| text.is(at, NEGATIONS) && !text.is_pause(at + 1))
             || text.is(text.len().wrapping_sub(1), NEGATIONS)
     };
-    let is_figure = |word: &String| word.starts_with(|letter: char| letter.is_ascii_digit());
+    let is_figure = |word: &String| word.contains(|letter: char| letter.is_ascii_digit());
     let others: Vec<_> = said.iter().filter(|word| !shared.contains(word)).collect();
     // "Fibra 500" is not "Fibra 300".
     let is_other_figure = keys.get(index)?.iter().any(|own| is_figure(own) && !said.contains(own))

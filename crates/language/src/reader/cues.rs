@@ -93,7 +93,7 @@ pub fn has_its_unit(message: &Message, slot: &Slot, number: &Span) -> bool {
 }
 
 /// Where a name or a description says what is counted: "cuántos días…", "la demora, en días".
-fn counted<'a>(text: &'a Message) -> impl Iterator<Item = usize> {
+fn counted(text: &Message) -> impl Iterator<Item = usize> {
     let is_subject = |&at: &usize| {
         let is_lead_in = text.is(at, COUNTS) || text.is(at, NUMBER_NAMES);
         text.is_word(at) && !is_function_word(text.word(at)) && !is_lead_in

@@ -3,6 +3,7 @@
 mod choice;
 mod claim;
 mod cues;
+mod figure;
 mod request;
 
 use cauce_json::Json;

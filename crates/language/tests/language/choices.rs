@@ -63,6 +63,32 @@ fn by_words() {
 }
 
 #[test]
+fn a_code_or_a_number_matches_only_a_whole_one() {
+    let table = "
+        A-7 => a
+        la a8 => b
+        la de 9000 => b
+        15.300 => a
+        $15300,5 => a
+        2 => b
+        A-2 =>
+        A-9 =>
+        Z-9 =>
+        A-15 =>
+        factura Z-7 =>
+        300 =>
+        50 =>
+        15.300,70 =>";
+    picks("es-AR", &["Factura A-7 $15.300,50", "A-8 $9.000,00"], table);
+    let table = "la 4567 => a \n 1-4568 => b \n 0002-4567 => \n FA-104568 =>";
+    picks("es-AR", &["0001-00004567", "0001-00004568", "FA-104567"], table);
+    let table = "el 11 => a \n 11/03 => a \n a las 16 => b \n 16:30hs => b \n 30 => \n 16:45 =>";
+    picks("es-AR", &["Jueves 11/3 10:00", "Viernes 2/4 16:30"], table);
+    picks("es-AR", &["Fibra-100", "Fibra 300mb"], "100 => a \n 300 megas => b");
+    picks("es-AR", &["1-Ventas", "2-TV"], "ventas => a \n tv => b \n opcion2 => b");
+}
+
+#[test]
 fn by_meaning() {
     picks("es-AR", &["Sí", "No"], "dale => a \n nop => b \n no sé => \n sí, pero eran 500 =>");
     picks("es-AR", &["Jueves 11/3", "Viernes 12/3"], "mañana => a \n el viernes => b \n hoy =>");
