@@ -30,10 +30,6 @@ const PAGE_PIXELS: f32 = 8_700_000.0;
 /// Glyphs are drawn in a square this wide.
 const EM: f64 = 1000.0;
 
-pub fn is_pdf(file: &[u8]) -> bool {
-    file.trim_ascii_start().starts_with(b"%PDF-") || file.starts_with(b"\xEF\xBB\xBF%PDF-")
-}
-
 pub fn read(file: &[u8]) -> Result<String, MediaError> {
     let pdf = open(file)?;
     PAGES.check(pdf.pages().len())?;

@@ -26,7 +26,7 @@ pub fn read(file: &[u8]) -> Result<Table, MediaError> {
     }
     let text = super::text(file).ok_or(MediaError::NotATable)?;
     // Banks and reporting tools give the name .xls to web pages.
-    if super::pdf::is_pdf(file) || text.trim_start().starts_with('<') {
+    if super::is_pdf(file) || text.trim_start().starts_with('<') {
         return Err(MediaError::NotATable);
     }
     let text = unfenced(&text).unwrap_or(&text);
