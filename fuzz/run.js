@@ -29,8 +29,8 @@ for (const target of positionals.length ? positionals : Object.keys(SEEDS)) {
   const corpus = join(OUTPUT, target);
   mkdirSync(corpus, { recursive: true });
   for (const [index, seed] of SEEDS[target].entries()) {
-    const text = typeof seed === "string" ? seed : JSON.stringify(seed ?? null);
-    writeFileSync(join(corpus, `seed-${index}`), text);
+    const isRaw = typeof seed === "string" || Buffer.isBuffer(seed);
+    writeFileSync(join(corpus, `seed-${index}`), isRaw ? seed : JSON.stringify(seed ?? null));
   }
   const limits = [`-max_total_time=${values.seconds}`, `-artifact_prefix=${corpus}-`];
   const { status } = spawnSync(executable, [corpus, ...limits, ...FLAGS], {

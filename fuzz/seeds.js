@@ -1,10 +1,11 @@
-// What each target starts from: the project's own cases, and the mocks' webhooks.
+// What each target starts from: the project's own cases, the mocks' webhooks and a recording.
 
 import { readFileSync } from "node:fs";
 import { Chatwoot } from "../tests/mocks/chatwoot.js";
 import { Telegram } from "../tests/mocks/telegram.js";
 import { Twilio } from "../tests/mocks/twilio.js";
 import { WhatsApp } from "../tests/mocks/whatsapp.js";
+import { decode, FRAME, SPEECH, toPcm, wav } from "../tests/voice/support/audio.js";
 
 const cases = (name) =>
   JSON.parse(readFileSync(new URL(`../tests/cases/${name}`, import.meta.url), "utf8"));
@@ -24,6 +25,9 @@ function webhooks(Mock) {
   const file = { name: "router.png", mediaType: "image/png", bytes: Buffer.alloc(1) };
   return [mock.text(1, "no tengo señal"), mock.attach(1, file)].map(({ body }) => String(body));
 }
+
+const sound = SPEECH.subarray(4 * FRAME, 8 * FRAME);
+const audioSocket = (kind, bytes) => Buffer.from([kind, bytes.length >> 8, bytes.length, ...bytes]);
 
 export const SEEDS = {
   json: [...templates.map(({ data }) => data), '"\\ud83d\\ude00\\n\\u00f1"', "-1.50e+21"],
@@ -47,4 +51,19 @@ export const SEEDS = {
     "# Título\n\n- meu CPF é 123.456.789-09, não https://example.com/a",
   ],
   webhook: [WhatsApp, Telegram, Twilio, Chatwoot].flatMap(webhooks),
+  audio: [
+    { event: "media", media: { track: "inbound", payload: sound.toString("base64") } },
+    { event: "dtmf", dtmf: { digit: "5" } },
+    { event: "mark", mark: { name: "1" } },
+    { event: "stop" },
+    { digit: "#" },
+    { mark: 1 },
+    Buffer.concat([
+      audioSocket(0x01, Buffer.alloc(16)),
+      audioSocket(0x10, toPcm(decode(sound))),
+      audioSocket(0x03, Buffer.from("5")),
+      audioSocket(0x00, []),
+    ]),
+    wav(decode(sound)),
+  ],
 };

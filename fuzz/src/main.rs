@@ -4,6 +4,7 @@
 
 #![no_main]
 
+mod audio;
 mod mutate;
 mod targets;
 mod webhook;
@@ -12,22 +13,25 @@ use std::{env, sync::LazyLock};
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 
-/// Gives `None` for an input that does not reach the code under test.
-type Target = fn(&str) -> Option<()>;
+type Target = fn(&[u8]);
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| match env::var("FUZZ_TARGET").as_deref() {
-    Ok("json") => targets::json,
-    Ok("template") => targets::template,
-    Ok("pattern") => targets::pattern,
-    Ok("flow") => targets::flow,
-    Ok("values") => targets::values,
-    Ok("webhook") => webhook::receive,
+    Ok("json") => |bytes| as_text(bytes, targets::json),
+    Ok("template") => |bytes| as_text(bytes, targets::template),
+    Ok("pattern") => |bytes| as_text(bytes, targets::pattern),
+    Ok("flow") => |bytes| as_text(bytes, targets::flow),
+    Ok("values") => |bytes| as_text(bytes, targets::values),
+    Ok("webhook") => |bytes| as_text(bytes, webhook::receive),
+    Ok("audio") => audio::frames,
     other => panic!("FUZZ_TARGET names no target: {other:?}"),
 });
 
-fuzz_target!(|bytes: &[u8]| {
-    TARGET(&String::from_utf8_lossy(bytes));
-});
+/// A reader gives `None` for an input that does not reach the code under test.
+fn as_text(bytes: &[u8], read: fn(&str) -> Option<()>) {
+    read(&String::from_utf8_lossy(bytes));
+}
+
+fuzz_target!(|bytes: &[u8]| TARGET(bytes));
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate::mutate(data, size, max_size, seed)

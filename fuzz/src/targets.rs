@@ -106,6 +106,6 @@ pub fn values(message: &str) -> Option<()> {
         .map(|label| Choice { label: label.into(), value: label.into() });
     read(message, &slots, Some(Awaited { slot: 0, choices: &choices }), context);
     facts(message, context);
-    Knowledge::new([("notes.md", message)]).search(message, 1);
+    Knowledge::new([("notes.md", message)]).search(message, 1, |_| true);
     Some(())
 }

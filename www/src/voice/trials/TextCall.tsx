@@ -120,7 +120,7 @@ export default function TextCall({ agent, example, close }: Props) {
   const mocks = Object.fromEntries(mocked.map(([tool, body]) => [tool, [{ body }]]));
   const scenario = {
     phone: "+15550100000",
-    variables,
+    variables: variables ?? {},
     mocks: { ...example?.mocks, ...mocks },
     turns,
   };
@@ -165,6 +165,7 @@ export default function TextCall({ agent, example, close }: Props) {
         <Stack flex={1} gap="xs" style={{ overflow: "auto", flexDirection: "column-reverse" }}>
           <Stack gap="xs" mb="auto" aria-busy={isFetching}>
             {data && <Transcript {...data.record} />}
+            <span className="detail">{data?.record.nodes?.map(({ name }) => name).join(" → ")}</span>
             {data?.record.problems?.map(({ message }, at) => (
               <Alert key={at} color="yellow" p="xs">
                 {sentence(message)}
