@@ -39,7 +39,7 @@ impl Error {
             (message.get(language).to_owned(), help.as_ref().map(|it| it.get(language).to_owned()))
         };
         let (english, spanish) = (word(Language::English), word(Language::Spanish));
-        let es = (spanish != english).then(|| InSpanish { message: spanish.0, help: spanish.1 });
+        let es = (spanish != english).then_some(InSpanish { message: spanish.0, help: spanish.1 });
         Self { message: english.0, help: english.1, es: es.map(Box::new), ..Self::default() }
     }
 
