@@ -190,6 +190,9 @@ test("a ring of transitions has a call that goes round it", async () => {
   await inspect(page, "ring");
   await button(page, "Ver un ejemplo").first().click();
   await page.getByRole("dialog").getByText("Quiere comprar.").waitFor();
-  await page.getByRole("dialog").getByText("Cobros").nth(4).waitFor();
+  await page
+    .getByRole("dialog")
+    .getByText(/^Soporte( → Ventas → Cobros){5}$/)
+    .waitFor();
   await inspect(page, "ring-example");
 });

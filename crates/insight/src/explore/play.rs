@@ -16,8 +16,8 @@ use super::{
     stage::Stage,
 };
 
-/// Whatever a flow's `maxTurns` is.
-const MOST_TURNS: usize = 300;
+/// Besides one for each node, whatever a flow's `maxTurns` is.
+const SPARE_TURNS: usize = 300;
 
 pub struct Play<'a> {
     pub plan: Plan,
@@ -86,7 +86,7 @@ impl<'a> Stage<'a> {
         let play = Play { plan, moves, messages, scenario, setting, reason: None };
         let mut player = Player { stage: self, play, counts: vec![0; self.sites.len()] };
         let mut visit = Visit::OPENING;
-        while player.play.messages.len() < MOST_TURNS {
+        while player.play.messages.len() < self.sites.len() + SPARE_TURNS {
             let turn = player.answer(visit, &simulator);
             let outcome = simulator.play(&turn, &mut player);
             player.play.scenario.turns.push(turn);

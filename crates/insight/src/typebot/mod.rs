@@ -84,7 +84,9 @@ pub fn import_typebot(
             ),
         ));
     }
-    let name = string(bot, "name");
+    let name = Some(string(bot, "name"))
+        .filter(|name| !name.trim().is_empty())
+        .unwrap_or("Typebot".into());
     // It names files too.
     let id = names::slug(id.unwrap_or(&name), "typebot").replace('_', "-");
     let mut converter = Converter::new(bot, &id, language);

@@ -142,7 +142,10 @@ export function Paths() {
           {scenarios.slice(0, MOST_LISTED).map((scenario) => (
             <li key={scenario.name}>
               <UnstyledButton className={classes.row} onClick={() => play(editor, scenario)}>
-                {scenario.name}
+                {scenario.name?.replace(
+                  /:([^:]+)$/,
+                  (_, name: string) => ` · ${outputLabel({ name }, vocabulary)}`,
+                )}
               </UnstyledButton>
             </li>
           ))}

@@ -165,7 +165,9 @@ export default function TextCall({ agent, example, close }: Props) {
         <Stack flex={1} gap="xs" style={{ overflow: "auto", flexDirection: "column-reverse" }}>
           <Stack gap="xs" mb="auto" aria-busy={isFetching}>
             {data && <Transcript {...data.record} />}
-            <span className="detail">{data?.record.nodes?.map(({ name }) => name).join(" → ")}</span>
+            <span className="detail">
+              {data?.record.nodes?.map(({ name }) => name).join(" → ")}
+            </span>
             {data?.record.problems?.map(({ message }, at) => (
               <Alert key={at} color="yellow" p="xs">
                 {sentence(message)}
