@@ -52,7 +52,8 @@ export async function backUp(server, file) {
  * @param {string} file
  */
 export async function restore(server, file) {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`${file} is not a file`);
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new Error(`${file} is not a file`);
   let last;
   for await (const part of parts(file)) last = part;
   if (last?.next !== null) throw new Error(`${file} was cut short: its last part is missing`);

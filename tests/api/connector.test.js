@@ -150,6 +150,13 @@ for (const [id, mode] of Object.entries({
   });
 }
 
+test("the manual names every tool, and none of them backs up or restores", async () => {
+  const names = (await withKey(server.key)).tools.map(({ name }) => name);
+  const manual = readFileSync(new URL("../../docs/connector.md", import.meta.url), "utf8");
+  const isWrong = (name) => !manual.includes(`\`${name}\``) || name.includes("backup");
+  assert.deepEqual(names.filter(isWrong), []);
+});
+
 test("the guide to flows names every filter, and its way to list items works", async () => {
   const { use, tools } = await withKey(server.key);
   const guide = tools.find(({ name }) => name === "save_flow").description;

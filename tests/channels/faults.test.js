@@ -83,9 +83,16 @@ test("no acknowledged message is lost or run twice, and no write is repeated", a
   assert.deepEqual(mock.violations, []);
   assert.equal(counts.kills, KILLS);
 
-  const count = (matches) => customers.filter((customer) => matches(mock.texts(customer))).length;
-  const handedOff = count((texts) => texts.includes(HANDOFF));
-  const resent = count((texts) => new Set(texts).size < texts.length);
+  // Only the part that was in flight at a kill comes again, so no later one is between its copies.
+  let resent = 0;
+  for (const customer of customers) {
+    const parts = mock.delivered(customer).map(({ reference, text }) => reference + text);
+    const firsts = parts.filter((part, index) => part !== parts[index - 1]);
+    assert.equal(new Set(firsts).size, firsts.length);
+    assert.ok(parts.length - firsts.length <= KILLS);
+    resent += parts.length - firsts.length;
+  }
+  const handedOff = customers.filter((customer) => mock.texts(customer).includes(HANDOFF)).length;
   assert.ok(handedOff < CUSTOMERS / 2);
   context.diagnostic(JSON.stringify({ ...counts, handedOff, resent }));
 });

@@ -158,9 +158,9 @@ struct Inherited {
 impl Inherited {
     fn of(state: &State) -> Self {
         let unfinished = state.unfinished.iter().filter_map(|(job, _)| job.id().map(str::to_owned));
-        let overdue = state.threads.iter().filter_map(|(agent, thread)| {
-            (thread.agent.wake_at()? <= platform::now()).then(|| (agent.clone(), thread.last))
-        });
+        let overdue = (state.threads.iter())
+            .filter(|(_, thread)| thread.agent.wake_at().is_some_and(|due| due <= platform::now()))
+            .map(|(agent, thread)| (agent.clone(), thread.last));
         Self {
             turns: unfinished.chain(inbox::waiting_turns(state)).collect(),
             overdue: overdue.collect(),

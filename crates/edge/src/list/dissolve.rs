@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use cauce_api::Result;
 use cauce_api::backup::Piece;
-use cauce_api::{Context, Done, Nothing, Operation, Permission, Result};
 use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
-use super::{List, Roster, Shard};
+use super::{List, Roster};
 use crate::address::CustomerId;
 use crate::customer::Evict;
 use crate::errand::{self, Errand};
@@ -17,29 +17,8 @@ use crate::platform;
 const MARK: &str = "CREATE TABLE IF NOT EXISTS dissolved (unused)";
 const ERASED_AT_ONCE: u32 = 20;
 
-pub fn operations() -> Vec<Operation> {
-    vec![
-        Operation::delete("/v1/workspaces/{workspace}", "delete_workspace", Permission::Server)
-            .about(
-                "Deletes a workspace for good, with its definitions, keys and customers. Its \
-                 people keep their accounts. The first workspace cannot be deleted.",
-            )
-            .run(delete),
-    ]
-}
-
-/// It stays in the directory to the end, so a request that is cut off can be repeated.
-async fn delete(context: Context, _: Nothing) -> Result<Done> {
-    let workspace = context.api.workspace(context.host.clone(), context.param("workspace"));
-    workspace.empty().await?;
-    for shard in Shard::all(&workspace.id) {
-        shard.ask(context.host_as()?, &Dissolve).await?;
-    }
-    workspace.unregister().await.map(|()| Done)
-}
-
 #[derive(Serialize, Deserialize)]
-pub(super) struct Dissolve;
+pub struct Dissolve;
 
 impl Errand<List> for Dissolve {
     type Answer = ();

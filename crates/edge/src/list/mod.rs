@@ -22,7 +22,7 @@ use worker::worker_sys::DurableObjectState;
 
 pub use backup::{ReadRows, ReadTables, Roster, Write};
 pub use counts::{Sum, sums};
-pub use dissolve::operations;
+pub use dissolve::Dissolve;
 pub use page::{Filter, page, placed_rows, rows};
 pub use report::Report;
 
@@ -92,7 +92,7 @@ impl Object for List {
             runner::<_, Forget>(),
             runner::<_, page::Read>(),
             runner::<_, Sum>(),
-            runner::<_, dissolve::Dissolve>(),
+            runner::<_, Dissolve>(),
         ],
     ];
 }

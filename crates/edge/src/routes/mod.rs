@@ -6,6 +6,7 @@ pub mod customers;
 mod health;
 pub mod messages;
 pub mod tickets;
+mod workspaces;
 
 use cauce_api::Operation;
 
@@ -21,7 +22,7 @@ pub fn operations() -> Vec<Operation> {
         crate::channels::operations(),
         crate::calls::operations(),
         crate::runs::operations(),
-        crate::list::operations(),
+        workspaces::operations(),
         crate::backup::operations(),
         health::operations(),
     ];
