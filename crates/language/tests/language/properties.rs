@@ -183,6 +183,9 @@ fn whatever_is_read_from_noise_is_valid_and_was_said() {
         assert_eq!(unsupported(&text, [text.as_str()], context), [], "{text:?}");
         assert!(router.rank(&text).iter().all(|ranked| ranked.score.is_finite()), "{text:?}");
         let knowledge = Knowledge::new([("noise", text.as_str())]);
-        assert!(knowledge.search(&text, 2, |_| true).iter().all(|hit| hit.score.is_finite()), "{text:?}");
+        assert!(
+            knowledge.search(&text, 2, |_| true).iter().all(|hit| hit.score.is_finite()),
+            "{text:?}"
+        );
     }
 }
