@@ -1,5 +1,6 @@
 //! Lists everything that is wrong with a flow.
 
+mod arguments;
 mod catalog;
 mod filled;
 mod graph;
@@ -32,6 +33,7 @@ pub fn check(flow: &Flow, catalog: Option<&Catalog>, language: Language) -> Vec<
             fields(node),
             timeout(node, flow),
             names(uses, flow),
+            arguments::findings(uses, flow),
             catalog::findings(node, flow, catalog),
         ];
         findings.extend(found.into_iter().flatten().map(|finding| finding.in_node(id)));

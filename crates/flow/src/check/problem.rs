@@ -67,6 +67,7 @@ pub enum Code {
     UnreachableNode,
     MaybeEmpty,
     UnusedTimeout,
+    LiteralName,
     UnconfirmedWrite,
     RepeatedWrite,
     RememberedWrite,

@@ -111,3 +111,20 @@ fn a_timeout_that_is_never_taken_is_a_warning() {
         assert_eq!(codes(json!({"a": node}), None), [Code::UnusedTimeout]);
     }
 }
+
+#[test]
+fn a_variable_in_an_argument_needs_its_quotes() {
+    let found = |filter: &str| {
+        let template = ["{{customer.bills | ", filter, " | default:no}}"].concat();
+        problems(json!({"a": {"type": "reply", "template": template, "next": "end"}}), None)
+    };
+    for (filter, code) in [
+        ("where:owner=name", Code::LiteralName),
+        ("where:owner={{name}}", Code::BadTemplate),
+        ("default:{{name}}", Code::BadTemplate),
+    ] {
+        let problem = found(filter).remove(0);
+        assert_eq!((problem.code, problem.help.as_deref()), (code, Some(r#"write "{{name}}""#)));
+    }
+    assert_eq!([found("where:kind=customer"), found("default:name")], [[], []]);
+}
