@@ -10,6 +10,8 @@ use crate::{ResponseSpeed, Sensitivity};
 const DICTATION_PAUSE_MS: u64 = 1500;
 const KEYPAD_PAUSE_MS: u64 = 2500;
 const TRANSCRIPT_WAIT_MS: u64 = 8000;
+/// Whisper on a small or busy machine is slow, but it does answer.
+const LOCAL_TRANSCRIPT_WAIT_MS: u64 = 60_000;
 /// A transcriber that reports as it goes would have guessed a word by now.
 const NOISE_MS: u64 = 3000;
 const LONGEST_SPEECH_MS: u64 = 30_000;
@@ -26,7 +28,7 @@ const MURMURS: &[&str] = &[
 pub struct Ear {
     patience_ms: u64,
     locale: Locale,
-    hears_as_it_goes: bool,
+    transcriber: Option<TranscriberProvider>,
     speaking_since: Option<u64>,
     transcripts_owed: u32,
     turn: Option<Said>,
@@ -50,12 +52,12 @@ impl Ear {
             ResponseSpeed::Normal => 300,
             ResponseSpeed::Patient => 900,
         };
-        let (hears_as_it_goes, speaking_since, transcripts_owed, turn) = Default::default();
-        Self { patience_ms, locale, hears_as_it_goes, speaking_since, transcripts_owed, turn }
+        let (transcriber, speaking_since, transcripts_owed, turn) = Default::default();
+        Self { patience_ms, locale, transcriber, speaking_since, transcripts_owed, turn }
     }
 
     pub fn listen_through(&mut self, provider: TranscriberProvider) {
-        self.hears_as_it_goes = provider == TranscriberProvider::Deepgram;
+        self.transcriber = Some(provider);
     }
 
     pub fn is_open(&self) -> bool {
@@ -134,11 +136,14 @@ impl Ear {
     /// When the turn is over, if nothing more is heard.
     pub fn ends_at(&self) -> Option<u64> {
         let turn = self.turn.as_ref()?;
-        let is_noise = self.hears_as_it_goes && turn.text.is_empty() && turn.guess.is_empty();
+        let is_local = self.transcriber == Some(TranscriberProvider::Local);
+        let hears_as_it_goes = self.transcriber == Some(TranscriberProvider::Deepgram);
+        let is_noise = hears_as_it_goes && turn.text.is_empty() && turn.guess.is_empty();
         let pause = match self.speaking_since {
             _ if turn.is_entered => 0,
             Some(since) if is_noise => return Some(since + NOISE_MS),
             Some(since) => return Some(since + LONGEST_SPEECH_MS),
+            None if self.transcripts_owed > 0 && is_local => LOCAL_TRANSCRIPT_WAIT_MS,
             None if self.transcripts_owed > 0 => TRANSCRIPT_WAIT_MS,
             None if turn.is_keyed => KEYPAD_PAUSE_MS,
             None if turn.text.is_empty() => 0,

@@ -142,3 +142,12 @@ fn a_turn_ends_though_its_transcript_or_its_end_never_comes() {
         assert_eq!(rig.wait(31_000).heard[1], "ana: Listo.");
     }
 }
+
+#[test]
+fn a_slow_local_transcriber_is_waited_for() {
+    let stt = json!({"provider": "local", "apiKey": null});
+    let mut rig = Rig::new(&agent(json!({"voice": {"stt": stt}})));
+    rig.signal(Signal::SpeechStarted).wait(600).signal(Signal::SpeechStopped).wait(40_000);
+    rig.signal(Signal::Words("no tengo internet".into())).signal(Signal::Transcribed).wait(2000);
+    assert_eq!(rig.heard, ["ana: Hola.", "ana: Listo."]);
+}
