@@ -13,10 +13,10 @@ use cauce_json::Json;
 use serde::{Deserialize, Serialize};
 
 pub use dataset::{Dataset, LookupError, MAX_MATCHES, OpenError};
-#[cfg(feature = "decode")]
-pub use read::{decode, read_document};
 #[cfg(feature = "tables")]
 pub use read::{MediaError, read_table};
+#[cfg(feature = "decode")]
+pub use read::{decode, read_document};
 
 pub const MAX_FILE_BYTES: usize = 25 << 20;
 

@@ -6,7 +6,9 @@ mod recording;
 
 use std::rc::Rc;
 
-use cauce_api::{Context, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Problem, Result};
+use cauce_api::{
+    Context, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Problem, Result,
+};
 use cauce_json::Values;
 use cauce_locale::phrase;
 use cauce_signal::{CallRecord, CallUsage, Direction, Ending, Line};
