@@ -123,9 +123,7 @@ impl<'a> Site<'a> {
     /// The variables that decide where a run goes from here, or what it works out.
     pub fn reads(&self) -> &[&'a str] {
         self.reads.get_or_init(|| match self.node {
-            Node::Condition(_) | Node::Set(_) | Node::Action(_) | Node::Subflow(_) => {
-                reads(self.node, self.flow)
-            }
+            Node::Condition(_) | Node::Set(_) | Node::Action(_) => reads(self.node, self.flow),
             Node::Collect(it) if it.options.is_some() => reads(self.node, self.flow),
             _ => Vec::new(),
         })
