@@ -134,7 +134,7 @@ test("a Typebot export is imported, with a list of what was left out", async () 
   await page.getByRole("dialog").getByText("Opinión · Google Sheets").waitFor();
   await inspect(page, "typebot");
   await button(page, "Abrir el flujo").click();
-  await node(page, "todo_google_sheets").waitFor();
+  await node(page, "unconverted_google_sheets").waitFor();
   await inspect(page, "typebot-flow");
 });
 

@@ -42,7 +42,9 @@ mod variable;
 
 pub use attachment::{Attachment, is_off_a_product};
 pub use cauce_language::Choice;
-pub use check::{Catalog, Code, Finding, Graph, KnownTool, Problem, Severity, Uses, check};
+pub use check::{
+    Catalog, Code, Finding, Graph, KnownTool, PLACEHOLDER, Problem, Severity, Uses, check,
+};
 pub use context::{Context, Flows, Library, default_handoff, family};
 pub use flow::{Flow, MAX_FLOW_BYTES, MAX_NODES, MAX_VARIABLES};
 pub use node::Node;

@@ -19,6 +19,8 @@ pub use uses::Uses;
 
 use crate::{Flow, Node};
 
+/// Starts the id of a node that stands in for work still to be done.
+pub const PLACEHOLDER: &str = "unconverted_";
 /// Each compares a name with all the others.
 const MAX_SUGGESTIONS: usize = 100;
 
@@ -31,6 +33,7 @@ pub fn check(flow: &Flow, catalog: Option<&Catalog>, language: Language) -> Vec<
         let found = [
             outputs(node, flow),
             fields(node),
+            placeholder(id),
             timeout(node, flow),
             names(uses, flow),
             arguments::findings(uses, flow),
@@ -133,6 +136,17 @@ fn fields(node: &Node) -> Vec<Finding> {
         _ => return Vec::new(),
     };
     vec![Finding::new(code, field, message)]
+}
+
+fn placeholder(id: &str) -> Vec<Finding> {
+    if !id.starts_with(PLACEHOLDER) {
+        return Vec::new();
+    }
+    let message = phrase!(
+        "`{id}` stands in for a step that is missing: build it, or rename the node",
+        "`{id}` ocupa el lugar de un paso que falta: créalo o cambia el nombre del nodo"
+    );
+    vec![Finding::new(Code::Placeholder, "type", message)]
 }
 
 /// A timeout that can never be taken.

@@ -68,6 +68,7 @@ pub enum Code {
     MaybeEmpty,
     UnusedTimeout,
     LiteralName,
+    Placeholder,
     UnconfirmedWrite,
     RepeatedWrite,
     RememberedWrite,

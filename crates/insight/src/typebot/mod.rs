@@ -1,7 +1,7 @@
 //! Converts a Typebot export into a flow and its tools.
 //!
 //! A block that cannot be converted is listed, and leaves a node that does nothing and whose id
-//! starts with `todo_`, so that the rest of the flow can be tried.
+//! starts with `unconverted_`, so that the rest of the flow can be tried.
 
 mod assign;
 mod blocks;
@@ -270,7 +270,8 @@ impl<'a> Converter<'a> {
     }
 
     fn leave_to_do(&mut self, block: &Block, why: Phrase) {
-        let id = self.node_names.take(&format!("todo_{}", names::slug(&block.kind, "block")));
+        let kind = names::slug(&block.kind, "block");
+        let id = self.node_names.take(&format!("{}{kind}", cauce_flow::PLACEHOLDER));
         self.renamed.insert(block.node.clone(), id);
         self.report(block, why);
     }

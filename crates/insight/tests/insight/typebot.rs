@@ -1,4 +1,4 @@
-use cauce_flow::{Flow, Flows, check, simulate};
+use cauce_flow::{Code, Flow, Flows, check, simulate};
 use cauce_insight::{Import, import_typebot};
 use cauce_json::Json;
 use cauce_locale::Language;
@@ -43,7 +43,7 @@ fn lists_what_it_could_not_convert_and_copies_no_credential() {
     let listed: Vec<_> = import.unconverted.iter().map(|it| &*it.block).collect();
     assert_eq!(listed, ["b6", "b8", "b14"]);
     assert!(!Json::of(&import).to_string().contains("sample-token"));
-    assert_eq!(import.unconverted[2].node.as_deref(), Some("todo_google_sheets"));
+    assert_eq!(import.unconverted[2].node.as_deref(), Some("unconverted_google_sheets"));
     assert!(!check(&flow, None, Language::English).iter().any(|it| it.is_error()));
 }
 
@@ -112,6 +112,10 @@ fn bot(variables: &[&str], groups: Value) -> (Vec<String>, Flow) {
     let (import, flow) = import(&bot.to_string());
     let problems = check(&flow, None, Language::English);
     assert!(!problems.iter().any(|it| it.is_error()), "{problems:?}");
+    assert_eq!(
+        problems.iter().filter(|it| it.code == Code::Placeholder).count(),
+        flow.nodes.keys().filter(|id| id.starts_with("unconverted_")).count()
+    );
     (import.unconverted.into_iter().map(|it| it.message).collect(), flow)
 }
 
