@@ -103,7 +103,7 @@ describe("durability", { concurrency: 2 }, () => {
     const answer = await poison();
     assert.deepEqual([texts(answer), answer.reason], [[HANDOFF], "internal_error"]);
     await listed(server, "/v1/tickets?customer=unlucky");
-    assert.match(server.logs(), /"event":"trap"/);
+    await eventually(() => assert.match(server.logs(), /"event":"trap"/));
   });
 
   test("a timeout that falls due while the server is down is taken once", async (context) => {

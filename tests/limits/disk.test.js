@@ -97,7 +97,7 @@ test("a full disk loses nothing that was acknowledged, and needs no restart", as
     for (const kind of await round()) refused.add(kind);
   }
   disk.free();
-  assert.match(server.logs(), /full/i);
+  await eventually(() => assert.match(server.logs(), /full/i));
   await eventually(async () => assert.deepEqual(await round(), []));
 
   await server.restart();

@@ -32,7 +32,7 @@ describe("Twilio", { concurrency: true }, () => {
 
     await once((await openStream(stream)).socket, "message");
     await once((await openStream(stream)).socket, "close");
-    assert.match(stage.host.log, /pass has been used/);
+    await eventually(() => assert.match(stage.host.log, /pass has been used/));
   });
 
   staged("transfers a caller, who is told if nobody picks up", async (stage) => {
