@@ -1,4 +1,4 @@
-# Untested: no Docker engine was at hand. See docs/deploying.md.
+# Untested: it has never been built. See docs/deploying.md.
 FROM node:22-bookworm-slim AS node
 
 FROM rust:1.95-bookworm AS build

@@ -13,6 +13,7 @@ import { inThePast } from "../support/patched.js";
 import { eventually, startServer, temporaryFolder } from "../support/server.js";
 import {
   AGENT,
+  CALL,
   command,
   HANDOFF,
   listed,
@@ -23,7 +24,6 @@ import {
 } from "./workspace.js";
 
 const env = { CAUCE_SECRET_KEY: "the key of both servers" };
-const CALL = JSON.parse(readFileSync(new URL("../api/fixtures/call-1.json", import.meta.url)));
 const [PHOTO, AUDIO] = [randomBytes(5 << 20), randomBytes(1 << 20)];
 const MANUAL = "Reiniciá el módem. ".repeat(90_000);
 
@@ -61,9 +61,12 @@ const nodes = {
   end: { type: "end" },
 };
 const charging = { format: 1, id: "charge", when: "cobro", variables: { dni: { type: "text" } } };
-const agents = [{ ...AGENT, id: "charger", flows: ["charge"] }];
-await source.install({ flows: [{ ...charging, nodes }], agents });
-await source.call("POST", "/v1/agents/charger/runs", { customer: "owes", id: "1", flow: "charge" });
+const direct = { ...charging, id: "direct", nodes: { ...nodes, ask: wait(10, "charge") } };
+const agents = [{ ...AGENT, id: "charger", flows: ["charge", "direct"] }];
+await source.install({ flows: [{ ...charging, nodes }, direct], agents });
+for (const [customer, flow] of Object.entries({ owes: "charge", hurries: "direct" })) {
+  await source.call("POST", "/v1/agents/charger/runs", { customer, id: "1", flow });
+}
 const { ticket, conversation } = await talk(source, "escalated", "no tengo internet", "40400001");
 const attachments = [{ mediaType: "image/png", data: PHOTO.toString("base64") }];
 const reply = await source.call("POST", `/v1/tickets/${ticket}/replies`, { id: "1", attachments });
@@ -110,6 +113,9 @@ describe("a backup", { concurrency: 2 }, () => {
     await Promise.all([cut, server.restart()]);
     const restored = await command(server, "restore", file);
     assert.equal(restored.code, 0, restored.output);
+    // This message comes before its customer's overdue timer has rung.
+    await server.say("charger", "hurries", "hola");
+    assert.deepEqual((await send(server, lines.at(-1))).body, { next: null });
 
     assert.deepEqual(await read(server), before);
     assert.equal((await server.request("GET", "/v1/knowledge/manual.md")).text, MANUAL);
@@ -136,7 +142,7 @@ describe("a backup", { concurrency: 2 }, () => {
     assert.deepEqual([writes[0].tool, provider.calls("30000002")], ["payment", []]);
     assert.deepEqual(texts(await talk(server, "silent", "hola")), []);
 
-    assert.match((await command(server, "restore", file)).output, /409.*restore into a new one/);
+    assert.match((await command(server, "restore", file)).output, /409.*already restored/);
   });
 
   test("that is not whole, or not for this server, is refused before anything changes", async (context) => {

@@ -4,10 +4,12 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
+import { eventually } from "../support/server.js";
 import {
   account,
   AGENT,
   ASK,
+  CALL,
   listed,
   SECRET,
   startProvider,
@@ -129,6 +131,24 @@ describe("turns", { concurrency: true }, () => {
     const { items } = await server.call("GET", `/v1/conversations/${answer.conversation}/entries`);
     assert.equal(items.at(-1).heard.text, "es •••");
     assert.doesNotMatch(JSON.stringify(items), /pomelo42/);
+    await eventually(async () => {
+      assert.match((await server.request("GET", "/v1/unmatched")).text, /es •••/);
+    });
+    assert.doesNotMatch((await server.request("GET", "/v1/unmatched")).text, /pomelo42/);
+  });
+
+  test("a call's traces hide what it found to be sensitive only later", async () => {
+    const { trace } = await talk(server, "dictates", "no tengo internet, clave limon77");
+    const flowTurns = [trace, { ...trace, runs: [], sensitive: ["limon77"] }].map((trace) => ({
+      at_ms: 0,
+      trace,
+      finished: [],
+    }));
+    await server.call("PUT", `/v1/calls/${CALL.id}`, { ...CALL, agent: "isp", flowTurns });
+    const [{ id }] = await listed(server, "/v1/conversations?channel=phone");
+    const { text } = await server.request("GET", `/v1/conversations/${id}/entries`);
+    assert.match(text, /no tengo internet, clave •••/);
+    assert.doesNotMatch(text, /limon77/);
   });
 
   test("a response larger than a row is kept whole", async () => {

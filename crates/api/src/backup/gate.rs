@@ -84,7 +84,27 @@ impl Errand for Open {
     type Answer = ();
 
     fn run(self, store: &Store) -> Result<()> {
-        store.run("DROP TABLE IF EXISTS restoring", &[])
+        if !store.is_closed()? {
+            return Ok(());
+        }
+        store.run("DROP TABLE IF EXISTS restored", &[])?;
+        store.run("CREATE TABLE restored AS SELECT backup FROM restoring", &[])?;
+        store.run("DROP TABLE restoring", &[])
+    }
+}
+
+/// Answers with the id of the backup that this server came from.
+#[derive(Serialize, Deserialize)]
+pub struct Restored;
+
+impl Errand for Restored {
+    type Answer = Option<String>;
+
+    fn run(self, store: &Store) -> Result<Option<String>> {
+        if !store.any("SELECT 1 FROM sqlite_master WHERE name = 'restored'", &[])? {
+            return Ok(None);
+        }
+        store.first("SELECT backup FROM restored", &[])
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) fn restoring_errands() -> Vec<Runner> {
         runner::<gate::Close>(),
         runner::<gate::Advance>(),
         runner::<gate::Open>(),
+        runner::<gate::Restored>(),
         runner::<Write>(),
     ]
 }
@@ -64,6 +65,10 @@ pub async fn close(host: &dyn Host, backup: &str) -> Result<()> {
 /// The backup that is being restored, and the part that it needs next: `next` at least.
 pub async fn advance(host: &dyn Host, next: u32) -> Result<Option<(String, u32)>> {
     ask(host, Object::Directory, &gate::Advance(next)).await
+}
+
+pub async fn restored(host: &dyn Host) -> Result<Option<String>> {
+    ask(host, Object::Directory, &gate::Restored).await
 }
 
 pub async fn open(host: &dyn Host) -> Result<()> {

@@ -24,6 +24,13 @@ pub struct TracedTurn {
     pub finished: Vec<Finished>,
 }
 
+impl TracedTurn {
+    /// Otherwise it only names sensitive texts.
+    pub fn ran_flows(&self) -> bool {
+        !self.trace.runs.is_empty() || !self.finished.is_empty()
+    }
+}
+
 pub struct FlowTurn {
     conversation: Conversation,
     customer: Customer,
@@ -68,13 +75,22 @@ impl Call {
     }
 
     fn trace(&mut self, turn: TracedTurn) {
-        if self.is_simulated() || (turn.trace.runs.is_empty() && turn.finished.is_empty()) {
+        if self.is_simulated() {
             return;
         }
-        let turn = Json::of(&turn);
-        self.traced_bytes += turn.view().source().len();
-        if self.traced_bytes <= MOST_TRACED_BYTES {
-            self.note(Entry::Flowed(turn));
+        if turn.ran_flows() {
+            let whole = Json::of(&turn);
+            self.traced_bytes += whole.view().source().len();
+            if self.traced_bytes <= MOST_TRACED_BYTES {
+                return self.note(Entry::Flowed(whole));
+            }
+        }
+        // The traces that were kept may hold what this one found to be sensitive.
+        let mut sensitive = turn.trace.sensitive;
+        sensitive.retain(|text| !self.transcript.hides(text));
+        if !sensitive.is_empty() {
+            let trace = Trace { sensitive, ..Trace::default() };
+            self.note(Entry::Flowed(Json::of(&TracedTurn { trace, finished: Vec::new(), ..turn })));
         }
     }
 

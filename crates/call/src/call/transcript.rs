@@ -33,11 +33,15 @@ impl Transcript {
     /// Earlier lines may hold these too, as when a caller opens with their document.
     pub fn hide(&mut self, texts: impl IntoIterator<Item = String>) {
         for text in texts {
-            if !self.sensitive.sensitive.contains(&text) {
+            if !self.hides(&text) {
                 self.sensitive.sensitive.push(text);
                 self.checked = 0;
             }
         }
+    }
+
+    pub fn hides(&self, text: &String) -> bool {
+        self.sensitive.sensitive.contains(text)
     }
 
     /// As it is in the record.

@@ -30,6 +30,16 @@ pub(super) async fn write(context: Context, part: Part) -> Result<Progress> {
                 "este servidor tiene parte de otra copia; termina esa, o usa un servidor nuevo"
             )));
         }
+        None if backup::restored(platform).await?.as_ref() == Some(&id) => {
+            let detail = phrase!(
+                "this backup is already restored on this server",
+                "esta copia ya está restaurada en este servidor"
+            );
+            return match content {
+                Content::End => Ok(Progress { next: None }),
+                _ => Err(Problem::new(409, "not_empty", detail)),
+            };
+        }
         progress => progress.map_or(0, |(_, next)| next),
     };
     if number < next {

@@ -1,9 +1,9 @@
 //! Taking in the record of a call that has ended.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use cauce_agent::{Message, Status};
+use cauce_agent::{Message, Status, Trace};
 use cauce_api::{Context, Done, Permission, Problem, Result};
 use cauce_call::{Settings, TracedTurn};
 use cauce_channel::standard_webhooks::{Subscription, Topic};
@@ -17,7 +17,7 @@ use super::{CHANNEL, CallSummary, LIST, caller, folder};
 use crate::channels::announce;
 use crate::customer::{Change, Customer, Entry, Heard};
 use crate::errand::Errand;
-use crate::list::{self, Report, Row};
+use crate::list::Row;
 
 pub async fn save(context: Context, record: CallRecord) -> Result<Done> {
     context.actor.require(Permission::Voice, &record.agent)?;
@@ -89,7 +89,7 @@ impl Errand<Customer> for File {
             change.state.memory.extend(std::mem::take(&mut record.remembered));
             let turns = std::mem::take(&mut record.flow_turns);
             customer.records.put(&name, &record)?;
-            change.converse(&audience, &record, turns.iter().flat_map(Json::to).collect())?;
+            change.converse(&audience, &record, traced(&turns))?;
             change.announce(&audience, &agent, Topic::CallEnded, &record)
         })?;
         // Whoever gets the webhook will ask for the call at once, and it is found by its list.
@@ -101,8 +101,22 @@ impl Errand<Customer> for File {
             at: started_at,
             item: Json::of(&CallSummary::from(&record)),
         };
-        list::tell(customer, &Report { customer: customer.id.clone(), rows: vec![row] }).await
+        customer.list_now(&name, row).await
     }
+}
+
+/// What the caller said is masked wherever the call later found it to be sensitive.
+fn traced(turns: &[Json]) -> VecDeque<TracedTurn> {
+    let mut turns: VecDeque<TracedTurn> = turns.iter().flat_map(Json::to).collect();
+    let texts: BTreeSet<_> = turns.iter().flat_map(|turn| &turn.trace.sensitive).collect();
+    let known = Trace { sensitive: texts.into_iter().cloned().collect(), ..Trace::default() };
+    turns.retain(TracedTurn::ran_flows);
+    for TracedTurn { trace, .. } in &mut turns {
+        if known.mask(&trace.message) != trace.mask(&trace.message) {
+            trace.sensitive.clone_from(&known.sensitive);
+        }
+    }
+    turns
 }
 
 impl Change<'_> {

@@ -190,6 +190,7 @@ impl Change<'_> {
             trace.sensitive.retain(|text| !texts.contains(text));
             trace.sensitive.extend_from_slice(texts);
             self.save_entry(agent, &entry)?;
+            self.note_unmatched(agent, &entry);
         }
         Ok(())
     }

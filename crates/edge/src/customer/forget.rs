@@ -7,7 +7,7 @@ use cauce_json::Json;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Customer};
+use super::{Change, Customer, State};
 use crate::channels::aliases;
 use crate::errand::{Errand, Runner, runner};
 use crate::list::{self, Row};
@@ -31,7 +31,7 @@ impl Errand<Customer> for Erase {
             Some(agent) => drop(customer.state()?.thread(agent)?),
             None => customer.require(&self.actor, Permission::WriteConversations)?,
         }
-        customer.forget(self.agent.as_deref()).await
+        customer.forget(self.agent.as_deref(), |_| false).await
     }
 }
 
@@ -44,7 +44,7 @@ impl Errand<Customer> for Evict {
 
     async fn run(self, customer: &Rc<Customer>) -> Result<()> {
         let _floor = customer.floor().await?;
-        customer.forget(None).await
+        customer.forget(None, |_| false).await
     }
 }
 
@@ -61,12 +61,18 @@ impl Errand<Customer> for Expire {
 
     async fn run(self, customer: &Rc<Customer>) -> Result<()> {
         let _floor = customer.floor().await?;
-        let is_busy = customer.state()?.post.as_ref().is_some_and(|post| post.is_busy());
-        let is_alive = customer.state()?.threads.get(&self.agent).is_some_and(|thread| {
-            let is_pending = thread.open_tickets > 0 || thread.agent.wake_at().is_some();
-            is_pending || thread.updated_at >= self.cutoff
-        });
-        if is_busy || is_alive { Ok(()) } else { customer.forget(Some(&self.agent)).await }
+        let is_in_use = |state: &State| {
+            let is_busy = state.post.as_ref().is_some_and(|post| post.is_busy());
+            let is_alive = state.threads.get(&self.agent).is_some_and(|thread| {
+                let is_pending = thread.open_tickets > 0 || thread.agent.wake_at().is_some();
+                is_pending || thread.updated_at >= self.cutoff
+            });
+            is_busy || is_alive
+        };
+        if is_in_use(&*customer.state()?) {
+            return Ok(());
+        }
+        customer.forget(Some(&self.agent), is_in_use).await
     }
 }
 
@@ -101,26 +107,26 @@ impl Customer {
         erased.await
     }
 
-    /// The customer goes with their last conversation.
-    async fn forget(&self, agent: Option<&str>) -> Result<()> {
+    /// The customer goes with their last conversation. Messages and calls are taken in without the
+    /// floor, so what is to go, and whether it is spared, is decided again after each wait.
+    async fn forget(&self, agent: Option<&str>, spares: impl Fn(&State) -> bool) -> Result<()> {
         let _in_order = self.reporting.lock().await;
-        let state = self.state()?;
-        let has_more = |agent: &&str| {
-            let is_alias = agent.is_empty() && aliases::leads_elsewhere(&state);
-            is_alias || state.threads.keys().any(|other| other != agent)
-        };
-        let agent = agent.filter(has_more);
+        let is_spared = || self.state().map(|state| spares(&state));
+        let only = || self.state().map(|state| agent.filter(|agent| has_more(&state, agent)));
         // Otherwise it would bring the conversation's rows back.
         while agent.is_some() && !self.state()?.backlog.is_empty() {
             self.report().await?;
         }
-        let forget = list::Forget { customer: self.id.clone(), agent: agent.map(str::to_owned) };
+        let forget = list::Forget { customer: self.id.clone(), agent: only()?.map(str::to_owned) };
         list::tell(self, &forget).await?;
-
-        let Some(agent) = agent else {
+        if only()?.is_none() && !is_spared()? {
             aliases::release(self).await?;
-            return self.erase().await;
-        };
+        }
+
+        if is_spared()? {
+            return Ok(());
+        }
+        let Some(agent) = only()? else { return self.erase().await };
         self.change(|change| {
             change.state.threads.shift_remove(agent);
             change.state.unlisted.retain(|row| row.agent != agent);
@@ -128,4 +134,9 @@ impl Customer {
             self.records.delete_folder(agent)
         })
     }
+}
+
+fn has_more(state: &State, agent: &str) -> bool {
+    let is_alias = agent.is_empty() && aliases::leads_elsewhere(state);
+    is_alias || state.threads.keys().any(|other| other != agent)
 }

@@ -46,6 +46,15 @@ pub(super) async fn send(customer: Rc<Customer>) -> Result<()> {
 }
 
 impl Customer {
+    /// Lists a stored record's row at once, unless the record is erased first.
+    pub async fn list_now(&self, record: &str, row: Row) -> Result<()> {
+        let _in_order = self.reporting.lock().await;
+        if self.records.bytes(record)?.is_none() {
+            return Ok(());
+        }
+        list::tell(self, &Report { customer: self.id.clone(), rows: vec![row] }).await
+    }
+
     /// Sends the oldest rows, which are usually all. The caller holds `reporting`.
     pub(super) async fn report(&self) -> Result<()> {
         let state = self.state()?;

@@ -45,6 +45,10 @@ pub struct Job {
 }
 
 impl Job {
+    fn wake(agent: &str) -> Self {
+        Self { agent: agent.to_owned(), input: Input::Wake, identity: Values::new() }
+    }
+
     pub(super) fn id(&self) -> Option<&str> {
         match &self.input {
             Input::Message(message) => Some(&message.id),
@@ -96,6 +100,9 @@ impl Customer {
 impl Floor<'_> {
     /// Runs a turn and stores it.
     pub async fn run(&self, release: &Release, job: &Job) -> Result<Entry> {
+        if let Some(timer) = self.inherited_timer(job)? {
+            Box::pin(self.run(release, &timer)).await?;
+        }
         let audience = announce::audience(self.customer).await?;
         let state = self.customer.state()?;
         let thread = state.threads.get(&job.agent);
@@ -134,6 +141,18 @@ impl Floor<'_> {
             let entry = change.finish(job, reply, is_overruled)?;
             change.announce_turn(&audience, &job.agent, &entry, &finished).map(|()| entry)
         })
+    }
+
+    /// An overdue timer that came with a backup. Inside `job`'s turn its writes would pass for new.
+    fn inherited_timer(&self, job: &Job) -> Result<Option<Job>> {
+        let state = self.customer.state()?;
+        let due = state.threads.get(&job.agent).and_then(|thread| thread.agent.wake_at());
+        let is_overdue = due.is_some_and(|time| time <= platform::now());
+        if !is_overdue || job.id().is_none() || state.unfinished.is_some() {
+            return Ok(None);
+        }
+        let timer = Job::wake(&job.agent);
+        Ok(self.customer.is_inherited(&timer)?.then_some(timer))
     }
 
     /// Runs a turn that nobody is waiting for.
@@ -208,8 +227,7 @@ pub(super) async fn run_due(customer: Rc<Customer>) -> Result<()> {
     let (state, now) = (customer.state()?, platform::now());
     for (agent, thread) in &state.threads {
         if thread.agent.wake_at().is_some_and(|time| time <= now) {
-            let job = Job { agent: agent.clone(), input: Input::Wake, identity: Values::new() };
-            floor.run_unasked(job).await?;
+            floor.run_unasked(Job::wake(agent)).await?;
         }
     }
     Ok(())

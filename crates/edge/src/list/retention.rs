@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::backup::RESTORE_WATCH;
+use super::dissolve::Dissolve;
 use super::page::Read;
 use super::{CONVERSATIONS, Filter, List, STRAYS, TRIALS, position};
 use crate::address::CustomerId;
@@ -35,8 +36,15 @@ struct Owner {
 impl List {
     pub(super) async fn keep_sweeping(&self) -> Result<()> {
         if !self.database.has_alarm().await? {
-            self.database.set_alarm(platform::after(platform::now(), PERIOD));
+            self.ring_after(PERIOD)?;
         }
+        Ok(())
+    }
+
+    /// At once, if the workspace was deleted meanwhile.
+    fn ring_after(&self, pause: SignedDuration) -> Result<()> {
+        let pause = if self.is_dissolved()? { SignedDuration::ZERO } else { pause };
+        self.database.set_alarm(platform::after(platform::now(), pause));
         Ok(())
     }
 
@@ -47,13 +55,14 @@ impl List {
         let workspace = crate::api().workspace(self.platform.clone(), &self.store.workspace);
         let pause = match workspace.served_now().await {
             Err(problem) if problem.code == RESTORING => RESTORE_WATCH,
+            // It was deleted during the backup that brought these rows.
+            Err(problem) if problem.status == 404 => return Dissolve.run(&self).await,
             served => match self.tend(served?.settings.retention_days).await? {
                 true => PERIOD,
                 false => SignedDuration::from_secs(1),
             },
         };
-        self.database.set_alarm(platform::after(platform::now(), pause));
-        Ok(())
+        self.ring_after(pause)
     }
 
     /// Does one alarm's share of the work, and says whether that was all of it.

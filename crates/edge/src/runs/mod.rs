@@ -87,7 +87,13 @@ impl Change<'_> {
         if self.thread(agent).agent.is_human() {
             self.drop_runs(agent, Status::Human, entry.reason.as_deref().or(Some(STAFF)));
         }
-        if is_unmatched(trace, entry.status) {
+        self.note_unmatched(agent, entry);
+    }
+
+    /// Lists a message that no flow took, or lists it again once more of it is masked.
+    pub fn note_unmatched(&mut self, agent: &str, entry: &Entry) {
+        let trace = entry.trace.as_ref().filter(|_| !self.customer.id.is_test());
+        if let Some(trace) = trace.filter(|trace| is_unmatched(trace, entry.status)) {
             let text: String = trace.mask(&trace.message).chars().take(LONGEST_MESSAGE).collect();
             let (key, item) = (entry.number.to_string(), Json::of(&(entry.at, text)));
             let row = Row {
