@@ -25,6 +25,10 @@ pub trait Sql {
 
     /// Runs `work`, and undoes its writes if it fails.
     fn transaction(&self, work: Box<dyn FnOnce() -> Result<()>>) -> Result<()>;
+
+    fn has_table(&self, name: &str) -> Result<bool> {
+        Ok(!self.run("SELECT 1 FROM sqlite_master WHERE name = ?", &[name.cell()])?.is_empty())
+    }
 }
 
 /// A value that can be bound to a statement.

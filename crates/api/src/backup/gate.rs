@@ -21,7 +21,7 @@ const USED_WORKSPACE: &str = "SELECT 1 FROM revision WHERE tag <> ''
 
 impl Store {
     fn is_closed(&self) -> Result<bool> {
-        self.any("SELECT 1 FROM sqlite_master WHERE name = ?", &[&TABLE])
+        self.sql.has_table(TABLE)
     }
 
     pub(crate) fn require_open(&self) -> Result<()> {
@@ -101,7 +101,7 @@ impl Errand for Restored {
     type Answer = Option<String>;
 
     fn run(self, store: &Store) -> Result<Option<String>> {
-        if !store.any("SELECT 1 FROM sqlite_master WHERE name = 'restored'", &[])? {
+        if !store.sql.has_table("restored")? {
             return Ok(None);
         }
         store.first("SELECT backup FROM restored", &[])

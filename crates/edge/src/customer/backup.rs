@@ -159,7 +159,7 @@ impl Inherited {
     fn of(state: &State) -> Self {
         let unfinished = state.unfinished.iter().filter_map(|(job, _)| job.id().map(str::to_owned));
         let overdue = (state.threads.iter())
-            .filter(|(_, thread)| thread.agent.wake_at().is_some_and(|due| due <= platform::now()))
+            .filter(|(_, thread)| thread.is_overdue(platform::now()))
             .map(|(agent, thread)| (agent.clone(), thread.last));
         Self {
             turns: unfinished.chain(inbox::waiting_turns(state)).collect(),

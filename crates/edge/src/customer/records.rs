@@ -118,8 +118,7 @@ impl Records {
 
     fn has_table(&self) -> Result<bool> {
         if self.has_table.get().is_none() {
-            let found = self.run("SELECT 1 FROM sqlite_master WHERE name = 'records'", &[])?;
-            self.has_table.set(Some(!found.is_empty()));
+            self.has_table.set(Some(self.database.has_table("records")?));
         }
         Ok(self.has_table.get() == Some(true))
     }

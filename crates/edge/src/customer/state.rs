@@ -93,6 +93,12 @@ pub struct Thread {
     pub updated_at: Timestamp,
 }
 
+impl Thread {
+    pub fn is_overdue(&self, now: Timestamp) -> bool {
+        self.agent.wake_at().is_some_and(|time| time <= now)
+    }
+}
+
 /// All that one customer and one agent have said to each other.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

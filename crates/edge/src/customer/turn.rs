@@ -146,8 +146,8 @@ impl Floor<'_> {
     /// An overdue timer that came with a backup. Inside `job`'s turn its writes would pass for new.
     fn inherited_timer(&self, job: &Job) -> Result<Option<Job>> {
         let state = self.customer.state()?;
-        let due = state.threads.get(&job.agent).and_then(|thread| thread.agent.wake_at());
-        let is_overdue = due.is_some_and(|time| time <= platform::now());
+        let thread = state.threads.get(&job.agent);
+        let is_overdue = thread.is_some_and(|thread| thread.is_overdue(platform::now()));
         if !is_overdue || job.id().is_none() || state.unfinished.is_some() {
             return Ok(None);
         }
@@ -226,7 +226,7 @@ pub(super) async fn run_due(customer: Rc<Customer>) -> Result<()> {
     let floor = customer.floor().await?;
     let (state, now) = (customer.state()?, platform::now());
     for (agent, thread) in &state.threads {
-        if thread.agent.wake_at().is_some_and(|time| time <= now) {
+        if thread.is_overdue(now) {
             floor.run_unasked(Job::wake(agent)).await?;
         }
     }

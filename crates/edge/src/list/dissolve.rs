@@ -32,7 +32,7 @@ impl Errand<List> for Dissolve {
 
 impl List {
     pub(super) fn is_dissolved(&self) -> Result<bool> {
-        self.store.any("SELECT 1 FROM sqlite_master WHERE name = 'dissolved'", &[])
+        self.store.sql.has_table("dissolved")
     }
 
     /// One alarm's share. A customer who reports late sets the alarm again, and is erased then.
