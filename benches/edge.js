@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { patched } from "../tests/support/patched.js";
 import { startMock } from "../tests/support/server.js";
+import { LIST_OBJECTS, seedable, seedRows } from "./edge/lists.js";
 import { Crowd, median } from "./edge/load.js";
 import { bareCauce, bareFloor, peakMemory, startCauce } from "./edge/servers.js";
 import { webhookAcknowledgement } from "./edge/webhook.js";
@@ -13,8 +13,8 @@ const CUSTOMERS = 200;
 const ROUNDS = 5;
 /** workerd puts an object to sleep after 10 idle seconds, which start after its last report. */
 const ASLEEP_MS = 21_000;
-/** About what one object can take in a second, and how many a workspace's lists have. */
-const [OBJECT_REQUESTS, LIST_OBJECTS] = [1000, 8];
+/** About what one object can take in a second. */
+const OBJECT_REQUESTS = 1000;
 
 const api = await startMock(() => ({ body: { name: "Ana" } }));
 const higher = (ours, peer, unit) => ({ ours, peer, unit, ratio: ours / peer });
@@ -88,15 +88,8 @@ const sharedCapacity = () =>
     return lower(perTurn, (OBJECT_REQUESTS * LIST_OBJECTS) / 5000, "requests/turn");
   });
 
-/** The rows are handed straight to the list objects: 100,000 customers would take many minutes. */
 function listPage() {
-  const env = patched(`
-    const serveApi = index_default.fetch;
-    index_default.fetch = async (request, env) => {
-      const shard = new URL(request.url).searchParams.get("seed");
-      if (!shard) return serveApi(request, env);
-      return new Response(await callObject(env, "LISTS", "main/" + shard, await request.bytes()));
-    };`);
+  const env = seedable();
   async function seeded(count) {
     const server = await startCauce(api.url, env);
     const seed = async (_, customer) => {
@@ -105,10 +98,7 @@ function listPage() {
         const item = { customer, at, preview: "¿Me pasás el DNI? ".repeat(16) };
         return { list: "conversations", agent: `a${index}`, key: "", tag: "ended", at, item };
       });
-      const report = { customer: { channel: "api", customer: String(customer) }, rows };
-      const body = `cauce_edge::list::report::Report\n${JSON.stringify(report)}`;
-      const { text } = await server.request("POST", `/?seed=${customer % LIST_OBJECTS}`, { body });
-      assert.equal(text, "null+");
+      await seedRows(server, customer, rows);
     };
     await Promise.all(Array.from({ length: count / 100 }, seed));
     return server;

@@ -3,25 +3,15 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { conversationId } from "../../tests/channels/workspace.js";
-import { patched } from "../../tests/support/patched.js";
 import { eventually, startServer } from "../../tests/support/server.js";
+import { seedable, seedRows } from "../edge/lists.js";
 import { AGENT } from "./inputs.js";
 import { assertSays, cauce, cpuOf, timed } from "./world.js";
 
-const LIST_OBJECTS = 8;
 const ROWS_AT_ONCE = 1000;
 
-/** Lets rows go straight to the list objects: 100,000 customers would take many minutes. */
-const SEEDING = `
-  const serveApi = index_default.fetch;
-  index_default.fetch = async (request, env, context) => {
-    const [, shard] = request.url.split("/?seed=");
-    if (!shard) return serveApi(request, env, context);
-    return new Response(await callObject(env, "LISTS", "main/" + shard, await request.bytes()));
-  };`;
-
 export async function served(world) {
-  const server = await startServer({ env: patched(SEEDING) });
+  const server = await startServer({ env: seedable() });
   world.onClose(() => server.stop());
   server.timed = (work) => timed(() => cpuOf(server.process.pid), work);
   server.cauce = (args, where = world) =>
@@ -61,10 +51,7 @@ export async function crowd(world) {
       const copy = { ...item, id: `copy-${number}`, status };
       return { list: "conversations", agent: AGENT, key: `${index}`, tag: status, at, item: copy };
     });
-    const report = { customer: { channel: "api", customer: `copies-${batch}` }, rows };
-    const body = `cauce_edge::list::report::Report\n${JSON.stringify(report)}`;
-    const { text } = await server.request("POST", `/?seed=${batch % LIST_OBJECTS}`, { body });
-    assert.equal(text, "null+");
+    await seedRows(server, batch, rows);
   }
 }
 
