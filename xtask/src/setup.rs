@@ -10,6 +10,8 @@ use crate::shell::{command, read, root, step};
 use crate::wasm::TARGET;
 
 const OLDEST_NODE: u32 = 20;
+/// Its name for Debian and for Playwright.
+const HEADLESS_SHELL: &str = "chromium-headless-shell";
 
 pub fn toolchain() -> Result<()> {
     wasm_target()?;
@@ -49,12 +51,12 @@ fn node() -> Result<()> {
 /// Chromium, which the browser tests take from `CHROMIUM` or the path.
 pub fn browser() -> Result<()> {
     let works = |program: &str| Command::new(program).arg("--version").output().is_ok();
-    let names = ["chromium", "chromium-browser", "google-chrome"];
+    let names = [HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome"];
     if std::env::var_os("CHROMIUM").is_some() || names.into_iter().any(works) {
         return Ok(());
     }
     step(command("apt-get").args(["update", "-qq"]))
-        .and_then(|()| step(command("apt-get").args(["install", "-qq", "-y", "chromium"])))
-        .or_else(|_| step(command("playwright-core").args(["install", "chromium"])))
+        .and_then(|()| step(command("apt-get").args(["install", "-qq", "-y", HEADLESS_SHELL])))
+        .or_else(|_| step(command("playwright-core").args(["install", HEADLESS_SHELL])))
         .context("the tests need Chromium: install it, or set CHROMIUM to its path")
 }
