@@ -4,7 +4,7 @@ use cauce_flow::{Flow, Run, Scenario, check, simulate};
 use cauce_json::{Json, Source, read_file};
 use cauce_language::{Awaited, Choice, Context, Kind, Knowledge, Slot, facts, read};
 use cauce_locale::{Language, Locale};
-use cauce_pattern::Pattern;
+use cauce_pattern::{Pattern, Work};
 use cauce_template::{Condition, MAX_RENDERED_BYTES, Scope, Setting, Template};
 use serde_json::Value;
 
@@ -63,11 +63,12 @@ pub fn pattern(text: &str) -> Option<()> {
     let pattern = Pattern::new(lines.next()?).ok()?;
     pattern.examples().next();
     let subject = lines.next()?;
-    let found = pattern.find_all(subject).ok()?;
+    let work = &mut Work::default();
+    let found = pattern.find_all(subject, work).ok()?;
     assert!(found.iter().all(|range| subject.get(range.clone()).is_some()));
-    assert_eq!(pattern.is_match(subject).ok()?, !found.is_empty());
-    assert_eq!(pattern.replace_all(subject, "$&", usize::MAX).ok()?, subject);
-    assert!(pattern.replace_all(subject, lines.next()?, 1024).ok()?.len() <= 1024);
+    assert_eq!(pattern.is_match(subject, work).ok()?, !found.is_empty());
+    assert_eq!(pattern.replace_all(subject, "$&", usize::MAX, work).ok()?, subject);
+    assert!(pattern.replace_all(subject, lines.next()?, 1024, work).ok()?.len() <= 1024);
     Some(())
 }
 

@@ -3,6 +3,7 @@
 use cauce_json::{Json, Values};
 use cauce_language::{self as language, Awaited, Kind, Slot};
 use cauce_locale::fold;
+use cauce_pattern::Work;
 use cauce_template::as_text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -85,7 +86,8 @@ pub fn is_off_a_product<'a>(
 ) -> bool {
     let figure = digits(value);
     let is_matched_whole = |code: &str| {
-        let found = slot.pattern.and_then(|pattern| pattern.find_all(code).ok());
+        let found =
+            slot.pattern.and_then(|pattern| pattern.find_all(code, &mut Work::default()).ok());
         found.is_some_and(|found| found.first() == Some(&(0..code.len())))
     };
     let mut products = codes.into_iter().filter(|code| is_product_number(code));

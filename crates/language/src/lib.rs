@@ -21,7 +21,9 @@ mod words;
 
 pub use evidence::{Fact, FactKind, facts, is_said, spelled, unsupported};
 pub use knowledge::{Hit, Knowledge, Passage};
-pub use reader::{Act, Awaited, Choice, Heard, read};
+pub use reader::{
+    Act, Awaited, Choice, Heard, Parts, is_asked_for, read, read_within, split_question,
+};
 pub use router::{Confusion, Ranked, Route, Router, Topic};
 pub use slot::{Context, Kind, Slot};
 pub use values::numeral::ends_in_numeral;

@@ -35,24 +35,42 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         let (gap, first) = rest.char_indices().find(|&(_, letter)| !is_blank(letter))?;
         let glued = position > 0 && (gap == 0 || !rest.get(..gap)?.contains(char::is_whitespace));
         let rest = rest.get(gap..)?;
-        let (shape, length) = if first.is_ascii_digit() {
-            (Shape::Digits, rest.bytes().take_while(u8::is_ascii_digit).count())
+        let is_digit = |letter| plain(letter).is_ascii_digit();
+        let (shape, length) = if is_digit(first) {
+            (Shape::Digits, rest.find(|letter| !is_digit(letter)).unwrap_or(rest.len()))
         } else if first.is_alphabetic() {
             (Shape::Word, word_length(rest))
         } else {
             (Shape::Mark, first.len_utf8())
         };
-        let typed = rest.get(..length)?;
+        let typed = in_plain_forms(rest.get(..length)?);
         let word = match (shape, first) {
             (Shape::Word, _) => fold_word(typed),
             (_, '\u{2010}'..='\u{2015}' | '−') => "-".into(),
             (_, '’' | '´') => "'".into(),
-            _ => typed.into(),
+            _ => typed,
         };
         let start = position + gap;
         position = start + length;
         Some(Token { word, shape, bytes: start..position, glued })
     })
+}
+
+/// The ASCII form of what East Asian and Arabic keyboards type for it.
+fn plain(letter: char) -> char {
+    let distance = match letter {
+        '！'..='～' => 0xFEE0,
+        '\u{3000}' => return ' ',
+        '\u{660}'..='\u{669}' => 0x630,
+        '\u{6f0}'..='\u{6f9}' => 0x6C0,
+        _ => return letter,
+    };
+    char::from_u32(u32::from(letter) - distance).unwrap_or(letter)
+}
+
+fn in_plain_forms(text: &str) -> Cow<'_, str> {
+    let is_plain = text.is_ascii() || text.chars().all(|letter| plain(letter) == letter);
+    if is_plain { text.into() } else { text.chars().map(plain).collect() }
 }
 
 /// Spaces, and what cannot be seen: direction marks around pasted numbers, and emoji modifiers.
@@ -80,11 +98,11 @@ fn word_length(text: &str) -> usize {
     text.len()
 }
 
-fn fold_word(typed: &str) -> Cow<'_, str> {
-    let word: Cow<str> = if typed.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        typed.into()
+fn fold_word(typed: Cow<str>) -> Cow<str> {
+    let word = if typed.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        typed
     } else {
-        let mut folded = fold(typed);
+        let mut folded = fold(&typed);
         folded.retain(|letter| !matches!(letter, '\'' | '’'));
         folded.into()
     };
@@ -168,6 +186,11 @@ impl<'a> Message<'a> {
             _ => 0..0,
         };
         self.text.get(bytes).unwrap_or_default()
+    }
+
+    /// The same with full-width and Arabic forms as ASCII, for a value that is stored as typed.
+    pub fn written(&self, span: Span) -> Cow<'a, str> {
+        in_plain_forms(self.typed(span))
     }
 
     /// The tokens that these bytes touch.

@@ -92,7 +92,7 @@ impl Slot<'_> {
     /// The form of the value that matches the pattern.
     fn fit(&self, value: String, work: &mut Work) -> Option<String> {
         let Some(pattern) = self.pattern else { return Some(value) };
-        let mut matches = |form: &String| pattern.is_match_within(form, work).unwrap_or(false);
+        let mut matches = |form: &String| pattern.is_match(form, work).unwrap_or(false);
         if matches(&value) {
             return Some(value);
         }

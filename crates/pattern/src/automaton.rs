@@ -3,8 +3,10 @@
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, Look, Repetition};
 
-use crate::tree::{Assertion, Node, Set};
-use crate::{Slot, units};
+use crate::search::Slot;
+use crate::set::Set;
+use crate::tree::{Assertion, Node};
+use crate::units;
 
 /// Counted repeats are written out in an automaton, so `(a{999}){999}` must not get one.
 const MAX_SIZE: u64 = 2_000;

@@ -5,9 +5,11 @@
 
 use regex_automata::util::primitives::NonMaxUsize;
 
-use crate::program::{Direction, Instruction, Program};
-use crate::tree::{Assertion, Set};
-use crate::{PatternError, Slot, Work, span, units};
+use crate::program::{Instruction, Program};
+use crate::search::{Slot, span};
+use crate::set::Set;
+use crate::tree::{Assertion, Direction};
+use crate::{PatternError, Work, units};
 
 /// Bounds memory, as steps bound time.
 const MAX_TRAIL: usize = 500_000;

@@ -1,28 +1,8 @@
 //! What a backslash means.
 
 use crate::parse::Parser;
-use crate::tree::Set;
+use crate::set::{DIGIT, SPACE, Set, WORD};
 use crate::{PatternError, Syntax, units};
-
-const DIGIT: &[(u16, u16)] = &[(0x30, 0x39)];
-const WORD: &[(u16, u16)] = &[(0x30, 0x39), (0x41, 0x5A), (0x5F, 0x5F), (0x61, 0x7A)];
-const LINE_END: &[(u16, u16)] = &[(0x0A, 0x0A), (0x0D, 0x0D), (0x2028, 0x2029)];
-const SPACE: &[(u16, u16)] = &[
-    (0x09, 0x0D),
-    (0x20, 0x20),
-    (0xA0, 0xA0),
-    (0x1680, 0x1680),
-    (0x2000, 0x200A),
-    (0x2028, 0x2029),
-    (0x202F, 0x202F),
-    (0x205F, 0x205F),
-    (0x3000, 0x3000),
-    (0xFEFF, 0xFEFF),
-];
-
-pub fn dot() -> Set {
-    Set::new(LINE_END).complement()
-}
 
 /// One thing that a class can list.
 pub enum Member {

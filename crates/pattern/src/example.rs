@@ -1,10 +1,8 @@
 //! Texts that a pattern matches.
 
-use crate::{
-    Pattern, Work, parse,
-    tree::{Node, Set},
-    units,
-};
+use crate::set::Set;
+use crate::tree::Node;
+use crate::{Pattern, Work, parse, units};
 
 const ATTEMPTS: usize = 48;
 const LONGEST: usize = 1_000;
@@ -20,8 +18,7 @@ impl Pattern {
             writer.write(tree.as_ref()?);
             Some(String::from_utf16_lossy(&writer.units))
         };
-        let matches =
-            |text: &String| self.is_match_within(text, &mut Work::one_of(ATTEMPTS)) == Ok(true);
+        let matches = |text: &String| self.is_match(text, &mut Work::one_of(ATTEMPTS)) == Ok(true);
         (0..ATTEMPTS).filter_map(write).filter(matches)
     }
 }

@@ -4,8 +4,10 @@
 //! at a cost known beforehand, and otherwise on a backtracker that counts its steps.
 //!
 //! ```
-//! let cuit = cauce_pattern::Pattern::new(r"^(\d{2})(\d{8})(\d)$")?;
-//! assert_eq!(cuit.replace_all("20366475951", "$2", 1024)?, "36647595");
+//! use cauce_pattern::{Pattern, Work};
+//!
+//! let cuit = Pattern::new(r"^(\d{2})(\d{8})(\d)$")?;
+//! assert_eq!(cuit.replace_all("20366475951", "$2", 1024, &mut Work::default())?, "36647595");
 //! # Ok::<(), cauce_pattern::PatternError>(())
 //! ```
 
@@ -16,6 +18,8 @@ mod escape;
 mod example;
 mod parse;
 mod program;
+mod search;
+mod set;
 mod substitute;
 mod tree;
 mod units;
@@ -24,8 +28,6 @@ mod work;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-
-use regex_automata::util::primitives::NonMaxUsize;
 
 use automaton::Automaton;
 pub use error::{PatternError, Syntax};
@@ -37,16 +39,6 @@ pub use work::Work;
 pub const MAX_LENGTH: usize = 4096;
 /// How deep groups may nest.
 pub const MAX_NESTING: usize = 32;
-
-/// Where a group starts or ends. Group `n` has slots `2n` and `2n + 1`; group 0 is the match.
-type Slot = Option<NonMaxUsize>;
-
-fn span(slots: &[Slot], group: usize) -> Option<Range<usize>> {
-    match slots.get(2 * group..2 * group + 2)? {
-        [Some(start), Some(end)] => Some(start.get()..end.get()),
-        _ => None,
-    }
-}
 
 /// A compiled pattern. Cloning is cheap.
 #[derive(Clone)]
@@ -80,26 +72,12 @@ impl Pattern {
     }
 
     /// Whether the pattern is found anywhere in `text`.
-    pub fn is_match(&self, text: &str) -> Result<bool, PatternError> {
-        self.is_match_within(text, &mut Work::default())
-    }
-
-    /// [`Self::is_match`], drawing on work that several operations share.
-    pub fn is_match_within(&self, text: &str, work: &mut Work) -> Result<bool, PatternError> {
+    pub fn is_match(&self, text: &str, work: &mut Work) -> Result<bool, PatternError> {
         Ok(self.find(&units::split(text), 0, &mut self.slots(), work)?.is_some())
     }
 
     /// The byte range of every match. One that holds half an emoji is widened to all of it.
-    pub fn find_all(&self, text: &str) -> Result<Vec<Range<usize>>, PatternError> {
-        self.find_all_within(text, &mut Work::default())
-    }
-
-    /// [`Self::find_all`], drawing on work that several operations share.
-    pub fn find_all_within(
-        &self,
-        text: &str,
-        work: &mut Work,
-    ) -> Result<Vec<Range<usize>>, PatternError> {
+    pub fn find_all(&self, text: &str, work: &mut Work) -> Result<Vec<Range<usize>>, PatternError> {
         let subject = units::split(text);
         let mut ranges = Vec::new();
         self.each_match(&subject, work, |range, _, _| {
@@ -111,16 +89,6 @@ impl Pattern {
 
     /// JavaScript's `text.replace(pattern, replacement)`, unless that exceeds `max_bytes`.
     pub fn replace_all(
-        &self,
-        text: &str,
-        replacement: &str,
-        max_bytes: usize,
-    ) -> Result<String, PatternError> {
-        self.replace_all_within(text, replacement, max_bytes, &mut Work::default())
-    }
-
-    /// [`Self::replace_all`], drawing on work that several operations share.
-    pub fn replace_all_within(
         &self,
         text: &str,
         replacement: &str,
@@ -138,51 +106,6 @@ impl Pattern {
         })?;
         result.push(subject.get(copied..).unwrap_or_default())?;
         result.finish()
-    }
-
-    fn slots(&self) -> Vec<Slot> {
-        vec![None; self.0.program.slots]
-    }
-
-    fn each_match(
-        &self,
-        subject: &str,
-        work: &mut Work,
-        mut visit: impl FnMut(Range<usize>, &[Slot], &mut Work) -> Result<(), PatternError>,
-    ) -> Result<(), PatternError> {
-        let mut slots = self.slots();
-        let mut from = 0;
-        while let Some(range) = self.find(subject, from, &mut slots, work)? {
-            from = range.end + usize::from(range.is_empty());
-            visit(range, &slots, work)?;
-        }
-        Ok(())
-    }
-
-    /// The first match that starts at `from` or later.
-    fn find(
-        &self,
-        subject: &str,
-        mut from: usize,
-        slots: &mut [Slot],
-        work: &mut Work,
-    ) -> Result<Option<Range<usize>>, PatternError> {
-        let Compiled { automaton, program, .. } = &*self.0;
-        while from <= subject.len() && (from == 0 || !program.anchored) {
-            from = subject.ceil_char_boundary(from);
-            let found = match automaton {
-                Some(automaton) if work.reserve(automaton.worst_case(subject.len() - from)) => {
-                    automaton.find(subject, from, slots)
-                }
-                _ => backtrack::find(program, subject, from, slots, work)?,
-            };
-            match span(slots, 0).filter(|_| found) {
-                // The automaton reads bytes, so its `\B` also holds inside a character.
-                Some(range) if !subject.is_char_boundary(range.start) => from = range.start,
-                range => return Ok(range),
-            }
-        }
-        Ok(None)
     }
 }
 

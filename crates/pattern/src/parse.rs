@@ -1,7 +1,8 @@
 //! The grammar of ECMAScript's patterns, with the leniencies of its Annex B.
 
-use crate::escape::{Member, dot};
-use crate::tree::{Assertion, Node, Set, Times};
+use crate::escape::Member;
+use crate::set::{LINE_END, Set};
+use crate::tree::{Assertion, Direction, Node, Times};
 use crate::{MAX_NESTING, PatternError, Syntax, units};
 
 /// A pattern's capturing groups, which are numbered from 1.
@@ -156,7 +157,7 @@ impl<'a> Parser<'a> {
         } else if start.starts_with('[') {
             self.class().map(Node::Set)
         } else if self.eat(".") {
-            Ok(Node::Set(dot()))
+            Ok(Node::Set(Set::new(LINE_END).complement()))
         } else if let Some(group) = self.backreference()? {
             Ok(Node::Backreference(group))
         } else {
@@ -177,7 +178,11 @@ impl<'a> Parser<'a> {
         }
         Ok(match (look, capture) {
             (Some(opening), _) => Node::Look {
-                behind: opening.contains('<'),
+                direction: if opening.contains('<') {
+                    Direction::Backward
+                } else {
+                    Direction::Forward
+                },
                 negated: opening.contains('!'),
                 body: Box::new(body),
             },

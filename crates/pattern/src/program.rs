@@ -2,20 +2,14 @@
 
 use std::ops::Range;
 
-use crate::tree::{Assertion, Node, Set, Times};
+use crate::set::Set;
+use crate::tree::{Assertion, Direction, Node, Times};
 
 pub struct Program {
     pub instructions: Vec<Instruction>,
     /// The groups' slots, and then two for each loop.
     pub slots: usize,
     pub anchored: bool,
-}
-
-/// A lookbehind is matched from right to left.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
-    Forward,
-    Backward,
 }
 
 pub enum Instruction {
@@ -95,8 +89,7 @@ impl Program {
             Node::Sequence(nodes) => nodes.iter().for_each(|node| self.node(node, direction)),
             Node::Either(nodes) => self.either(nodes, direction),
             Node::Capture(group, body) => self.capture(*group, body, direction),
-            &Node::Look { behind, negated, ref body } => {
-                let direction = if behind { Direction::Backward } else { Direction::Forward };
+            &Node::Look { direction, negated, ref body } => {
                 let look = self.reserve();
                 self.node(body, direction);
                 self.push(Instruction::Accept);

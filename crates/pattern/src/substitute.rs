@@ -1,8 +1,9 @@
 //! What `$` means in a replacement.
 
 use crate::parse::Groups;
+use crate::search::{Slot, span};
 use crate::units::Joined;
-use crate::{PatternError, Slot, Work, span};
+use crate::{PatternError, Work};
 
 pub struct Match<'a> {
     pub subject: &'a str,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::set::Set;
+
 pub enum Node {
     Set(Set),
     Assert(Assertion),
@@ -10,7 +12,7 @@ pub enum Node {
     Either(Vec<Node>),
     Capture(usize, Box<Node>),
     Look {
-        behind: bool,
+        direction: Direction,
         negated: bool,
         body: Box<Node>,
     },
@@ -28,6 +30,13 @@ pub enum Assertion {
     End,
     WordEdge,
     NotWordEdge,
+}
+
+/// A lookbehind is matched from right to left.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Forward,
+    Backward,
 }
 
 #[derive(Clone, Copy)]
@@ -58,48 +67,5 @@ impl Node {
             Self::Capture(_, body) => body.is_anchored(),
             _ => false,
         }
-    }
-}
-
-/// Code units, as inclusive ranges that are ordered and apart.
-#[derive(Clone)]
-pub struct Set(Vec<(u16, u16)>);
-
-impl Set {
-    pub fn new(ranges: impl Into<Vec<(u16, u16)>>) -> Self {
-        let mut ranges = ranges.into();
-        ranges.sort_unstable();
-        ranges.dedup_by(|next, kept| {
-            let touches = next.0 <= kept.1.saturating_add(1);
-            if touches {
-                kept.1 = kept.1.max(next.1);
-            }
-            touches
-        });
-        Self(ranges)
-    }
-
-    pub fn of(unit: u16) -> Self {
-        Self(vec![(unit, unit)])
-    }
-
-    pub fn ranges(&self) -> &[(u16, u16)] {
-        &self.0
-    }
-
-    pub fn complement(&self) -> Self {
-        let mut gaps = Vec::new();
-        let mut next = Some(0);
-        for &(first, last) in &self.0 {
-            gaps.extend(next.zip(first.checked_sub(1)));
-            next = last.checked_add(1);
-        }
-        gaps.extend(next.map(|first| (first, u16::MAX)));
-        Self(gaps)
-    }
-
-    pub fn contains(&self, unit: u16) -> bool {
-        let candidate = self.0.partition_point(|&(_, last)| last < unit);
-        self.0.get(candidate).is_some_and(|&(first, _)| first <= unit)
     }
 }

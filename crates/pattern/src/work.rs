@@ -2,8 +2,7 @@ use crate::PatternError;
 
 /// The work that patterns may still do. It is counted, not timed, so every host stops alike.
 ///
-/// Each operation has its own, unless given one to share: a template that runs a pattern on every
-/// item of a list should pay for all of them from one.
+/// Searches share one, or a long list or a ring of nodes would multiply a slow pattern's cost.
 #[derive(Clone, Debug)]
 pub struct Work {
     /// For the automaton, which cannot be stopped midway and so pays its worst case in advance.
@@ -19,7 +18,7 @@ impl Default for Work {
 }
 
 impl Work {
-    /// One of that many equal parts of an operation's work.
+    /// One of that many equal parts of the whole allowance.
     pub(crate) fn one_of(parts: usize) -> Self {
         let Self { reserve, steps } = Self::default();
         Self { reserve: reserve / parts as u64, steps: steps / parts }

@@ -203,7 +203,7 @@ impl Scope<'_> {
     }
 
     fn matches(&self, pattern: &Pattern, subject: &Value) -> Result<bool, Error> {
-        Ok(pattern.is_match_within(&self.read(subject)?, &mut self.pattern_work.borrow_mut())?)
+        Ok(pattern.is_match(&self.read(subject)?, &mut self.pattern_work.borrow_mut())?)
     }
 
     fn has(&self, list: Value, wanted: &Value) -> Result<bool, Error> {

@@ -32,7 +32,7 @@ pub use error::{Error, SyntaxError};
 pub use filter::{Comparison, FILTERS, Filter, Operand};
 pub use mention::{Inspect, Mention, Mentions, What, not_needed};
 pub use path::Path;
-pub use scope::{MAX_RENDERED_BYTES, RESERVED, Scope, Setting, Variables};
+pub use scope::{Budget, MAX_RENDERED_BYTES, RESERVED, Scope, Setting, Variables};
 pub use structure::Structure;
 pub use template::{Expression, Part, Template};
 pub use value::{as_text, equal};

@@ -59,6 +59,13 @@ impl Variables for Values {
     }
 }
 
+/// What templates may still do. Scopes hand it on, so that many of them cost no more than one.
+#[derive(Debug, Default)]
+pub struct Budget {
+    steps_taken: usize,
+    pub patterns: Work,
+}
+
 /// The list item that `item` names here, if any.
 pub(crate) type Item<'a> = Option<&'a Value<'a>>;
 
@@ -74,8 +81,12 @@ pub struct Scope<'a> {
 
 impl<'s> Scope<'s> {
     pub fn new(variables: &'s dyn Variables, setting: &'s Setting) -> Self {
-        let (steps, pattern_work, blanks) = Default::default();
-        Self { variables, setting, item: None, steps, pattern_work, blanks }
+        Self::with_budget(variables, setting, Budget::default())
+    }
+
+    pub fn with_budget(variables: &'s dyn Variables, setting: &'s Setting, budget: Budget) -> Self {
+        let (steps, pattern_work) = (budget.steps_taken.into(), budget.patterns.into());
+        Self { variables, setting, item: None, steps, pattern_work, blanks: RefCell::default() }
     }
 
     /// A variable's value, or null.
@@ -91,13 +102,17 @@ impl<'s> Scope<'s> {
     ) -> Result<Vec<T>, Error> {
         let value = self.value(list, None)?;
         let items = self.items(&value).map_err(|it| it.inside(list.source()))?;
-        let mut inner = Scope::new(self.variables, self.setting);
+        let budget = Budget { steps_taken: self.steps.get(), patterns: self.pattern_work.take() };
+        let mut inner = Scope::with_budget(self.variables, self.setting, budget);
         let results = items.map(|item| {
             inner.item = Some(item);
             work(&inner)
         });
         let results = results.collect();
-        self.blanks.borrow_mut().extend(inner.into_blanks());
+        let (left, blanks) = inner.finish();
+        self.steps.set(left.steps_taken);
+        self.pattern_work.replace(left.patterns);
+        self.blanks.borrow_mut().extend(blanks);
         results
     }
 
@@ -119,9 +134,10 @@ impl<'s> Scope<'s> {
         Ok(!self.value(template, None)?.is_empty())
     }
 
-    /// The markers that were shown as nothing because their value was absent.
-    pub fn into_blanks(self) -> Vec<String> {
-        self.blanks.into_inner()
+    /// What is left of the budget, and the markers shown as nothing because their value was absent.
+    pub fn finish(self) -> (Budget, Vec<String>) {
+        let patterns = self.pattern_work.into_inner();
+        (Budget { steps_taken: self.steps.get(), patterns }, self.blanks.into_inner())
     }
 
     pub(crate) fn text<'a>(

@@ -67,3 +67,23 @@ fn an_object_contains_nothing() {
     let data = Json::parse(r#"{"a": {"id": 1}}"#).unwrap();
     assert!(Scope::new(&data.view(), &Setting::default()).test(&condition).is_err());
 }
+
+#[test]
+fn quotes_around_all_the_arguments_are_explained() {
+    let help = |filter: &str| {
+        let template = Template::new(&format!("{{{{a | {filter}}}}}"));
+        template.error().unwrap().help.clone().unwrap().to_string()
+    };
+    for (wrong, right) in [
+        (r#"where:"id={{x}}""#, r#"where:id="{{x}}""#),
+        (r#"where:"n>={{x | default:a=b}}""#, r#"where:n>="{{x | default:a=b}}""#),
+        (r#"replace:"a|b:c""#, r#"replace:"a|b":"c""#),
+        (r#"slice:"0:4""#, r#"slice:"0":"4""#),
+        (r#"sort:"due:desc""#, r#"sort:"due":"desc""#),
+        (r#"plural:"día:días""#, r#"plural:"día":"días""#),
+    ] {
+        assert!(help(wrong).starts_with("quote") && help(wrong).contains(right), "{wrong}");
+        assert_eq!(Template::new(&format!("{{{{a | {right}}}}}")).error(), None);
+    }
+    assert!(help("where:id").starts_with("write it like"));
+}

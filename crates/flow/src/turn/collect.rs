@@ -2,7 +2,7 @@
 
 use cauce_json::Json;
 use cauce_locale::phrase;
-use cauce_pattern::{PatternError, Work};
+use cauce_pattern::PatternError;
 use cauce_template::{Error, Scope, Structure, Template};
 
 use super::{Done, Fault, Turn};
@@ -123,9 +123,9 @@ impl Turn {
             )));
         }
         let (count, variable) = (offered.len(), flow.variables.get(&collect.variable));
-        let mut work = Work::default();
+        let work = &mut self.budget.patterns;
         let fit = |Choice { label, value }| {
-            let value = variable?.hold(&value, context.setting, &mut work)?;
+            let value = variable?.hold(&value, context.setting, work)?;
             (!value.is_empty()).then_some(Choice { label, value })
         };
         let choices: Vec<_> = offered.into_iter().filter_map(fit).collect();

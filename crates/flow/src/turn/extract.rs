@@ -39,7 +39,12 @@ impl Turn {
     }
 
     /// A variable is read as if it had been asked for, unless another could be mistaken for it.
-    fn search(&self, slots: &[Slot], wanted: usize, context: &Context) -> Option<(Json, Source)> {
+    fn search(
+        &mut self,
+        slots: &[Slot],
+        wanted: usize,
+        context: &Context,
+    ) -> Option<(Json, Source)> {
         let slot = slots.get(wanted)?;
         let is_twin =
             |it: &&Slot| it.kind == slot.kind && it.pattern.is_none() && it.name != slot.name;
@@ -50,7 +55,8 @@ impl Turn {
             let stands_out = has_shape(slot) || (slots.len() == 1 && is_message);
             let awaited =
                 (is_distinct && stands_out).then_some(Awaited { slot: wanted, choices: &[] });
-            let heard = language::read(text, slots, awaited, hearing(context.setting));
+            let (hearing, work) = (hearing(context.setting), &mut self.reading_work);
+            let heard = language::read_within(text, slots, awaited, hearing, work);
             let (_, value) = heard.values.into_iter().find(|(found, _)| *found == wanted)?;
             let is_taken = |other: &Slot| {
                 let held = self.frame.filled(other.name).filter(|_| other.name != slot.name);

@@ -61,7 +61,8 @@ impl Turn {
 
     /// Puts the frame at its flow's start, with what is known before anyone is asked.
     pub(super) fn enter(&mut self, flow: &Flow, inputs: Values, context: &Context) {
-        let (setting, work) = (context.setting, &mut Work::default());
+        let (setting, mut left) = (context.setting, mem::take(&mut self.reading_work));
+        let work = &mut left;
         for (name, variable) in &flow.variables {
             let input = inputs.get(name).filter(|value| !value.is_empty());
             let identity = variable.identity.as_ref().and_then(|key| context.identity.get(key));
@@ -79,6 +80,7 @@ impl Turn {
                 self.give(name, value, Source::Memory, flow);
             }
         }
+        self.reading_work = left;
         flow.start().unwrap_or_default().clone_into(&mut self.frame.node);
         self.next = Next::Arrive;
     }
@@ -93,7 +95,7 @@ impl Turn {
         context: &Context,
     ) -> bool {
         let file_variable = self.variable_for_file(flow, awaited);
-        let mut work = Work::default();
+        let mut work = mem::take(&mut self.reading_work);
         let mut offer = |(name, variable): (&'_ String, &Variable)| {
             let is_awaited = awaited == Some(name.as_str());
             if variable.is_closed || (self.frame.is_locked(name) && !is_awaited) {
@@ -121,6 +123,7 @@ impl Turn {
         });
         let (late, mut offers): (Vec<_>, Vec<_>) =
             offers.partition(|it| it.change == Change::TooLate);
+        self.reading_work = work;
 
         let corrections = offers.iter().filter_map(|offer| match offer.change {
             Change::Back(to) => Some((to, offer.name)),

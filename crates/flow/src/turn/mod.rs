@@ -12,7 +12,8 @@ use std::mem;
 
 use cauce_json::{Json, Values};
 use cauce_locale::Phrase;
-use cauce_template::Error;
+use cauce_pattern::{PatternError, Work};
+use cauce_template::{Budget, Error};
 
 pub use action::{Call, Response};
 use values::is_sensitive;
@@ -37,6 +38,10 @@ pub struct Turn {
     /// Variables cleared in this turn, which its message must not fill again.
     cleared: Vec<String>,
     earlier_writes: usize,
+    /// For all the turn's nodes together, or a ring of them would multiply a slow one's cost.
+    budget: Budget,
+    /// Apart from the budget: a value that exhausts it is only left unread.
+    reading_work: Work,
     outcome: Outcome,
 }
 
@@ -79,6 +84,8 @@ impl Turn {
             next: Next::Stop,
             reading: Reading::default(),
             cleared: Vec::new(),
+            budget: Budget::default(),
+            reading_work: Work::default(),
             outcome,
         }
     }
@@ -198,7 +205,10 @@ impl Turn {
     }
 
     fn settle(&mut self, done: Done, context: &Context) {
-        if let Err(fault) = done {
+        // A variable's pattern that ran out of work only refused its value, and raised nothing.
+        let is_spent = self.budget.patterns.is_spent();
+        let overrun = is_spent.then(|| Error::from(PatternError::TooMuchWork).into());
+        if let Some(fault) = done.err().or(overrun) {
             self.note(Phrase::of(fault));
             self.give_up("flow_error", context);
         }

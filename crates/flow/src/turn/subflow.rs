@@ -54,7 +54,7 @@ impl Turn {
         context: &Context,
     ) -> Done {
         let outputs = &subflow.outputs.0;
-        let (values, _) = in_scope(&Watched::new(inner), context, |scope| {
+        let (values, _) = in_scope(&Watched::new(inner), context, &mut self.budget, |scope| {
             outputs.values().map(|path| scope.value_of(&path.0)).collect::<Result<Vec<_>, Error>>()
         });
         for (name, value) in outputs.keys().zip(values?) {

@@ -1,9 +1,10 @@
 //! Reading the frame's values through templates, and storing new ones.
 
+use std::mem;
+
 use cauce_json::{Json, Kind};
 use cauce_locale::phrase;
-use cauce_pattern::Work;
-use cauce_template::{Error, Scope, Variables};
+use cauce_template::{Budget, Error, Scope, Variables};
 
 use super::Turn;
 use crate::{
@@ -20,7 +21,7 @@ impl Turn {
         work: impl FnOnce(&Scope) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let watched = Watched::new(&self.frame);
-        let (result, blanks) = in_scope(&watched, context, work);
+        let (result, blanks) = in_scope(&watched, context, &mut self.budget, work);
         let can_change = |name: &&str| flow.variables.get(*name).is_some_and(|it| !it.is_closed);
         let seen = watched.into_seen().into_iter().filter(can_change).map(str::to_owned);
         seen.collect::<Vec<_>>().iter().for_each(|name| self.frame.note_read(name));
@@ -41,7 +42,7 @@ impl Turn {
         let is_nothing = value.is_empty() && !is_container(&value);
         let held = match flow.variables.get(name) {
             _ if is_nothing => None,
-            Some(variable) => variable.hold(&value, context.setting, &mut Work::default()),
+            Some(variable) => variable.hold(&value, context.setting, &mut self.budget.patterns),
             None => Some(value),
         };
         if held.is_none() && !is_nothing {
@@ -66,10 +67,13 @@ impl Turn {
 pub(super) fn in_scope<T>(
     variables: &dyn Variables,
     context: &Context,
+    budget: &mut Budget,
     work: impl FnOnce(&Scope) -> T,
 ) -> (T, Vec<String>) {
-    let scope = Scope::new(variables, context.setting);
-    (work(&scope), scope.into_blanks())
+    let scope = Scope::with_budget(variables, context.setting, mem::take(budget));
+    let (result, (left, blanks)) = (work(&scope), scope.finish());
+    *budget = left;
+    (result, blanks)
 }
 
 pub(super) fn is_sensitive(flow: &Flow, name: &str) -> bool {

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod budget;
 mod cases;
 mod files;
 mod problems;

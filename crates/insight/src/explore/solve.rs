@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use cauce_json::{Json, View};
-use cauce_pattern::Pattern;
+use cauce_pattern::{Pattern, Work};
 use cauce_template::{
     Comparison, Condition, Expression, Filter, Path, Scope, Setting, Structure, Template, Test,
     Variables,
@@ -272,7 +272,8 @@ fn matching(pattern: Option<&Pattern>, own: &Sketch, wanted: bool) -> Vec<Sketch
         true => pattern.examples().take(4).flat_map(|text| spliced(own, &text)).collect(),
         false => unlike(own),
     };
-    texts.retain(|text| pattern.is_match(&text.as_text().unwrap_or_default()) == Ok(wanted));
+    let work = &mut Work::default();
+    texts.retain(|text| pattern.is_match(&text.as_text().unwrap_or_default(), work) == Ok(wanted));
     texts
 }
 

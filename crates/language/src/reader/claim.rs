@@ -47,13 +47,17 @@ pub struct Claim {
 }
 
 /// At most one claim for each slot: the one that no other slot or value disputes.
-pub fn settle(message: &Message, slots: &[Slot], awaited: Option<usize>) -> Vec<Claim> {
+pub fn settle(
+    message: &Message,
+    slots: &[Slot],
+    awaited: Option<usize>,
+    work: &mut Work,
+) -> Vec<Claim> {
     let is_correcting = slots.iter().any(|slot| slot.filled) && is_correcting(message);
     let hearing = Hearing { message, slots, awaited, is_correcting };
-    // Shared, or many variables and values would multiply a slow pattern's cost.
-    let (mut claims, mut work) = (Vec::new(), Work::default());
+    let mut claims = Vec::new();
     for (index, slot) in slots.iter().enumerate() {
-        hearing.claim(index, slot, &mut claims, &mut work);
+        hearing.claim(index, slot, &mut claims, work);
     }
     let has_amendment = claims.iter().any(|claim| claim.strength.0 == Reason::Correction);
     if claims.len() > 1 {

@@ -1,7 +1,7 @@
 //! What the words around a value say about it.
 
 use crate::{
-    Kind, Slot,
+    Context, Kind, Slot,
     message::{Message, Phrases, Span, tokens},
     words::{self, CURRENCIES, LEAD_INS, UNITS, is_function_word},
 };
@@ -63,6 +63,15 @@ pub fn is_called(slot: &Slot, word: &str) -> bool {
     word.len() > 2
         && !is_function_word(word)
         && (is_in(slot.name) || is_in(slot.description) || is_in(&split_camel_case(slot.name)))
+}
+
+/// Whether a question names the slot, or its type: "¿Me dice su DNI?".
+pub fn is_asked_for(slot: &Slot, question: &str, context: Context) -> bool {
+    let question = Message::new(question, context);
+    // The words for an amount or a date name many things besides this one.
+    let is_particular = !matches!(slot.kind, Kind::Number | Kind::Date);
+    question.all().any(|at| is_called(slot, question.word(at)))
+        || (is_particular && question.mentions(question.all(), names_of(slot.kind)))
 }
 
 fn split_camel_case(name: &str) -> String {

@@ -7,6 +7,7 @@ mod figure;
 mod request;
 
 use cauce_json::Json;
+use cauce_pattern::Work;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,8 @@ use crate::{
     words::{CURRENCIES, LEAD_INS},
 };
 use claim::Claim;
+pub use cues::is_asked_for;
+pub use request::{Parts, split_question};
 
 /// One of the options that a question offers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -51,6 +54,17 @@ pub struct Heard {
 
 /// What a message says about these slots, and what the customer is doing with it.
 pub fn read(message: &str, slots: &[Slot], awaited: Option<Awaited>, context: Context) -> Heard {
+    read_within(message, slots, awaited, context, &mut Work::default())
+}
+
+/// [`read`], for one of many readings that share their pattern work.
+pub fn read_within(
+    message: &str,
+    slots: &[Slot],
+    awaited: Option<Awaited>,
+    context: Context,
+    work: &mut Work,
+) -> Heard {
     let message = Message::new(message, context);
     let asked = awaited.and_then(|awaited| Some((awaited, slots.get(awaited.slot)?)));
     let offered = asked.filter(|(awaited, _)| !awaited.choices.is_empty());
@@ -66,7 +80,7 @@ pub fn read(message: &str, slots: &[Slot], awaited: Option<Awaited>, context: Co
         && asked.is_some_and(|(_, slot)| slot.kind == Kind::Text && slot.pattern.is_none());
     let request = request::find(&message, kind).filter(|request| request.is_alone || !takes_all);
     let awaited = asked.map(|(awaited, _)| awaited.slot);
-    let mut claims = claim::settle(&message, slots, awaited);
+    let mut claims = claim::settle(&message, slots, awaited, work);
     let is_answer = |claim: &Claim| Some(claim.slot) == awaited;
     if offered.is_some() {
         claims.retain(|claim| !is_answer(claim));

@@ -2,7 +2,7 @@
 
 use super::Act;
 use crate::{
-    Kind,
+    Context, Kind,
     message::{Message, Phrases, Span},
     words::{LEAD_INS, NEGATIONS, is_function_word},
 };
@@ -64,7 +64,13 @@ const LOSING_INTEREST: Phrases = &[
     "ya no quiero", "no me interesa", "ya no hace falta", "no importa", "lo dejo",
     "lo dejo para despues", "me arrepenti", "not interested", "im not interested",
     "i changed my mind", "nao quero mais", "nao tenho interesse",
+    "ya no importa", "ya no es necesario", "ya no necesito", "ya no lo necesito",
+    "no longer needed", "no longer need", "dont need it anymore", "nao precisa mais",
+    "nao preciso mais",
 ];
+
+/// Giving up only as all that is said in place of a value: to "¿sigue en rojo?" it is a no.
+const NO_LONGER: Phrases = &["ya no", "not anymore", "not any more", "nao mais"];
 
 #[rustfmt::skip]
 const INTERROGATIVES: Phrases = &[
@@ -109,6 +115,13 @@ fn is_declined(message: &Message, before: Span) -> bool {
 }
 
 fn to_cancel(message: &Message, awaited: Option<Kind>) -> Option<Request> {
+    let wants_a_value = awaited.is_some_and(|kind| !matches!(kind, Kind::Text | Kind::Boolean));
+    if wants_a_value
+        && message.holds_only(message.all(), &[NO_LONGER, &["no", "nao"]])
+        && message.mentions(message.all(), NO_LONGER)
+    {
+        return Some(Request { act: Act::Abandon, is_alone: true });
+    }
     let softer = if awaited == Some(Kind::Text) { &[] } else { LOSING_INTEREST };
     let gives_up = |clause: Span| {
         clause.len() <= 8
@@ -122,17 +135,35 @@ fn to_cancel(message: &Message, awaited: Option<Kind>) -> Option<Request> {
 
 /// Whether some clause asks about something, and is not just a hesitant answer or "hola?".
 pub fn is_question(message: &Message, answer: Option<&Span>) -> bool {
-    message.clauses().any(|clause| {
-        let holds_answer = answer.is_some_and(|answer| clause.contains(&answer.start));
-        let is_marked = message.word(clause.end) == "?" || message.word_before(clause.start) == "¿";
-        let is_asked = is_marked || (clause.len() > 1 && opens_question(message, clause.start));
-        let has_subject =
-            || clause.clone().any(|at| message.is_word(at) && !is_function_word(message.word(at)));
-        is_asked
-            && !holds_answer
-            && !message.holds_only(clause.clone(), &[LEAD_INS])
-            && (clause.len() > 1 || has_subject())
-    })
+    let holds_answer = |clause: &Span| answer.is_some_and(|answer| clause.contains(&answer.start));
+    message.clauses().any(|clause| !holds_answer(&clause) && asks(message, &clause))
+}
+
+fn asks(message: &Message, clause: &Span) -> bool {
+    let is_marked = message.word(clause.end) == "?" || message.word_before(clause.start) == "¿";
+    let is_asked = is_marked || (clause.len() > 1 && opens_question(message, clause.start));
+    let has_subject =
+        || clause.clone().any(|at| message.is_word(at) && !is_function_word(message.word(at)));
+    is_asked
+        && !message.holds_only(clause.clone(), &[LEAD_INS])
+        && (clause.len() > 1 || has_subject())
+}
+
+/// A message's clauses that ask something, and the others.
+#[derive(Debug, Default)]
+pub struct Parts {
+    pub question: String,
+    pub rest: String,
+}
+
+/// `None` unless the message both asks and says something.
+pub fn split_question(text: &str, context: Context) -> Option<Parts> {
+    let (message, mut parts) = (Message::new(text, context), Parts::default());
+    for clause in message.clauses() {
+        let part = if asks(&message, &clause) { &mut parts.question } else { &mut parts.rest };
+        part.extend([message.typed(clause), ". "]);
+    }
+    (!parts.question.is_empty() && !parts.rest.is_empty()).then_some(parts)
 }
 
 pub fn opens_question(message: &Message, at: usize) -> bool {

@@ -45,11 +45,11 @@ pub fn find(message: &Message) -> Vec<Found> {
             Some((end, digits)) if end > start + 2 => (end, digits),
             _ => {
                 let end = typed_end(message, start)?;
-                let typed = message.typed(start..end);
-                if !has_id_length(typed) {
+                let typed = message.written(start..end);
+                if !has_id_length(&typed) {
                     return Some((end, None));
                 }
-                (end, typed.to_owned())
+                (end, typed.into_owned())
             }
         };
         let is_id = has_id_length(&value) && !is_something_else(message, &(start..end));
@@ -117,7 +117,7 @@ fn run_end(message: &Message, start: usize) -> Option<usize> {
 /// Whether a group after a space is more of the same id: `36 647 595`, `20 36647595 1`,
 /// `12345678 Z`.
 fn continues(message: &Message, last: &Span, group: &Span) -> bool {
-    let (before, typed) = (message.typed(last.clone()), message.typed(group.clone()));
+    let (before, typed) = (message.written(last.clone()), message.written(group.clone()));
     let is_last = message.is_pause(group.end) || message.holds_only(group.end..group.end + 1, &[]);
     if message.is_word(group.start) {
         let is_check_letter = typed.len() == 1 && (typed == "k" || typed != typed.to_lowercase());

@@ -17,7 +17,7 @@ const SPOKEN_MARKS: [(Phrases, &str); 4] = [
 ];
 
 pub fn find(message: &Message) -> Vec<Found> {
-    let may_be_spoken = !message.text.contains('@');
+    let may_be_spoken = !message.text.contains(['@', '＠']);
     message.scan(|start| {
         if !message.is_alphanumeric(start) && message.word(start) != "_" {
             return None;
@@ -41,10 +41,10 @@ fn address(message: &Message, start: usize, may_be_spoken: bool) -> (usize, Stri
             message.is_alphanumeric(at) || message.is(at, &[".", "_", "-", "+", "%", "'"]);
         let is_spoken_number = may_be_spoken && message.is_digits(at) && !address.contains('@');
         let (end, part) = match spoken.flatten() {
-            Some(mark) => mark,
-            None if message.word(at) == "@" => (at + 1, "@"),
+            Some((end, mark)) => (end, mark.into()),
+            None if message.word(at) == "@" => (at + 1, "@".into()),
             None if is_part && (is_open || message.glued(at) || is_spoken_number) => {
-                (at + 1, message.typed(at..at + 1))
+                (at + 1, message.written(at..at + 1))
             }
             None => break,
         };
@@ -53,7 +53,7 @@ fn address(message: &Message, start: usize, may_be_spoken: bool) -> (usize, Stri
             break;
         }
         is_open = part == "@" || spoken.flatten().is_some();
-        address.push_str(part);
+        address.push_str(&part);
         at = end;
     }
     (at, address)
@@ -61,7 +61,7 @@ fn address(message: &Message, start: usize, may_be_spoken: bool) -> (usize, Stri
 
 /// In "ana paz arroba…" the address may start at either word.
 fn is_whole(message: &Message, span: &Span) -> bool {
-    let typed = message.typed(span.clone());
+    let typed = message.written(span.clone());
     let is_spoken = !typed.contains('@');
     if !typed.contains(' ') {
         // In `ana#1@example.com` the address is not what follows the odd mark.

@@ -40,7 +40,7 @@ pub fn find(kind: Kind, message: &Message) -> Vec<Found> {
 pub fn matches(message: &Message, pattern: &Pattern, work: &mut Work) -> Vec<Found> {
     let text = message.text.trim();
     let margin = message.text.len() - message.text.trim_start().len();
-    let ranges = pattern.find_all_within(text, work).unwrap_or_default();
+    let ranges = pattern.find_all(text, work).unwrap_or_default();
     let found = ranges.into_iter().filter_map(|bytes| {
         let value = text.get(bytes.clone()).map(str::trim).filter(|part| !part.is_empty())?;
         let span = message.span_of(&(bytes.start + margin..bytes.end + margin));

@@ -134,10 +134,20 @@ fn requests_for_a_person_or_to_stop() {
         ya no me interesa => Abandon
         never mind => Abandon
         deixa pra lá => Abandon
+        ya no, gracias => Abandon
+        no, ya no => Abandon
+        ya no lo necesito => Abandon
+        not anymore, thanks => Abandon
+        não precisa mais => Abandon
+        no, gracias => Answer
+        ya no lo tengo => Answer
+        ya no, ahora es 30111222 => Answer dni=30111222
         quiero cancelar mi deuda => Answer
         no quiero cancelar => Answer";
     hears("es-AR", &payment(), Some("dni"), table);
     hears("es-AR", &[slot("n", Kind::Number)], Some("n"), "una persona => Answer n=1");
+    hears("es-AR", &payment(), Some("ok"), "ya no, gracias => Answer ok=false");
+    hears("es-AR", &payment(), None, "ya no => Answer");
 }
 
 #[test]

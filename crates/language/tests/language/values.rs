@@ -437,3 +437,31 @@ fn the_values_of_one_message_share_a_pattern_s_work() {
     let long = format!("{} o ", "1".repeat(26));
     assert_eq!(answer(slot, "es-AR", &format!("{}7", long.repeat(200))), "");
 }
+
+#[test]
+fn a_weekday_is_read_only_if_its_week_is_plain() {
+    let table = "
+        el próximo viernes => 2027-03-12
+        el próximo día viernes => 2027-03-12
+        el viernes de la semana que entra => 2027-03-19
+        el 3 del mes que entra => 2027-04-03
+        este fin de semana el sábado => 2027-03-13
+        el otro viernes =>
+        el viernes de la otra semana =>
+        la otra semana el viernes =>
+        el viernes de la última semana de abril =>";
+    reads(Kind::Date, "es-MX", table);
+    reads(Kind::Date, "en-US", "next Wednesday => 2027-03-17 \n Friday of the third week =>");
+}
+
+#[test]
+fn full_width_and_arabic_forms_read_as_ascii() {
+    let documents =
+        "dni ２０－３６６４７５９５－１ => 20-36647595-1 \n ３６　６４７　５９５ => 36 647 595
+        Ｘ１２３４５６７Ｌ => X1234567L \n ٣٦٦٤٧٥٩٥ => 36647595";
+    reads(Kind::Document, "es-AR", documents);
+    reads(Kind::Number, "es-AR", "＄１．５００，５０ => 1500.5");
+    reads(Kind::Date, "es-AR", "１５／３／２０２７ => 2027-03-15");
+    reads(Kind::Phone, "es-AR", "＋３４ ６１２ ３４５ ６７８ => +34612345678");
+    reads(Kind::Email, "es-AR", "ａｎａ１＠ｅｘａｍｐｌｅ．ｃｏｍ => ana1@example.com");
+}

@@ -1,4 +1,4 @@
-use cauce_pattern::{Pattern, PatternError, Syntax};
+use cauce_pattern::{Pattern, PatternError, Syntax, Work};
 
 #[test]
 fn replaces_as_javascript_does() {
@@ -19,7 +19,12 @@ fn replaces_as_javascript_does() {
         (r"[😀😁]", "a😁b", "", "ab"),
         (r"^(.).*", "😀", "$1", "\u{fffd}"),
     ] {
-        let result = Pattern::new(pattern).unwrap().replace_all(text, replacement, 100);
+        let result = Pattern::new(pattern).unwrap().replace_all(
+            text,
+            replacement,
+            100,
+            &mut Work::default(),
+        );
         assert_eq!(result.as_deref(), Ok(expected), "{pattern} on {text}");
     }
 }
@@ -27,7 +32,7 @@ fn replaces_as_javascript_does() {
 #[test]
 fn ranges_are_whole_characters_of_the_text() {
     let found = |pattern, text: &'static str| -> Vec<&str> {
-        let ranges = Pattern::new(pattern).unwrap().find_all(text).unwrap();
+        let ranges = Pattern::new(pattern).unwrap().find_all(text, &mut Work::default()).unwrap();
         ranges.into_iter().map(|range| text.get(range).unwrap()).collect()
     };
     assert_eq!(found(r"\d+", "😀 12 ñ😀345"), ["12", "345"]);
@@ -38,8 +43,8 @@ fn ranges_are_whole_characters_of_the_text() {
 #[test]
 fn a_match_may_be_anywhere() {
     let pattern = Pattern::new(r"\d{3}").unwrap();
-    assert_eq!(pattern.is_match("casa 123"), Ok(true));
-    assert_eq!(pattern.is_match("casa 12"), Ok(false));
+    assert_eq!(pattern.is_match("casa 123", &mut Work::default()), Ok(true));
+    assert_eq!(pattern.is_match("casa 12", &mut Work::default()), Ok(false));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use cauce_pattern::{MAX_LENGTH, MAX_NESTING, Pattern, PatternError, Syntax, Work};
 
 fn replace(pattern: &str, text: &str, replacement: &str) -> Result<String, PatternError> {
-    Pattern::new(pattern)?.replace_all(text, replacement, 1 << 20)
+    Pattern::new(pattern)?.replace_all(text, replacement, 1 << 20, &mut Work::default())
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn long_texts_with_many_matches_are_within_the_limit() {
 fn operations_can_share_their_work() {
     let (pattern, text) = (Pattern::new("(?=.*)b").unwrap(), "a".repeat(4_000));
     let mut work = Work::default();
-    let results = [(); 3].map(|()| pattern.is_match_within(&text, &mut work));
+    let results = [(); 3].map(|()| pattern.is_match(&text, &mut work));
     assert_eq!(results, [Ok(false), Ok(false), Err(PatternError::TooMuchWork)]);
 }
 
@@ -46,8 +46,8 @@ fn results_are_capped() {
     let too_large = |max_bytes| Err(PatternError::ResultTooLarge { max_bytes });
     assert_eq!(replace("", &"a".repeat(100_000), "$'"), too_large(1 << 20));
     let pattern = Pattern::new("a").unwrap();
-    assert_eq!(pattern.replace_all("aa", "😀", 8), Ok("😀😀".into()));
-    assert_eq!(pattern.replace_all("aa", "😀", 7), too_large(7));
+    assert_eq!(pattern.replace_all("aa", "😀", 8, &mut Work::default()), Ok("😀😀".into()));
+    assert_eq!(pattern.replace_all("aa", "😀", 7, &mut Work::default()), too_large(7));
 }
 
 #[test]
@@ -63,6 +63,6 @@ fn length_and_nesting_are_capped() {
 #[test]
 fn all_the_attempts_at_an_example_take_the_work_of_one_operation() {
     let costly = Pattern::new(r"^(?!(a+)+\1b)a{17}$").unwrap();
-    assert_eq!(costly.is_match(&"a".repeat(17)), Ok(true));
+    assert_eq!(costly.is_match(&"a".repeat(17), &mut Work::default()), Ok(true));
     assert_eq!(costly.examples().next(), None);
 }

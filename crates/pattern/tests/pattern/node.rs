@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use cauce_pattern::{Pattern, PatternError};
+use cauce_pattern::{Pattern, PatternError, Work};
 use fastrand::Rng;
 
 const ORACLE: &str = r#"
@@ -86,7 +86,9 @@ fn assert_same_as_node(seed: u64, generate: impl Fn(&mut Rng) -> String) {
     let mut differences = Vec::new();
     for (case @ [pattern, text, replacement], expected) in cases.iter().zip(answers) {
         let ours = match Pattern::new(pattern) {
-            Ok(pattern) => Some(pattern.replace_all(text, replacement, usize::MAX)),
+            Ok(pattern) => {
+                Some(pattern.replace_all(text, replacement, usize::MAX, &mut Work::default()))
+            }
             Err(PatternError::Syntax { .. }) => None,
             Err(other) => Some(Err(other)),
         };

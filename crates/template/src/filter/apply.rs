@@ -72,8 +72,7 @@ impl Filter {
             Self::Replace { pattern, replacement } => {
                 let text = scope.read(&value)?;
                 let work = &mut scope.pattern_work.borrow_mut();
-                let replaced =
-                    pattern.replace_all_within(&text, replacement, MAX_RENDERED_BYTES, work)?;
+                let replaced = pattern.replace_all(&text, replacement, MAX_RENDERED_BYTES, work)?;
                 if replaced == text { value } else { replaced.into() }
             }
 

@@ -14,11 +14,14 @@ use crate::{
     error::Parsed,
 };
 
+const SIGN_MARKS: [char; 4] = ['!', '=', '<', '>'];
+
 impl Filter {
     pub(crate) fn parse(cursor: &mut Cursor) -> Parsed<Self> {
         let name = cursor.word(|c| c == ':')?;
         let mut arguments = Arguments { cursor, name: &name };
-        let filter = arguments.filter()?;
+        let start = arguments.cursor.at;
+        let filter = arguments.filter().map_err(|error| arguments.explain_quotes(error, start))?;
         if arguments.more() {
             let name = &name.text;
             let message =
@@ -137,7 +140,7 @@ impl<'source> Arguments<'_, 'source> {
             (">", Comparison::Greater),
             ("<", Comparison::Less),
         ];
-        let field = self.next()?.word(|c| "!=<>".contains(c))?;
+        let field = self.next()?.word(|c| SIGN_MARKS.contains(&c))?;
         let sign = SIGNS.into_iter().find(|(sign, _)| self.cursor.eat(sign));
         // `==` would otherwise quietly look for a value that starts with `=`.
         let Some((_, comparison)) = sign.filter(|_| !self.cursor.eat("=")) else {
@@ -162,6 +165,32 @@ impl<'source> Arguments<'_, 'source> {
             labels(cursor)?
         };
         labels.ok_or_else(|| self.incomplete())
+    }
+
+    /// The likeliest cause of any error in `where:"id={{x}}"` or `slice:"0:4"`.
+    fn explain_quotes(&mut self, error: Box<SyntaxError>, start: usize) -> Box<SyntaxError> {
+        self.cursor.at = start;
+        let Ok(Word { text, quoted: true, .. }) = self.required() else { return error };
+        let name = &self.name.text;
+        let help = match (&**name, text.find(SIGN_MARKS), text.split_once(':')) {
+            _ if self.cursor.rest().starts_with(|c| c == ':' || SIGN_MARKS.contains(&c)) => {
+                return error;
+            }
+            ("where", Some(sign), _) => {
+                let value = text.split_at(sign).1.trim_start_matches(SIGN_MARKS);
+                let test = text.strip_suffix(value).unwrap_or_default();
+                phrase!(
+                    "quote only the value: `where:{test}\"{value}\"`",
+                    "pon entre comillas solo el valor: `where:{test}\"{value}\"`"
+                )
+            }
+            ("replace" | "plural" | "slice" | "sort", _, Some((first, second))) => phrase!(
+                "quote each argument by itself: `{name}:\"{first}\":\"{second}\"`",
+                "pon cada argumento entre sus propias comillas: `{name}:\"{first}\":\"{second}\"`"
+            ),
+            _ => return error,
+        };
+        error.with_help(Some(help))
     }
 
     fn incomplete(&self) -> Box<SyntaxError> {

@@ -1,5 +1,7 @@
 //! Dates counted from today or from another date: "ayer", "el lunes que viene", "in two weeks".
 
+use std::ops::Range;
+
 use cauce_locale::Language::English;
 use jiff::{
     Span, ToSpan,
@@ -25,8 +27,16 @@ const THIS: Phrases =
 const NEXT: Phrases =
     &["proximo", "proxima", "siguiente", "next", "following", "coming", "upcoming"];
 const LAST: Phrases = &["pasado", "pasada", "ultimo", "ultima", "last", "past", "previous"];
-const TO_COME: Phrases =
-    &["que viene", "proximo", "proxima", "siguiente", "entrante", "que vem", "seguinte"];
+const TO_COME: Phrases = &[
+    "que viene",
+    "que entra",
+    "proximo",
+    "proxima",
+    "siguiente",
+    "entrante",
+    "que vem",
+    "seguinte",
+];
 const GONE: Phrases = &["pasado", "pasada", "anterior", "passado", "passada"];
 
 const EVERY: Phrases = &["cada", "los", "every", "each", "toda", "todo"];
@@ -78,8 +88,10 @@ fn named_day(message: &Message, at: usize) -> Parsed {
     }
     let named = |(names, days): &(Phrases, i8)| Some((message.phrase(at, names)?, *days));
     let (end, days) = NAMED_DAYS.iter().find_map(named)?;
-    let is_numbered = message.is(end - 1, DAYS) && message.is_digits(end);
-    (!is_numbered).then(|| (end, message.context.today.checked_add(days.days()).ok()))
+    // "El próximo día 5" and "el próximo día viernes" are not tomorrow.
+    let is_named = message.is_digits(end) || names::weekday(message, end).is_some();
+    (!(message.is(end - 1, DAYS) && is_named))
+        .then(|| (end, message.context.today.checked_add(days.days()).ok()))
 }
 
 fn yearly(message: &Message, at: usize, tense: &dyn Fn() -> Tense) -> Parsed {
@@ -107,7 +119,11 @@ pub fn period(message: &Message, at: usize, unit: Phrases) -> Option<(usize, i8)
     let start = message.skip(message.skip(at, &[","]), OF);
     let at = message.skip(start, THIS);
     if let Some((at, tense)) = direction_before(message, at) {
-        return Some(steps((message.phrase(at, unit)?, tense)));
+        let end = message.phrase(at, unit)?;
+        // "La última semana de abril" is not last week.
+        let whole = message.phrase(end, &["de", "del", "of", "of the", "do"]);
+        let is_month = |at| message.is(at, MONTHS) || names::month(message, at).is_some();
+        return (!whole.is_some_and(is_month)).then(|| steps((end, tense)));
     }
     let end = message.phrase(at, unit)?;
     direction_after(message, end).map(steps).or((at > start).then_some((end, 0)))
@@ -152,7 +168,8 @@ fn weekday(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parsed
     }
     // "Every Monday", "two Mondays later" and "Whit Monday 2027" are not the coming Monday.
     let is_counted = message.phrase(at, &["later", "ago", "from now", "atras"]).is_some();
-    if is_counted || message.follows(start, EVERY) || calendar::year(message, at).is_some() {
+    let is_another = message.follows(start, EVERY) || is_of_an_unread_week(message, start..at);
+    if is_counted || is_another || calendar::year(message, at).is_some() {
         return Some((at, None));
     }
     let (end, tense) = direction_after(message, at).unwrap_or_else(|| (at, tense()));
@@ -162,6 +179,19 @@ fn weekday(message: &Message, start: usize, tense: &dyn Fn() -> Tense) -> Parsed
     // English speakers disagree on whether "next Friday" can be this week's.
     let is_disputed = message.word_before(start) == "next" && date == in_week_of(today, day);
     Some((end, if is_today { Some(today) } else { date.filter(|_| !is_disputed) }))
+}
+
+/// "El otro viernes", "el lunes de la otra semana": people disagree on which week that is.
+fn is_of_an_unread_week(message: &Message, day: Range<usize>) -> bool {
+    let is_a_week = |at: usize| {
+        message.is(at, &["semana", "week"]) && !message.follows(at, &["fin de", "fim de"])
+    };
+    let is_tied = message.phrase(day.end, &["de la", "da", "of"]).is_some();
+    let around = message.around(&day, 4);
+    message.follows(day.start, &["otro", "outra", "outro", "other"])
+        || (is_tied && (day.end..around.end).any(is_a_week))
+        || (around.start..day.start)
+            .any(|at| is_a_week(at) && message.follows(at, &["otra", "outra"]))
 }
 
 pub fn is_time(message: &Message, at: usize) -> bool {
