@@ -37,11 +37,12 @@ test("a flow of subagents is built from nothing, and is kept through speech to s
   await button(page, "Añadir variable").click();
   await page.getByRole("textbox", { name: "Nombre" }).last().fill("cuenta");
   await choose(page, "Quién le da valor", "Solo quien inicia");
+  await page.getByRole("checkbox", { name: "Dato sensible" }).last().check();
   await inspect(page, "voice-settings");
   await save(page);
   assert.deepEqual((await call("GET", "/v1/agents/new/voice")).variables, {
     piso: { type: "number", from: { tool: "get_line", value: "{{body.floor}}" } },
-    cuenta: { type: "text", fixed: true },
+    cuenta: { type: "text", fixed: true, sensitive: true },
   });
 
   await button(page, "Añadir subagente").click();

@@ -33,7 +33,7 @@ pub use markers::Secrets;
 pub use model::{ChatMessage, Completion, Model, ModelError, Prompt, ToolSpec, ToolUse, Usage};
 pub use network::Network;
 pub use reading::{ModelWork, Occasion};
-pub use release::{Bundle, Published, Release, Workspace, WorkspaceError};
+pub use release::{Bundle, Published, Release, Workspace, WorkspaceError, confided};
 pub use reply::*;
 pub use tools::{ToolAnswer, ToolCall, Toolbox, model_name};
 pub use trace::*;

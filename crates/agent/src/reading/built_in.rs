@@ -2,7 +2,7 @@
 
 use cauce_flow::{Act, Library};
 use cauce_json::Values;
-use cauce_language::{self as language, Route};
+use cauce_language::{self as language, Parts, Route};
 
 use super::{Said, Standing};
 use crate::{ReadingTrace, turn::Turn};
@@ -18,14 +18,16 @@ impl Turn<'_> {
         let Standing { run, library, plain } = standing;
         let act = match plain.act {
             // A question that nothing answers is just an invalid answer.
-            Act::Question if self.release.quote(&said.text, self.persona.knowledge).is_none() => {
-                Act::Answer
-            }
+            Act::Question if self.passage_for(&said.text).is_none() => Act::Answer,
             act => act,
         };
         let gave_nothing = plain.values.is_empty() && said.attachments.is_empty();
         let is_asked = || run.fields(library).iter().any(|field| field.is_awaited);
-        if act == Act::Answer && gave_nothing && is_asked() {
+        let may_be_a_request = || match act {
+            Act::Question => self.request_beside_question(&said.text).is_some(),
+            act => act == Act::Answer,
+        };
+        if gave_nothing && is_asked() && may_be_a_request() {
             let routed = self.routed(&said.text);
             let is_current = |id: &Option<String>| id.as_deref() == Some(run.flow());
             if routed.flow.is_some() && ![&routed.flow, &routed.tie].into_iter().any(is_current) {
@@ -36,9 +38,20 @@ impl Turn<'_> {
         ReadingTrace { act, flow: Some(run.flow().to_owned()), ..ReadingTrace::default() }
     }
 
+    /// In "no tengo internet, ¿abren el sábado?": the flow asked for, if knowledge has the answer
+    /// to the question and no flow does.
+    pub(crate) fn request_beside_question(&self, text: &str) -> Option<Route> {
+        let router = self.release.has_knowledge().then(|| self.release.router())?;
+        let Parts { question, rest } = language::split_question(text, self.language())?;
+        self.release.quote(&question, self.persona.knowledge)?;
+        let request = (router.route(&question) == Route::None).then(|| router.route(&rest))?;
+        (request != Route::None).then_some(request)
+    }
+
     fn routed(&self, text: &str) -> ReadingTrace {
+        let route = self.request_beside_question(text);
         let id = |at| self.release.flow_at(at).filter(|id| self.may_start(id)).map(str::to_owned);
-        let (flow, also, tie) = match self.release.router().route(text) {
+        let (flow, also, tie) = match route.unwrap_or_else(|| self.release.router().route(text)) {
             Route::None => (None, None, None),
             Route::One(flow) => (id(flow), None, None),
             Route::Both(first, second) => (id(first), id(second), None),

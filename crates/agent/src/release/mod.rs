@@ -1,6 +1,7 @@
 //! An agent with all that it needs, compiled once.
 
 mod published;
+mod sensitive;
 mod shelf;
 mod versions;
 mod workspace;
@@ -20,6 +21,7 @@ pub(crate) use versions::{Pinned, Versions};
 pub use workspace::{Bundle, Workspace, WorkspaceError};
 
 pub use published::Published;
+pub use sensitive::confided;
 use shelf::Shelf;
 
 use crate::{Agent, Model, Network, Secrets, SetupError, Skill, Toolbox, files::check_format};
@@ -143,21 +145,6 @@ impl Release {
 
     pub fn has_flow(&self, id: &str) -> bool {
         self.linked.contains(id)
-    }
-
-    /// Those of all its flows, once each.
-    pub(crate) fn sensitive_variables(&self) -> &[(String, Variable)] {
-        self.sensitive.get_or_init(|| {
-            let mut distinct = Vec::new();
-            for (name, variable) in self.flows.values().flat_map(|(_, flow)| &flow.variables) {
-                let is_it =
-                    |(other, known): &(String, Variable)| other == name && known == variable;
-                if variable.sensitive && !distinct.iter().any(is_it) {
-                    distinct.push((name.clone(), variable.clone()));
-                }
-            }
-            distinct
-        })
     }
 
     /// Knows the flows by their position in [`Release::flows`].

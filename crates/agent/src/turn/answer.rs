@@ -1,6 +1,6 @@
 //! The agent's own answer, when no flow gives one.
 
-use cauce_language::{Fact, unsupported};
+use cauce_language::{Fact, Passage, split_question, unsupported};
 use cauce_locale::phrase;
 
 use super::Turn;
@@ -26,7 +26,7 @@ pub(super) struct Draft {
     pub hands_off: bool,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
     /// `otherwise` goes out when there is no answer to give.
     pub(super) async fn answer(&mut self, otherwise: &str) {
         let written = if self.model().is_some() { self.compose().await } else { None };
@@ -52,9 +52,14 @@ impl Turn<'_> {
         self.reply.messages.push(Message::text(text));
     }
 
-    /// The passage that answers the message, if one does.
+    /// The passage that answers the message's question, whatever else the message says.
+    pub(crate) fn passage_for(&self, text: &str) -> Option<&'a Passage> {
+        let quote = |text: &str| self.release.quote(text, self.persona.knowledge);
+        quote(text).or_else(|| quote(&split_question(text, self.language())?.question))
+    }
+
     pub(super) fn quote(&mut self) -> Option<String> {
-        let passage = self.release.quote(&self.reply.trace.message, self.persona.knowledge)?;
+        let passage = self.passage_for(&self.reply.trace.message)?;
         self.reply.trace.sources = vec![passage.into()];
         Some(passage.text.clone())
     }

@@ -3,12 +3,11 @@
 use std::mem;
 
 use cauce_json::Json;
-use cauce_language as language;
 use indexmap::IndexSet;
 
 use super::Turn;
 use crate::{
-    Speaker,
+    Speaker, confided,
     conversation::Line,
     trace::{Mask, sensitive_texts, spellings},
 };
@@ -45,12 +44,15 @@ impl Turn<'_> {
             // Staff must be able to read the order number that they asked for.
             let slot = variable.slot(name, false).filter(|_| !self.conversation.is_human);
             let Some(slot) = slot else { continue };
-            for text in self.heard() {
-                let found = language::read(text, &[slot], None, self.language()).values;
-                values.extend(found.into_iter().map(|(_, value)| value));
-            }
+            let found = |text| confided(slot, text, self.last_question(), self.language());
+            values.extend(self.heard().filter_map(found));
         }
         values
+    }
+
+    fn last_question(&self) -> &str {
+        let asked = self.conversation.lines.iter().rfind(|line| line.by == Speaker::Agent);
+        asked.map_or("", |line| &line.text)
     }
 
     /// The texts with their earlier spellings, if an earlier line holds any of them.

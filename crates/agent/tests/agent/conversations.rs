@@ -262,3 +262,23 @@ fn a_value_waits_for_the_flow_that_has_its_variable() {
     assert_eq!(texts(&chat.say("mañana")), ["¿Tel?"]);
     assert_eq!(texts(&chat.say("11 5555-0000, ana@x.com")), ["36647595 ana@x.com"]);
 }
+
+#[test]
+fn a_question_is_answered_whatever_else_its_message_says() {
+    const HOURS: &str = "Las oficinas abren de lunes a viernes de 9 a 18, y los sábados de 9 a 13.";
+    let after_hours = |text: &str| format!("{HOURS}\n\n{text}");
+    let mut chat = Chat::new([wifi()]);
+    let opening = chat.say("hola, no tengo internet desde anoche. ¿abren los sábados?");
+    assert_eq!(texts(&opening), [after_hours(ASK_DNI)]);
+    let excuse = chat.say("dejé la billetera en la casa de mi hermana, ¿abren los sábados?");
+    assert_eq!(texts(&excuse), [after_hours(ASK_DNI)]);
+    let switch = chat.say("mejor quiero cambiar la contraseña, ¿abren los sábados?");
+    assert_eq!(texts(&switch), [after_hours("¿Tu DNI?")]);
+
+    let alone = Chat::new([]).say("soy nuevo en el barrio y recién llegué, ¿abren los sábados?");
+    assert_eq!(texts(&alone), [HOURS]);
+    for unanswerable in ["no tengo internet, ¿qué hago?", "no tengo internet, ¿venden helados?"]
+    {
+        assert_eq!(texts(&Chat::new([]).say(unanswerable)), [ASK_DNI]);
+    }
+}

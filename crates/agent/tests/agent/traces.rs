@@ -111,3 +111,20 @@ fn a_value_stays_masked_however_it_is_written_later() {
     }
     assert_eq!(chat.say("77889900").trace.masked().message, "77889900");
 }
+
+#[test]
+fn a_value_that_the_agent_asked_for_with_no_flow_is_masked() {
+    for (question, shown) in [("¿Cuál es tu DNI?", "es el •••"), ("¿Qué pedido?", "es el 36647595")]
+    {
+        let mut chat = with_a_sensitive_document();
+        chat.conversation.add_line(cauce_agent::Speaker::Agent, question);
+        assert_eq!(chat.say("es el 36647595").trace.masked().message, shown);
+    }
+}
+
+#[test]
+fn a_value_in_full_width_digits_is_read_and_masked() {
+    let reply = with_a_sensitive_document().say("no tengo internet, dni ３６６４７５９５");
+    assert_eq!(texts(&reply), [OVERDUE]);
+    assert!(!shown(&reply).contains("３６６") && !shown(&reply).contains("36647595"));
+}

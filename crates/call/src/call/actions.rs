@@ -46,6 +46,7 @@ impl Call {
         let mut batch = Batch { thoughts, has_spoken: !text.trim().is_empty(), ..Batch::default() };
         let offers = self.offers();
         for (position, call) in calls.into_iter().enumerate() {
+            call.arguments.view().entries().for_each(|(name, it)| self.guard_named(&name, it));
             let offer = offers.iter().find(|(spec, _)| spec.name == call.name);
             let outcome = match offer.map(|(_, action)| action) {
                 _ if position >= MAX_CALLS => Err(format!("make {MAX_CALLS} calls at most")),

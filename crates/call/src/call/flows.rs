@@ -74,7 +74,7 @@ impl Call {
         });
     }
 
-    fn trace(&mut self, turn: TracedTurn) {
+    pub(super) fn trace(&mut self, turn: TracedTurn) {
         if self.is_simulated() {
             return;
         }
@@ -108,7 +108,7 @@ impl Call {
             let changed = memory.filter(|(name, _)| remembered.contains(name));
             self.note(Entry::Remembered(changed.collect()));
         }
-        self.transcript.hide(trace.sensitive);
+        self.hide(trace.sensitive);
         if self.is_live() {
             messages.iter().for_each(|message| self.script(&spoken(message), Role::Scripted));
         }

@@ -70,6 +70,17 @@ impl History {
         }
     }
 
+    /// The sentences of the agent's last turn, latest first.
+    pub fn last_question(&self) -> String {
+        let items = self.0.iter().rev().skip_while(|item| matches!(item, Item::Caller(..)));
+        let said = items.map_while(|item| match item {
+            Item::Caller(..) => None,
+            Item::Agent { text, .. } => Some(&**text),
+            Item::Tools { .. } | Item::Note(_) => Some(""),
+        });
+        said.collect::<Vec<_>>().join(" ")
+    }
+
     pub fn has_caller(&self) -> bool {
         self.0.iter().any(|item| matches!(item, Item::Caller(..)))
     }

@@ -12,6 +12,7 @@ mod parting;
 mod prompt;
 mod reply;
 mod route;
+mod sensitive;
 mod sentences;
 mod transcript;
 mod variables;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cauce_agent::{MASK, Trace};
-use cauce_json::Json;
+use cauce_json::{Json, plain};
 use cauce_language::{Kind, ends_in_numeral};
 use cauce_signal::{Entry, Order, Speaker, Utterance};
 
@@ -30,18 +30,26 @@ struct Spoken {
 }
 
 impl Transcript {
-    /// Earlier lines may hold these too, as when a caller opens with their document.
-    pub fn hide(&mut self, texts: impl IntoIterator<Item = String>) {
+    /// Earlier lines may hold these too, as when a caller opens with their document. Says whether
+    /// any was new.
+    pub fn hide(&mut self, texts: Vec<String>) -> bool {
+        let known = self.sensitive.sensitive.len();
         for text in texts {
             if !self.hides(&text) {
                 self.sensitive.sensitive.push(text);
                 self.checked = 0;
             }
         }
+        self.sensitive.sensitive.len() > known
     }
 
     pub fn hides(&self, text: &String) -> bool {
         self.sensitive.sensitive.contains(text)
+    }
+
+    pub fn gives_away(&self, value: &Json) -> bool {
+        let text = plain(value.view());
+        self.sensitive.mask(&text) != text
     }
 
     /// As it is in the record.
@@ -60,6 +68,7 @@ impl Transcript {
 
 impl Call {
     pub(super) fn transcribe_caller(&mut self, turn: &Said) {
+        self.guard_words(&turn.text);
         self.history.caller(&turn.text, self.dictated(&turn.text));
         let (text, at_ms, node) = (turn.text.clone(), turn.began_at, self.route.node.id.clone());
         let said = Utterance {
@@ -79,7 +88,7 @@ impl Call {
         let waiting = self.plan.release.flows().find(|it| self.conversation.flow() == Some(&it.id));
         let is_guarded = waiting.is_some_and(|flow| flow.variables.values().any(|it| it.sensitive));
         if is_guarded && self.has_numeral(&turn.text) {
-            self.transcript.hide([turn.text.clone()]);
+            self.hide(vec![turn.text.clone()]);
         }
         self.transcribe_caller(turn);
     }

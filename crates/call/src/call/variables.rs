@@ -1,6 +1,6 @@
 //! The call's declared variables, and the templates that read them.
 
-use cauce_agent::ToolAnswer;
+use cauce_agent::{MASK, ToolAnswer};
 use cauce_json::{Json, Values, View};
 use cauce_language::{Context, Kind, Slot};
 use cauce_locale::{Phrase, phrase};
@@ -15,6 +15,16 @@ const MAX_VALUE_BYTES: usize = 2000;
 
 pub(super) fn slot(kind: Kind) -> Slot<'static> {
     Slot { name: "", description: "", kind, pattern: None, filled: false }
+}
+
+impl From<ValueType> for Kind {
+    fn from(kind: ValueType) -> Self {
+        match kind {
+            ValueType::Text => Self::Text,
+            ValueType::Number => Self::Number,
+            ValueType::Boolean => Self::Boolean,
+        }
+    }
 }
 
 impl Call {
@@ -55,11 +65,7 @@ impl Call {
     }
 
     pub(super) fn accept(&self, kind: ValueType, value: View) -> Option<Json> {
-        let kind = match kind {
-            ValueType::Text => Kind::Text,
-            ValueType::Number => Kind::Number,
-            ValueType::Boolean => Kind::Boolean,
-        };
+        let kind = Kind::from(kind);
         let value = match (kind, value.as_text()) {
             _ if value.source().len() > MAX_VALUE_BYTES => return None,
             // Phone lines carry every value as text.
@@ -88,6 +94,8 @@ impl Call {
             phrase!("`{name}` must be a {}", "`{name}` debe ser de tipo {}", kind.in_schema())
         })?;
         if self.variables.insert(name.into(), value.clone()).as_ref() != Some(&value) {
+            self.guard_named(name, value.view());
+            let value = if self.transcript.gives_away(&value) { MASK.into() } else { value };
             self.note(Entry::Set { name: name.into(), value });
         }
         Ok(())

@@ -152,6 +152,9 @@ pub struct Variable {
     #[serde(default)]
     pub fixed: bool,
     pub from: Option<ToolValue>,
+    /// Masked in the record, and silenced in the recording.
+    #[serde(default)]
+    pub sensitive: bool,
 }
 
 impl Variable {

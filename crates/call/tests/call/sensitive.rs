@@ -83,3 +83,50 @@ fn other_figures_stay() {
     rig.ask("cuánto debo").ask(IN_WORDS).ask("terminar").ask("somos cuatro en casa");
     assert_eq!(callers_turns(&rig.hang_up()).last().unwrap(), "somos cuatro en casa");
 }
+
+/// The same with a model, which does all the talking.
+fn with_a_model(variables: serde_json::Value) -> Rig {
+    let voice = json!({"recording": true, "variables": variables});
+    let agent = agent(json!({"flows": ["debt"], "voice": voice}));
+    let flow = DEBT.replace(r#""document""#, r#""document", "sensitive": true"#);
+    let mut rig = Rig::on(plan_of(bundle_with(&agent, &flow)), json!({}));
+    rig.wait(1000);
+    rig
+}
+
+#[test]
+fn a_value_told_only_to_the_model_is_hidden() {
+    let passed_on = says("").and("get_customer", json!({"dni": "36647595"}));
+    for (question, words, reply) in [
+        ("¿En qué te ayudo?", "mi dni es 36647595".to_owned(), says("Anoté 36647595.")),
+        ("¿Me decís tu documento? Te espero.", format!("es el {IN_WORDS}"), says("Gracias.")),
+        ("¿Quién sos?", format!("soy el {AS_A_NUMBER}"), passed_on),
+    ] {
+        let mut rig = with_a_model(json!({}));
+        let span = timed(rig.will([says(question), reply]).ask("hola"), &words);
+        let record = rig.hang_up();
+        let kept = turns(&record).join("\n");
+        assert!(!kept.contains("36647595") && !kept.contains("seis"), "{kept}");
+        assert!(kept.contains(question.split('?').next().unwrap()) && is_blanked(&rig, span));
+    }
+}
+
+#[test]
+fn a_figure_that_the_model_asked_for_as_something_else_stays() {
+    let mut rig = with_a_model(json!({}));
+    rig.will([says("¿Qué pedido?")]).ask("hola").ask("es el 77889900");
+    assert_eq!(callers_turns(&rig.hang_up()), ["hola", "es el 77889900"]);
+}
+
+#[test]
+fn a_calls_own_variable_can_be_sensitive_and_a_copy_of_it_is_hidden_too() {
+    let variables = json!({"pin": {"type": "number", "sensitive": true}, "nota": {"type": "text"}});
+    let mut rig = with_a_model(variables);
+    let set = |values| says("").and("set_variables", values);
+    rig.will([set(json!({"nota": "dijo 4821", "piso": 3})), says("Ajá.")]).ask("anotá 4821");
+    rig.will([set(json!({"pin": 4821})), says("Listo.")]).ask("esa es mi clave");
+    let record = rig.hang_up();
+    assert_eq!(callers_turns(&record), ["anotá •••", "esa es mi clave"]);
+    let variables = serde_json::to_value(&record.variables).unwrap();
+    assert_eq!(variables, json!({"nota": "•••", "piso": 3, "pin": "•••"}));
+}

@@ -1,5 +1,5 @@
 /** The named values that a call has: its variables, and the fields of its analysis. */
-import { Group, Stack } from "@mantine/core";
+import { Checkbox, Group, Stack } from "@mantine/core";
 import type { Schemas } from "../../api/client";
 import { Choice, Entries, type Field, Text } from "../../ui/form";
 import { useSettingWords } from "../words";
@@ -76,6 +76,14 @@ function Origin({ value, change, tools }: Props<Variable> & { tools: string[] })
   );
 }
 
+const Sensitive = ({ value, change }: Props<Variable>) => (
+  <Checkbox
+    label={useWords().sensitive}
+    checked={value.sensitive ?? false}
+    onChange={({ target }) => change({ ...value, sensitive: target.checked || undefined })}
+  />
+);
+
 export const CallVariables = ({
   tools,
   ...variables
@@ -85,6 +93,7 @@ export const CallVariables = ({
       <Stack gap="xs" flex={5}>
         <Meaning value={value} change={change} />
         <Origin value={value} change={change} tools={tools} />
+        <Sensitive value={value} change={change} />
       </Stack>
     )}
   </Entries>

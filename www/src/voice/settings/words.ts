@@ -20,6 +20,7 @@ export const useWords = dictionary({
     setAtStart: "Solo quien inicia la llamada",
     setByTool: (tool: string) => `La respuesta de ${tool}`,
     toolValue: "Dato de la respuesta",
+    sensitive: "Dato sensible: se oculta en el registro y en la grabación",
   },
   en: {
     numbersHelp: "With the country code and no spaces, or an extension. Press Enter after each.",
@@ -39,5 +40,6 @@ export const useWords = dictionary({
     setAtStart: "Only whoever starts the call",
     setByTool: (tool: string) => `The response of ${tool}`,
     toolValue: "Part of the response",
+    sensitive: "Sensitive: hidden in the record and the recording",
   },
 });
