@@ -5,7 +5,9 @@ use cauce_json::{Values, is_default};
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use crate::{Finished, Status, files::check_format, reading::Said, release::Versions, text::clip};
+use crate::{
+    Finished, Status, Ticket, files::check_format, reading::Said, release::Versions, text::clip,
+};
 
 const MAX_LINES: usize = 12;
 const MAX_LINE_CHARS: usize = 2000;
@@ -214,7 +216,30 @@ impl Conversation {
         lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
     }
 
-    pub(crate) fn note_write(&mut self, write: Write) {
+    /// The ticket for a handoff that comes between turns.
+    pub fn ticket(&self, reason: &str) -> Ticket {
+        self.ticket_about(reason, self.active.as_ref())
+    }
+
+    pub(crate) fn ticket_about(&self, reason: &str, active: Option<&Active>) -> Ticket {
+        let runs = self.parked.iter().chain(active).map(|it| &it.run);
+        let parked = self.parked.iter().map(|it| it.run.flow().to_owned());
+        Ticket {
+            reason: reason.to_owned(),
+            flow: active.map(|it| it.run.flow().into()),
+            attached: Values::new(),
+            writes: self.writes.iter().chain(runs.flat_map(Run::writes)).cloned().collect(),
+            pending: self.queued.iter().map(|it| it.0.clone()).chain(parked).collect(),
+        }
+    }
+
+    pub fn note_model_write(&mut self, tool: &str, status: Option<u16>) {
+        let (flow, node) = Default::default();
+        self.note_write(Write { flow, node, tool: tool.into(), status });
+    }
+
+    /// Keeps a write for the next ticket.
+    pub fn note_write(&mut self, write: Write) {
         self.writes.drain(..self.writes.len().saturating_sub(MAX_WRITES - 1));
         self.writes.push(write);
     }

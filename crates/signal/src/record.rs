@@ -192,7 +192,13 @@ pub struct Problem {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Escalation {
     pub reason: String,
+    /// The flow that escalated, or that was waiting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flow: Option<String>,
     pub attached: Values,
+    /// The calls that may have changed something, as a ticket lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<Json>,
 }
 
 /// A WAV file: the caller on the left channel, the agent on the right.

@@ -5,7 +5,7 @@ use cauce_locale::{Phrase, phrase};
 use serde_json::json;
 
 use super::{Turn, answer::Draft};
-use crate::{ToolCall, ToolSpec, ToolTrace, ToolUse, Write, invented_id, model_name};
+use crate::{ToolCall, ToolSpec, ToolTrace, ToolUse, invented_id, model_name};
 
 const MAX_TOOL_CALLS: usize = 10;
 
@@ -113,13 +113,7 @@ impl Turn<'_> {
         let made = self.call_tool(call).await;
         let answer = made.answer.clone();
         if writes && !answer.refused {
-            let (flow, node) = Default::default();
-            self.conversation.note_write(Write {
-                flow,
-                node,
-                tool: tool.into(),
-                status: answer.status,
-            });
+            self.conversation.note_model_write(tool, answer.status);
         }
         self.reply.trace.tool_calls.push(made);
         answer.for_model()

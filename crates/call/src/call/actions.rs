@@ -129,6 +129,7 @@ impl Call {
         let is_last = batch.running.is_empty();
         self.learn(&call.tool, &answer);
         if self.plan.release.toolbox().writes(&call.tool) && !answer.refused {
+            self.conversation.note_model_write(&call.tool, answer.status);
             self.writes.push(Write { tool: call.tool, params: call.params, answer });
         }
         if is_last && let Some(Work::Tools(batch)) = self.jobs.finish() {
@@ -178,7 +179,7 @@ impl Call {
                     places.find(|to| name.as_ref().is_some_and(|n| same_text(n, &to.name)));
                 let number = chosen.map(|destination| destination.number.clone());
                 self.script(unless_said(plan.release.agent().handoff_message()), Role::Scripted);
-                self.escalate("agent_handoff", Default::default(), number);
+                self.escalate(self.conversation.ticket("agent_handoff"), number);
             }
             Action::HangUp => {
                 self.part(unless_said(plan.phrases.goodbye), Ending::AgentHungUp, None)

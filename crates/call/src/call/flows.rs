@@ -116,7 +116,9 @@ impl Call {
         match (status, ticket) {
             (_, Some(ticket)) => {
                 self.conversation.resolve();
-                self.escalate(&ticket.reason, ticket.attached, None);
+                // The call may go on, and its record keeps only the last ticket.
+                ticket.writes.iter().for_each(|it| self.conversation.note_write(it.clone()));
+                self.escalate(ticket, None);
             }
             _ if !self.answer.is_owed && is_silent => self.break_silence(),
             (Status::Waiting, _) => self.conclude(""),

@@ -1,7 +1,7 @@
 //! How a call ends: last words, a transfer or a hang-up, and the analysis.
 
-use cauce_agent::{ChatMessage, Completion, ModelError, Prompt};
-use cauce_json::{Json, Values, View};
+use cauce_agent::{ChatMessage, Completion, ModelError, Prompt, Ticket};
+use cauce_json::{Json, View};
 use cauce_locale::{Phrase, phrase};
 use cauce_signal::{Analysis, Ending, Entry, Escalation, Exit, Obstacle, Order};
 use serde_json::{Map, json};
@@ -65,13 +65,18 @@ impl Call {
     }
 
     /// With nowhere to transfer to, the call goes on and the record asks for a person.
-    pub(super) fn escalate(&mut self, reason: &str, attached: Values, number: Option<String>) {
-        self.note(Entry::Escalated(Escalation { reason: reason.into(), attached }));
+    pub(super) fn escalate(&mut self, ticket: Ticket, number: Option<String>) {
+        self.note_ticket(ticket);
         match number.or(self.rescue().number) {
             _ if !self.is_live() => {}
             None => self.conclude(self.plan.phrases.nobody_free),
             number => self.part("", Ending::Transferred, number),
         }
+    }
+
+    fn note_ticket(&mut self, Ticket { reason, flow, attached, writes, .. }: Ticket) {
+        let writes = writes.iter().map(Json::of).collect();
+        self.note(Entry::Escalated(Escalation { reason, flow, attached, writes }));
     }
 
     /// What to say and where to go when the agent cannot carry on.
@@ -99,8 +104,7 @@ impl Call {
             return;
         }
         let Exit { number, announcement, .. } = self.rescue();
-        let (reason, attached) = ("call_failed".into(), Values::new());
-        self.note(Entry::Escalated(Escalation { reason, attached }));
+        self.note_ticket(self.conversation.ticket("call_failed"));
         self.cut_short(&announcement.unwrap_or_default(), ending, number);
     }
 

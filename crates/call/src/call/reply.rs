@@ -244,7 +244,7 @@ impl Call {
             self.offer_to_flows();
         } else if read(&question, &[], None, self.language()).act == Act::Human {
             self.conclude(plan.release.agent().handoff_message());
-            self.escalate("customer_request", Default::default(), None);
+            self.escalate(self.conversation.ticket("customer_request"), None);
         } else if let Some(passage) = plan.release.quote(&question, Some(&node.knowledge)) {
             self.conclude(&passage.text);
         } else {

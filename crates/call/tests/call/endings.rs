@@ -168,3 +168,13 @@ fn the_main_model_analyses_the_whole_call_into_the_declared_fields() {
     let record = Rig::new(&agent).ask("hola").will([fails()]).hang_up();
     assert!(record.analysis.is_none() && record.problems[0].message.contains("analysis"));
 }
+
+#[test]
+fn a_transfer_tells_what_the_model_wrote_before_it() {
+    let mut rig = Rig::new(&with_guard(agent(json!({}))));
+    rig.api = (100, 201, json!({}));
+    rig.will([says("").and("book", json!({"day": "lunes"})), says("Hecho.")]).ask("el lunes");
+    let record = rig.will([calls("transfer_to_person")]).say("una persona").end();
+    let writes = serde_json::to_value(record.escalation.unwrap().writes).unwrap();
+    assert_eq!(writes, json!([{"flow": "", "node": "", "tool": "book", "status": 201}]));
+}

@@ -38,7 +38,8 @@ fn spoken_and_keyed_digits_fill_a_flows_variables() {
 fn escalate_transfers_with_what_the_flow_attached() {
     let mut rig = Rig::starting(&with_flow(json!({})), json!({"memory": {"dni": "36647595"}}));
     let record = rig.wait(1000).ask("cuánto debo").say("reclamar").end();
-    let Escalation { reason, attached } = record.escalation.unwrap();
+    let Escalation { reason, flow, attached, .. } = record.escalation.unwrap();
+    assert_eq!(flow.as_deref(), Some("debt"));
     assert_eq!((&*reason, &attached["dni"]), ("reclamo", &"36647595".into()));
     assert_eq!(record.transferred_to.as_deref(), Some("100"));
 }

@@ -137,17 +137,18 @@ impl Change<'_> {
             let earlier = std::mem::replace(&mut entry, Entry { heard, ..Entry::default() });
             let due = turns.iter().take_while(|turn| turn.at_ms < said.at_ms).count();
             if earlier.heard.is_some() || !earlier.messages.is_empty() || due > 0 {
-                self.append_traced(agent, earlier, turns.drain(..due))?;
+                self.append_traced(audience, agent, earlier, turns.drain(..due))?;
             }
         }
         entry.status = Some(Status::Ended);
-        if let Some(Escalation { reason, mut attached }) = record.escalation.clone() {
+        if let Some(Escalation { reason, flow, mut attached, writes }) = record.escalation.clone() {
             attached.entry("call".into()).or_insert(record.id.as_str().into());
             (entry.status, entry.reason) = (Some(Status::Escalated), Some(reason.clone()));
-            let case = cauce_agent::Ticket { reason, attached, ..Default::default() };
+            let writes = writes.iter().flat_map(Json::to).collect();
+            let case = cauce_agent::Ticket { reason, flow, attached, writes, pending: Vec::new() };
             entry.ticket = Some(self.open_ticket(agent, case)?.to_string());
         }
-        let entry = self.append_traced(agent, entry, turns.into_iter())?;
+        let entry = self.append_traced(audience, agent, entry, turns.into_iter())?;
         self.drop_runs(agent, entry.status.unwrap_or_default(), entry.reason.as_deref());
         self.announce_turn(audience, agent, &entry, &[])
     }
@@ -155,6 +156,7 @@ impl Change<'_> {
     /// An entry holds one trace, so further turns (those of a silence) get entries of their own.
     fn append_traced(
         &mut self,
+        audience: &[Subscription],
         agent: &str,
         entry: Entry,
         mut turns: impl Iterator<Item = TracedTurn>,
@@ -162,7 +164,9 @@ impl Change<'_> {
         let mut append = |entry, turn: Option<TracedTurn>| -> Result<Entry> {
             let (trace, finished) = turn.map(|turn| (turn.trace, turn.finished)).unzip();
             let entry = self.append(agent, None, Entry { trace, ..entry })?;
-            self.note_runs(agent, &entry, &finished.unwrap_or_default());
+            let finished = finished.unwrap_or_default();
+            self.note_runs(agent, &entry, &finished);
+            finished.iter().try_for_each(|run| self.announce_run(audience, agent, run))?;
             Ok(entry)
         };
         let first = append(entry, turns.next())?;
