@@ -21,6 +21,7 @@ mod text;
 mod tools;
 mod trace;
 mod turn;
+mod turnstile;
 
 pub use async_trait::async_trait;
 pub use briefing::{invented_id, passages_for_model};
@@ -38,3 +39,4 @@ pub use reply::*;
 pub use tools::{ToolAnswer, ToolCall, Toolbox, model_name};
 pub use trace::*;
 pub use turn::Persona;
+pub use turnstile::Turnstile;

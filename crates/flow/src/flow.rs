@@ -139,6 +139,14 @@ impl Flow {
         })
     }
 
+    /// The skill of each delegate node, repeats included.
+    pub fn skills(&self) -> impl Iterator<Item = &str> {
+        self.nodes.values().filter_map(|node| match node {
+            Node::Delegate(delegate) if !delegate.skill.is_empty() => Some(delegate.skill.as_str()),
+            _ => None,
+        })
+    }
+
     /// The variables that its `end` nodes keep in the customer's memory, repeats included.
     pub fn remembered(&self) -> impl Iterator<Item = &String> {
         self.nodes.values().flat_map(|node| match node {

@@ -144,10 +144,7 @@ impl Workspace {
             if let Some(published) = self.flows.get(&id).filter(|_| !flows.contains_key(&id)) {
                 let flow = compile(&id, published)?;
                 wanted.extend(flow.subflows().map(str::to_owned));
-                skills.extend(flow.nodes.values().filter_map(|node| match node {
-                    cauce_flow::Node::Delegate(delegate) => Some(delegate.skill.clone()),
-                    _ => None,
-                }));
+                skills.extend(flow.skills().map(str::to_owned));
                 flows.insert(id, published.clone());
             }
         }

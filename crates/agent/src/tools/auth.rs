@@ -1,9 +1,6 @@
 //! Basic authentication, and OAuth2's client credentials grant.
 
-use std::sync::{
-    Mutex, MutexGuard, PoisonError,
-    atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cauce_json::{Json, plain};
@@ -13,15 +10,13 @@ use url::{Url, form_urlencoded::byte_serialize};
 
 use super::{Toolbox, endpoint::form, exchange::read_with_retries};
 use crate::{
-    Auth, Bytes, ClientAuth, Failure, Host, Request, SecretUse, SetupError, markers::Marked,
-    network::web_url,
+    Auth, Bytes, ClientAuth, Failure, Host, Request, SecretUse, SetupError, Turnstile,
+    markers::Marked, network::web_url,
 };
 
 /// A token is renewed this long before it would expire, or halfway through a short life.
 const MARGIN_SECONDS: i64 = 30;
 const DEFAULT_LIFE_SECONDS: i64 = 3600;
-/// How often a call looks for the token that another is fetching.
-const POLL_MS: u32 = 25;
 const MAX_TOKEN_RESPONSE_BYTES: usize = 64 << 10;
 
 pub(super) struct Credentials {
@@ -36,16 +31,7 @@ struct Grant {
     client_auth: ClientAuth,
     /// Kept in memory only, so that it is never at rest.
     token: Mutex<Option<(String, Timestamp)>>,
-    is_fetching: AtomicBool,
-}
-
-/// Clears a grant's `is_fetching` however the fetch ends, even if it is cancelled.
-struct Fetching<'a>(&'a AtomicBool);
-
-impl Drop for Fetching<'_> {
-    fn drop(&mut self) {
-        self.0.store(false, Relaxed);
-    }
+    fetching: Turnstile,
 }
 
 impl Credentials {
@@ -57,8 +43,8 @@ impl Credentials {
                 let mut fields = vec![("grant_type", "client_credentials".to_owned())];
                 fields.extend(scope.clone().map(|scope| ("scope", scope)));
                 fields.extend(audience.clone().map(|audience| ("audience", audience)));
-                let (token, is_fetching) = Default::default();
-                let grant = Grant { url, fields, client_auth: *client_auth, token, is_fetching };
+                let (token, fetching) = Default::default();
+                let grant = Grant { url, fields, client_auth: *client_auth, token, fetching };
                 (client_id, client_secret, Some(grant))
             }
         };
@@ -124,19 +110,14 @@ impl Grant {
         client: (String, String),
         timeout_ms: u32,
     ) -> Result<String, Failure> {
-        // Calls belong to different customers' objects, and on Workers one may not wake another.
-        // So each waits on its own clock, and for no longer than its own request would take.
-        let mut polls_left = timeout_ms / POLL_MS;
-        let _fetching = loop {
-            if let Some((token, _)) = self.cached().as_ref().filter(|(_, end)| host.now() < *end) {
-                return Ok(token.clone());
-            }
-            if !self.is_fetching.swap(true, Relaxed) || polls_left == 0 {
-                break Fetching(&self.is_fetching);
-            }
-            polls_left -= 1;
-            host.sleep(POLL_MS).await;
+        let valid = || self.cached().clone().filter(|(_, end)| host.now() < *end);
+        let _pass = match valid() {
+            Some((token, _)) => return Ok(token),
+            None => self.fetching.enter(host, "", timeout_ms).await,
         };
+        if let Some((token, _)) = valid() {
+            return Ok(token);
+        }
         toolbox.network.check(&self.url)?;
         let request = self.request(client, timeout_ms);
         if let Some(basic) = request.header("authorization") {

@@ -5,13 +5,13 @@ mod trial;
 mod typebot;
 mod versions;
 
-use cauce_flow::{Flow, MAX_FLOW_BYTES, Node};
+use cauce_flow::{Flow, MAX_FLOW_BYTES};
 use cauce_json::Json;
 use cauce_locale::phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use study::{LoadPublished, LoadStudy, Study};
+pub use study::{LoadStudy, LoadTopics, Study};
 
 use super::routes::{File, Tagged};
 use super::{FileKind, Kind, Link, Routes, Saved, Tree, crud, require_same_id};
@@ -103,11 +103,7 @@ impl Kind for Flows {
 }
 
 fn links(flow: &Flow) -> Vec<Link> {
-    let skills = flow.nodes.values().filter_map(|node| match node {
-        Node::Delegate(node) if !node.skill.is_empty() => Some(node.skill.as_str()),
-        _ => None,
-    });
-    let skills = skills.map(|skill| Link::to(FileKind::Skill, skill));
+    let skills = flow.skills().map(|skill| Link::to(FileKind::Skill, skill));
     let tools = flow.tools().map(|tool| Link::to(FileKind::Tool, tool));
     let subflows = flow.subflows().map(|flow| Link::to(FileKind::Flow, flow));
     skills.chain(tools).chain(subflows).collect()
