@@ -2,13 +2,12 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Webhook } from "standardwebhooks";
 import { inThePast } from "../support/patched.js";
 import { eventually, startMock, startServer } from "../support/server.js";
-import { agent, assertRefused, join, keyOf } from "./support.js";
+import { agent, assertRefused, CALL, join, keyOf } from "./support.js";
 
 const server = await startServer();
 const outside = await startMock(({ url }) => {
@@ -18,7 +17,6 @@ const outside = await startMock(({ url }) => {
 after(() => Promise.all([server.stop(), outside.stop()]));
 
 const HOOK = `whsec_${randomBytes(32).toString("base64")}`;
-const RECORD = JSON.parse(readFileSync(new URL("fixtures/call-1.json", import.meta.url), "utf8"));
 const headers = { authorization: "Bearer {{secrets.BILLING}}", "x-team": "plain-token" };
 await server.install({
   secrets: { BILLING: "billing-key", SPEECH: "speech-key", MODEL: "model-key", HOOK },
@@ -41,7 +39,7 @@ async function withBilling(id, voice, more) {
   return {
     call: (method, path, body) => server.call(method, at(path), body),
     request: (method, path, body) => server.request(method, at(path), { body }),
-    record: (call, more) => ({ ...RECORD, id: call, agent: id, ...more }),
+    record: (call, more) => ({ ...CALL, id: call, agent: id, ...more }),
   };
 }
 const file = (record) => host.call("PUT", `/v1/calls/${record.id}`, record);
@@ -212,17 +210,72 @@ test("however often a record is sent, it is one call, count, ticket and webhook"
   assert.equal((await own.call("POST", "/transitions", again)).fired, 0);
 });
 
+test("a call's ticket names its flow and writes, and each of its runs is announced", async () => {
+  const own = await withBilling("flowing");
+  const webhooks = [
+    { url: `${outside.url}/runs`, secret: "{{secrets.HOOK}}", events: ["run.finished"] },
+  ];
+  await server.call("PUT", "/v1/settings", { webhooks });
+  const nodes = {
+    start: { type: "start", next: "ask" },
+    ask: { type: "collect", variable: "dni", prompt: "¿DNI?", obtained: "end", missing: "end" },
+    end: { type: "end" },
+  };
+  const flow = {
+    format: 1,
+    id: "plan",
+    when: "mi plan",
+    variables: { dni: { type: "document" } },
+    nodes,
+  };
+  await server.install({ flows: [flow], agents: [agent("traced", { flows: ["plan"] })] });
+  const chat = { customer: "traced", test: true };
+  const start = (id) =>
+    server.call("POST", "/v1/agents/traced/runs", { ...chat, id, flow: "plan" });
+  const turns = [
+    await start("1"),
+    await server.say("traced", "traced", "30111222", chat),
+    await start("2"),
+  ];
+  const ended = { run: 1, flow: "plan", version: 1, status: "ended", turns: 2 };
+  const flowTurns = turns.map(({ trace }, index) => {
+    return { at_ms: index * 10_000, trace, finished: index === 1 ? [ended] : [] };
+  });
+  const writes = [{ flow: "plan", node: "pay", tool: "payment", status: null }];
+  const escalation = { reason: "agent_handoff", flow: "plan", attached: {}, writes };
+  await file(own.record("flowed", { from: "+541155550003", flowTurns, escalation }));
+
+  const [ticket] = (await server.call("GET", "/v1/tickets?agent=flowing")).items;
+  assert.deepEqual([ticket.flow, ticket.writes], ["plan", writes]);
+  const runs = () => outside.requests.filter(({ url }) => url === "/runs");
+  await eventually(() => assert.equal(runs().length, 2));
+  const whose = {
+    conversation: ticket.conversation,
+    agent: "flowing",
+    channel: "phone",
+    customer: "+541155550003",
+  };
+  assert.deepEqual(
+    runs().map(({ body }) => JSON.parse(body).data),
+    [
+      { ...whose, ...ended },
+      { ...whose, ...ended, run: 2, status: "escalated", reason: "agent_handoff", turns: 1 },
+    ],
+  );
+  await server.call("PUT", "/v1/settings", {});
+});
+
 test("the ids of counted calls are forgotten after 30 days, and the counts are not", async (t) => {
   const past = await startServer({ env: inThePast(31 * 24 * 3600 * 1000) });
   t.after(() => past.stop());
   const transitions = [{ id: "bill", from: "main", to: "billing", trigger: asked }];
   const subagents = [{ id: "billing", name: "Facturación" }];
   await past.install({ agents: [agent("isp", { subagents, transitions })] });
-  await past.call("PUT", `/v1/calls/${RECORD.id}`, RECORD);
+  await past.call("PUT", `/v1/calls/${CALL.id}`, CALL);
   await past.kill();
   const now = await startServer({ data: past.data, key: past.key });
   t.after(() => now.stop());
-  await Promise.all([1, 2].map(() => now.call("PUT", `/v1/calls/${RECORD.id}`, RECORD)));
+  await Promise.all([1, 2].map(() => now.call("PUT", `/v1/calls/${CALL.id}`, CALL)));
   assert.equal((await now.call("GET", "/v1/agents/isp/transitions/bill")).fired, 2);
 });
 

@@ -1,7 +1,10 @@
 // Sample files, and people with their own cookies.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 
+/** The record of a call, as a voice host sends it. */
+export const CALL = JSON.parse(readFileSync(new URL("fixtures/call-1.json", import.meta.url)));
 export const PASSWORD = "correct horse battery";
 export const ALL_SCOPES = [
   "read",

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { after, test } from "node:test";
 import { Webhook } from "standardwebhooks";
+import { Chatwoot } from "../mocks/chatwoot.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
 import { eventually, startMock } from "../support/server.js";
 import { exchange, startWorkspace } from "./workspace.js";
@@ -62,6 +63,34 @@ test("an escalation is told to those who asked for it, and the test chat's to no
   );
   assert.deepEqual([opened.id, opened.attached], [ticket, { dni: "40400001" }]);
   await told("trial", 0);
+});
+
+const ends = (events) =>
+  events.map(({ data }) => [data.run, data.flow, data.status, data.reason, data.turns]);
+
+test("a run that staff cut short is told once, even if its turn goes on to finish it", async () => {
+  const { conversation } = await server.say("isp", "taken", "no tengo internet");
+  const { promise, resolve } = Promise.withResolvers();
+  workspace.provider.hold = promise;
+  const overruled = server.say("isp", "taken", "30000123");
+  await eventually(() => assert.equal(workspace.provider.calls("30000123").length, 1));
+  const { ticket } = await server.call("POST", `/v1/conversations/${conversation}/take-over`);
+  resolve();
+  assert.equal((await overruled).status, "human");
+  await server.call("POST", `/v1/tickets/${ticket}/resolve`);
+  await server.say("isp", "taken", "leer condiciones");
+  const [first, second] = ends(await told("taken", 2));
+  assert.deepEqual(first, [1, "no-internet", "escalated", "staff", 1]);
+  assert.equal(second[2], "ended");
+});
+
+test("a run that is waiting when a help desk resolves its conversation is told as abandoned", async () => {
+  const mock = await workspace.connect(Chatwoot, "desk");
+  await exchange(mock, 7, "no tengo internet");
+  await mock.post(mock.status(7, "resolved"));
+  assert.deepEqual(ends(await told(mock.idOf(7), 1)), [
+    [1, "no-internet", "abandoned", undefined, 1],
+  ]);
 });
 
 test("a failed delivery is a ticket like any other", async () => {

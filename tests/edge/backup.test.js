@@ -6,14 +6,14 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { assertRefused, join as invite, newWorkspace } from "../api/support.js";
+import { assertRefused, CALL, join as invite, newWorkspace } from "../api/support.js";
 import { phoneOf } from "../mocks/channel.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
-import { inThePast } from "../support/patched.js";
+import { inThePast, patched } from "../support/patched.js";
 import { eventually, startServer, temporaryFolder } from "../support/server.js";
+import { during } from "./servers.js";
 import {
   AGENT,
-  CALL,
   command,
   HANDOFF,
   listed,
@@ -89,11 +89,7 @@ const read = (server) => Promise.all(READINGS.map((path) => server.call("GET", `
 const before = await read(source);
 await source.stop();
 
-async function start(context, options) {
-  const server = await startServer({ env, ...options });
-  context.after(() => server.stop());
-  return server;
-}
+const start = (context, options) => during(context, startServer({ env, ...options }));
 
 async function download({ url, key }, path) {
   const response = await fetch(url + path, { headers: { authorization: `Bearer ${key}` } });
@@ -191,6 +187,39 @@ describe("a backup", { concurrency: 2 }, () => {
       assert.deepEqual(await second.call("GET", part), await first.call("GET", part));
     }
     assert.equal((await second.call("GET", path)).preview, "Ya lo veo.");
+  });
+
+  test("has each customer who was answered, on a server too busy to ring any alarm", async (context) => {
+    const busy = patched(`
+      setAlarm = () => {};
+      const call = callObject;
+      let refusals = 1;
+      callObject = (env, namespace, name, message) =>
+        new TextDecoder().decode(message).includes("::Report\\n") && refusals-- > 0
+          ? Promise.reject(new Error("overloaded"))
+          : call(env, namespace, name, message);`);
+    const [first, second] = await Promise.all([
+      during(context, startWorkspace(provider, { env: { ...env, ...busy } })),
+      start(context),
+    ]);
+    const body = { customer: "new", id: "1", text: "registrar titular" };
+    const write = () => first.request("POST", "/v1/agents/isp/messages", { body });
+    assertRefused(await write(), 503, /overloaded/);
+    assert.equal((await write()).status, 200);
+    await first.call("PUT", "/v1/channels/web", {
+      format: 1,
+      agent: "isp",
+      service: { kind: "web" },
+    });
+    const visitor = (server, method, body) =>
+      server.request(method, "/channels/main/web/messages", { key: "v".repeat(32), body });
+    await visitor(first, "POST", { id: "1", text: "no tengo internet" });
+
+    const copy = join(temporaryFolder(), "busy.gz");
+    assert.equal((await command(first, "backup", copy)).code, 0);
+    assert.equal((await command(second, "restore", copy)).code, 0);
+    assert.deepEqual(texts(await talk(second, "new", "30000005")), ["Anoté 30000005."]);
+    assert.equal((await visitor(second, "GET")).body.items[0].text, "no tengo internet");
   });
 
   test("does not go into a server that has been used", async (context) => {

@@ -1,14 +1,12 @@
 // Crashes, traps and the passing of time.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { after, describe, test } from "node:test";
 import { newWorkspace } from "../api/support.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
 import { inThePast, patched } from "../support/patched.js";
 import { eventually, startServer } from "../support/server.js";
+import { customersOnDisk, during, holding, succeed } from "./servers.js";
 import {
   AGENT,
   ASK,
@@ -26,35 +24,7 @@ const DAY = 24 * 60 * MINUTE;
 const provider = await startProvider();
 after(provider.stop);
 
-async function start(context, options) {
-  const server = await startWorkspace(provider, options);
-  context.after(() => server.stop());
-  return server;
-}
-
-/** Kills a server, and starts an ordinary one on its data. */
-async function succeed(context, old) {
-  await old.kill();
-  const server = await startServer({ data: old.data, key: old.key });
-  context.after(() => server.stop());
-  return server;
-}
-
-/** How many objects of a kind have a row in that table. */
-function holding({ data }, kind, table) {
-  const folder = join(data, "objects", kind);
-  const hasRow = (name) => {
-    const database = new DatabaseSync(join(folder, name), { readOnly: true });
-    const first = (query) => database.prepare(query).get();
-    const exists = first(`SELECT 1 FROM sqlite_master WHERE name = '${table}'`);
-    const row = exists && first(`SELECT 1 FROM ${table}`);
-    database.close();
-    return row;
-  };
-  return readdirSync(folder).filter((name) => name.endsWith(".sqlite") && hasRow(name)).length;
-}
-
-const customersOnDisk = (server) => holding(server, "Customer", "records");
+const start = (context, options) => during(context, startWorkspace(provider, options));
 
 describe("durability", { concurrency: 2 }, () => {
   test("after kill -9 conversations go on, tickets are listed and no write is repeated", async (context) => {

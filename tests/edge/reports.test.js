@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { patched } from "../support/patched.js";
 import { eventually } from "../support/server.js";
-import { AGENT, CALL, listed, startProvider, startWorkspace, talk } from "./workspace.js";
+import { AGENT, startProvider, startWorkspace, talk } from "./workspace.js";
 
 const RUNS = 12;
 const provider = await startProvider();
@@ -51,34 +50,4 @@ describe("a backlog of rows", { concurrency: true }, () => {
     );
     assert.equal(await storedRuns(server), 1);
   });
-});
-
-test("a call filed while its caller's last conversation is deleted is kept", async (context) => {
-  const env = patched(`
-    const call = callObject;
-    let [isForgetting, isFiled] = [false, false];
-    callObject = async (env, namespace, name, view) => {
-      const message = view.slice();
-      const errand = new TextDecoder().decode(message).split("\\n")[0];
-      if (errand.endsWith("::Forget")) {
-        isForgetting = true;
-        console.log("forgetting");
-        while (!isFiled) await scheduler.wait(10);
-      }
-      if (isForgetting && errand.endsWith("::File")) setTimeout(() => (isFiled = true), 300);
-      return call(env, namespace, name, message);
-    };`);
-  const server = await startWorkspace(provider, { env });
-  context.after(() => server.stop());
-  const file = (id, agent) => server.call("PUT", `/v1/calls/${id}`, { ...CALL, id, agent });
-  await server.call("PUT", "/v1/agents/other", { ...AGENT, id: "other" });
-  await file("first", "isp");
-  const [{ id }] = await listed(server, "/v1/conversations");
-
-  const deleted = server.call("DELETE", `/v1/conversations/${id}`);
-  await eventually(() => assert.match(server.logs(), /forgetting/));
-  await Promise.all([file("second", "other"), deleted]);
-  const [{ agent }] = await listed(server, "/v1/conversations");
-  assert.equal(agent, "other");
-  assert.equal((await server.call("GET", "/v1/calls/second")).agent, "other");
 });

@@ -5,6 +5,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
+import { patched } from "../support/patched.js";
 import {
   eventually,
   QUIET_WRANGLER,
@@ -62,6 +63,18 @@ describe("the server", { concurrency: 2 }, () => {
     assert.equal(status, "escalated");
     assert.match(JSON.stringify(trace), /--allow-net/);
     assert.deepEqual(provider.calls("30000003"), []);
+  });
+
+  test("a failure is answered in the caller's language, and logged in English", async (context) => {
+    const env = patched(`callObject = () => Promise.reject(new Error("internal error"));`);
+    const broken = await startServer({ env });
+    context.after(() => broken.kill());
+    const headers = { "accept-language": "es" };
+    const { status, body } = await broken.request("GET", "/v1/flows", { headers });
+    assert.deepEqual([status, /almacenamiento/.test(body.detail)], [503, true]);
+    await eventually(() =>
+      assert.match(broken.logs(), /request_failed.*list_flows.*storage failed/),
+    );
   });
 
   test("the development server answers the example's customer in the terminal", async (context) => {

@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
+import { CALL } from "../api/support.js";
 import { eventually } from "../support/server.js";
 import {
   account,
   AGENT,
   ASK,
-  CALL,
   listed,
   SECRET,
   startProvider,

@@ -2,13 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { eventually, SERVER, startMock, startServer } from "../support/server.js";
 
 export const SECRET = "sk-live-7f3a9c51d2e84b60";
-export const CALL = JSON.parse(
-  readFileSync(new URL("../api/fixtures/call-1.json", import.meta.url)),
-);
 export const ASK = "¿Me pasás el DNI del titular?";
 export const HANDOFF = "Te paso con una persona.";
 

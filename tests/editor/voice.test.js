@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { client, EXAMPLE, install } from "../../xtask/example.js";
+import { CALL } from "../api/support.js";
 import { choose, editorSuite, inspect } from "../support/editor.js";
 import { RATE, wav } from "../voice/support/audio.js";
 
 const suite = editorSuite();
-const RECORD = JSON.parse(
-  readFileSync(new URL("../api/fixtures/call-1.json", import.meta.url), "utf8"),
-);
 const call = (...request) => suite.server.call(...request);
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const row = (page, table, text) =>
@@ -126,18 +123,18 @@ test("a call shows its nodes, its tagged transcript and its recording, and is co
   await example();
   const audio = wav(new Int16Array(2 * RATE * 41), 2);
   for (const part of [0, 1]) {
-    const path = `/v1/calls/c1/recording/${part}?agent=isp&phone=${encodeURIComponent(RECORD.from)}`;
+    const path = `/v1/calls/c1/recording/${part}?agent=isp&phone=${encodeURIComponent(CALL.from)}`;
     await call("PUT", path, audio.subarray(part << 20, (part + 1) << 20));
   }
-  await call("PUT", "/v1/calls/c1", { ...RECORD, recording: { bytes: audio.length } });
-  const transcript = RECORD.transcript.map((turn) => ({ ...turn, node: undefined }));
+  await call("PUT", "/v1/calls/c1", { ...CALL, recording: { bytes: audio.length } });
+  const transcript = CALL.transcript.map((turn) => ({ ...turn, node: undefined }));
   const plain = { id: "c2", from: "", ending: "callerHungUp", nodes: undefined, transcript };
-  await call("PUT", "/v1/calls/c2", { ...RECORD, ...plain });
+  await call("PUT", "/v1/calls/c2", { ...CALL, ...plain });
 
   const page = await suite.open("/calls");
   await row(page, "Llamadas", "Número oculto").waitFor();
   await inspect(page, "calls");
-  await page.getByRole("link", { name: RECORD.from }).click();
+  await page.getByRole("link", { name: CALL.from }).click();
   const visits = await page.getByRole("list", { name: "Nodos de esta llamada" }).innerText();
   assert.match(
     visits,

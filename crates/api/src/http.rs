@@ -1,6 +1,6 @@
 //! Requests and responses, already buffered.
 
-use cauce_locale::{Language, phrase};
+use cauce_locale::{Language, Phrase, phrase};
 use serde::{Deserialize, Serialize};
 
 use crate::{Problem, Result};
@@ -72,11 +72,14 @@ pub struct Response {
     pub headers: Headers,
     #[serde(skip)]
     pub body: Vec<u8>,
+    /// Why it is a refusal, for a log that is not in the reader's language.
+    #[serde(skip)]
+    pub cause: Option<Phrase>,
 }
 
 impl Response {
     pub fn empty(status: u16) -> Self {
-        Self { status, headers: Vec::new(), body: Vec::new() }
+        Self { status, headers: Vec::new(), body: Vec::new(), cause: None }
     }
 
     pub fn new(status: u16, media_type: &str, body: impl Into<Vec<u8>>) -> Self {

@@ -122,7 +122,8 @@ impl Problem {
             more: &self.more,
         };
         let body = serde_json::to_vec(&details).unwrap_or_default();
-        let response = Response::new(self.status, PROBLEM_JSON, body);
+        let response =
+            Response { cause: Some(self.detail), ..Response::new(self.status, PROBLEM_JSON, body) };
         match (self.status, self.more.retry_after) {
             (401, _) => response.with("www-authenticate", "Bearer"),
             (_, Some(seconds)) => response.with("retry-after", seconds.to_string()),

@@ -10,7 +10,7 @@ mod http;
 mod inbox;
 mod message;
 mod options;
-mod phone;
+pub mod phone;
 mod protocol;
 mod settings;
 mod signature;

@@ -20,6 +20,11 @@ pub trait Object: Sized + 'static {
     const NAMESPACE: &str;
     /// Every errand that it takes.
     const ERRANDS: &[&[Runner<Self>]];
+
+    /// Runs after each errand that succeeds, and can still fail it.
+    async fn before_answering(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A piece of work for an object of kind `O`.
@@ -91,7 +96,10 @@ pub async fn receive<O: Object>(object: Rc<O>, message: Vec<u8>) -> Vec<u8> {
     let (name, json) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     let mut runners = O::ERRANDS.iter().copied().flatten();
     let outcome = match runners.find(|runner| (runner.name)().as_bytes() == name) {
-        Some(runner) => (runner.run)(object, json).await,
+        Some(runner) => match (runner.run)(object.clone(), json).await {
+            Ok(answer) => object.before_answering().await.map(|()| answer),
+            refusal => refusal,
+        },
         // Old and new code run side by side for a moment during a deploy.
         None => Err(Problem::unavailable(phrase!(
             "the server is being upgraded; try again",

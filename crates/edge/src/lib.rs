@@ -17,7 +17,7 @@ mod runs;
 
 use std::rc::Rc;
 
-use cauce_api::{Api, Problem};
+use cauce_api::Api;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use worker::{Env, wasm_bindgen_futures, web_sys};
@@ -52,9 +52,9 @@ pub async fn serve(request: web_sys::Request, env: Env) -> Result<web_sys::Respo
         format!("operation=\"{operation}\",status=\"{}\"", response.status),
     );
     if response.status >= 500
-        && let Ok(problem) = serde_json::from_slice::<Problem>(&response.body)
+        && let Some(cause) = &response.cause
     {
-        let (status, cause) = (problem.status, log::cause(&problem));
+        let (status, cause) = (response.status, log::cause(cause));
         log::error(
             "request_failed",
             json!({"operation": operation, "status": status, "cause": cause}),

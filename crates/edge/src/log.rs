@@ -1,7 +1,7 @@
 //! The operator's log: a line of JSON for each event. It never holds what a customer wrote, a
 //! customer's id or a secret.
 
-use cauce_api::Problem;
+use cauce_locale::Phrase;
 use serde_json::{Value, json};
 use worker::web_sys::console;
 
@@ -16,8 +16,8 @@ pub fn error(event: &str, fields: Value) {
 }
 
 /// A parser's error may go on to quote what it was reading.
-pub fn cause(problem: &Problem) -> &str {
-    problem.detail.split(['"', '`']).next().unwrap_or_default()
+pub fn cause(detail: &Phrase) -> &str {
+    detail.split(['"', '`']).next().unwrap_or_default()
 }
 
 /// A panic's message may quote a customer, so only its place is logged.

@@ -79,7 +79,7 @@ fn answer(object: &Rc<impl Object>, message: Vec<u8>) -> Promise {
 fn ring(alarm: impl Future<Output = Result<()>> + 'static) -> Promise {
     future_to_promise(async {
         alarm.await.map(|()| JsValue::UNDEFINED).map_err(|problem| {
-            log::error("alarm_failed", json!({"cause": log::cause(&problem)}));
+            log::error("alarm_failed", json!({"cause": log::cause(&problem.detail)}));
             JsValue::UNDEFINED
         })
     })

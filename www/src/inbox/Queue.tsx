@@ -25,17 +25,19 @@ import { useWords } from "./words";
 interface Filter {
   view: "open" | "tickets" | "all";
   agent?: string;
-  customer: string;
+  search: string;
 }
 
+const SEARCH_LIVE_MS = 30_000;
+
 /** Kept across a visit to the canvas. */
-const useFilter = create<Filter>(() => ({ view: "open", customer: "" }));
+const useFilter = create<Filter>(() => ({ view: "open", search: "" }));
 
 function load(
-  { view, agent, customer }: Filter,
+  { view, agent, search }: Filter,
   after: string | null | undefined,
 ): Promise<{ items: (Conversation | Ticket)[]; next: string | null }> {
-  const query = { agent, customer: customer.trim() || undefined, after, limit: 50 };
+  const query = { agent, search: search.trim() || undefined, after, limit: 50 };
   if (view === "all") return api.get("/v1/conversations", { query });
   return api.get("/v1/tickets", { query: { ...query, status: view === "open" ? "open" : "all" } });
 }
@@ -108,15 +110,16 @@ function Rows({ filter, open }: { filter: Filter; open?: string }) {
     queryKey: ["queue", filter],
     queryFn: ({ pageParam }) => load(filter, pageParam),
     select: ({ pages }) => pages.flatMap(({ items }) => items),
-    refetchInterval: LIVE_MS,
+    // Each page of a search reads thousands of rows.
+    refetchInterval: filter.search ? SEARCH_LIVE_MS : LIVE_MS,
   });
   const attended = useAttended(filter.view !== "all");
   const { data: items, error } = list;
   if (!items)
     return error ? <Failed error={error} retry={() => void list.refetch()} /> : <Loading />;
   const empty =
-    filter.agent || filter.customer ? (
-      <Empty icon={SearchX} title={words.noMatch} />
+    filter.agent || filter.search ? (
+      <Empty icon={SearchX} title={list.hasNextPage ? words.noRecentMatch : words.noMatch} />
     ) : (
       <Empty
         icon={Inbox}
@@ -147,7 +150,7 @@ function Rows({ filter, open }: { filter: Filter; open?: string }) {
           loading={list.isFetchingNextPage}
           onClick={() => void list.fetchNextPage()}
         >
-          {words.more}
+          {filter.search ? words.searchOlder : words.more}
         </Button>
       )}
     </div>
@@ -159,7 +162,7 @@ export function Queue({ open }: { open?: string }) {
   const words = useWords();
   const agents = useAgents().data ?? [];
   const filter = useFilter();
-  const [customer] = useDebouncedValue(filter.customer, 300);
+  const [search] = useDebouncedValue(filter.search, 300);
   const agent = agents.find(({ id }) => id === filter.agent)?.id;
   return (
     <section className={classes.queue} aria-label={words.title}>
@@ -189,11 +192,11 @@ export function Queue({ open }: { open?: string }) {
           aria-label={words.findCustomer}
           placeholder={words.findCustomer}
           leftSection={<Search />}
-          value={filter.customer}
-          onChange={(event) => useFilter.setState({ customer: event.currentTarget.value })}
+          value={filter.search}
+          onChange={(event) => useFilter.setState({ search: event.currentTarget.value })}
         />
       </Stack>
-      <Rows filter={{ view: filter.view, agent, customer }} open={open} />
+      <Rows filter={{ view: filter.view, agent, search }} open={open} />
     </section>
   );
 }

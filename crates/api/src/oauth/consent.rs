@@ -29,11 +29,12 @@ impl Pages {
 
     pub fn failure(&self, problem: &Problem) -> Response {
         let title = self.say(phrase!("Could not connect", "No se pudo conectar"));
-        self.page(
+        let page = self.page(
             problem.status,
             title,
             &format!("<p role=\"alert\">{}</p>", escape(problem.detail.get(self.language))),
-        )
+        );
+        Response { cause: Some(problem.detail.clone()), ..page }
     }
 
     pub fn setup_needed(&self) -> Response {

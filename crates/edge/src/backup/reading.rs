@@ -14,16 +14,14 @@ use super::{AT_ONCE, Content, Inside, Part, VERSIONS, seal, unseal};
 use crate::address::CustomerId;
 use crate::customer::{Copied, Mark, copy};
 use crate::list::{self, Shard};
-use crate::platform::{self, Platform};
+use crate::platform::Platform;
 
 const CUSTOMERS_PER_PART: u32 = 100;
-/// Long enough for the lists to hear of a customer who first wrote just before the backup.
-const SETTLING_MS: u32 = list::STRAY_DELAY.as_millis() as u32 + 2_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "BackupPlace")]
 pub struct Query {
-    /// The `next` of the part before. Without it a new backup starts, which takes 5 seconds.
+    /// The `next` of the part before. Without it a new backup starts.
     after: Option<String>,
 }
 
@@ -74,9 +72,7 @@ pub(super) async fn read(context: Context, Query { after }: Query) -> Result<Par
 async fn step(platform: &Platform, place: Place) -> Result<(Content, Option<Place>)> {
     let (content, next) = match place {
         Place::Start => {
-            let first = workspace_after(platform, "").await?;
-            platform::sleep(SETTLING_MS).await;
-            (Content::Start { versions: VERSIONS }, first)
+            (Content::Start { versions: VERSIONS }, workspace_after(platform, "").await?)
         }
         Place::List(shard, from) => {
             let (piece, rest) = shard.ask(platform, &list::ReadTables(from)).await?;

@@ -149,7 +149,7 @@ impl Errand<Customer> for Locate {
 }
 
 /// The home of whoever has this id now.
-pub(super) async fn home(context: &Context, id: CustomerId) -> Result<CustomerId> {
+pub async fn home(context: &Context, id: CustomerId) -> Result<CustomerId> {
     let (leads_to, _) = id.ask(context, &Locate).await?.read()?;
     Ok(CustomerId { customer: leads_to.unwrap_or(id.customer), ..id })
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cauce_agent::Finished;
+use cauce_agent::{Finished, Status};
 use cauce_api::{Result, token};
 use cauce_channel::standard_webhooks::{Key, Subscription, Topic, retry_delay};
 use cauce_json::{Json, Values};
@@ -75,14 +75,41 @@ impl Change<'_> {
         entry: &Entry,
         finished: &[Finished],
     ) -> Result<()> {
-        let id = &self.customer.id;
-        for finished in finished.iter().filter(|_| !audience.is_empty()) {
-            let conversation = id.with(agent).to_string();
-            let run =
-                Run { conversation, agent, channel: &id.channel, customer: &id.customer, finished };
-            self.announce(audience, agent, Topic::RunFinished, &run)?;
+        // Staff who overrule a turn have already ended the runs that were waiting before it.
+        let advances = || entry.trace.iter().flat_map(|trace| &trace.runs);
+        let is_news = |finished: &&Finished| {
+            entry.status != Some(Status::Human)
+                || advances().any(|advance| advance.started && advance.run == finished.run)
+        };
+        for finished in finished.iter().filter(is_news) {
+            self.announce_run(audience, agent, finished)?;
         }
         entry.ticket.iter().try_for_each(|ticket| self.announce_ticket(audience, &ticket.parse()?))
+    }
+
+    pub fn announce_run(
+        &mut self,
+        audience: &[Subscription],
+        agent: &str,
+        finished: &Finished,
+    ) -> Result<()> {
+        if audience.is_empty() {
+            return Ok(());
+        }
+        let id = &self.customer.id;
+        let conversation = id.with(agent).to_string();
+        let run =
+            Run { conversation, agent, channel: &id.channel, customer: &id.customer, finished };
+        self.announce(audience, agent, Topic::RunFinished, &run)
+    }
+
+    fn announce_dropped_runs(&mut self, audience: &[Subscription]) -> Result<()> {
+        for agent in Vec::from_iter(self.state.threads.keys().cloned()) {
+            for finished in std::mem::take(&mut self.thread(&agent).dropped) {
+                self.announce_run(audience, &agent, &finished)?;
+            }
+        }
+        Ok(())
     }
 
     /// Opens a ticket that leaves the bot talking, unless one is open for the same reason.
@@ -132,11 +159,22 @@ impl Change<'_> {
 }
 
 pub fn due(state: &State) -> Option<Timestamp> {
-    state.announcements.iter().map(|announcement| announcement.due).min()
+    state.announcements.iter().map(|announcement| announcement.due).chain(dropped_at(state)).min()
+}
+
+fn dropped_at(state: &State) -> Option<Timestamp> {
+    state.threads.values().find(|thread| !thread.dropped.is_empty()).map(|it| it.updated_at)
 }
 
 pub async fn deliver(customer: Rc<Customer>) -> Result<()> {
     loop {
+        // Staff must not wait for the workspace's settings, so this is left until now.
+        if dropped_at(&*customer.state()?).is_some() {
+            let audience = audience(&customer).await?;
+            if dropped_at(&*customer.state()?).is_some() {
+                customer.change(|change| change.announce_dropped_runs(&audience))?;
+            }
+        }
         let now = platform::now();
         let next = customer.state()?.announcements.iter().find(|it| it.due <= now).cloned();
         let Some(announcement) = next else { return Ok(()) };

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use cauce_agent::Message;
+use cauce_agent::{Message, Status};
 use cauce_api::{Problem, Result};
 use cauce_channel::{Channel, Contact, Event, Happening, Letter};
 use cauce_locale::phrase;
@@ -200,6 +200,7 @@ impl Change<'_> {
             None if status == TicketStatus::Resolved => {
                 thread.agent.resolve();
                 thread.interventions += 1;
+                self.drop_runs(agent, Status::Abandoned, None);
             }
             None => {}
         }

@@ -67,7 +67,7 @@ pub async fn send(
     let body = body.ok_or_else(|| {
         Setback::lasting(phrase!("it is over {} MB", "ocupa más de {} MB", limit >> 20))
     })?;
-    Ok(Response { status, headers, body })
+    Ok(Response { headers, body, ..Response::empty(status) })
 }
 
 /// A channel, ready to be spoken to.

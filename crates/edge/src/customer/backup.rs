@@ -124,6 +124,8 @@ impl Errand<Customer> for Restore {
 
     async fn run(self, customer: &Rc<Customer>) -> Result<()> {
         let database = &customer.records.database;
+        // Their rows come with them, and their state may be only half here.
+        customer.is_known.set(true);
         customer.state.take();
         customer.records.look_again();
         database.atomically(|| self.records.write(database))?;

@@ -49,7 +49,9 @@ impl Customer {
         let outcome = self.records.database.atomically(|| {
             let mut change = Change { customer: self, state: &mut state, now };
             let value = work(&mut change)?;
-            change.list_if_stray();
+            if change.state.format == 0 {
+                change.enrol();
+            }
             // An alarm that rings early costs less than moving it on every turn.
             let due = chores::next(self, &state, now);
             let coming = state.alarm.filter(|alarm| now < platform::after(*alarm, OVERDUE));

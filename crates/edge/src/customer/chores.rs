@@ -65,7 +65,10 @@ impl Chore {
             chores.remove(self.name);
             return;
         };
-        log::error("chore_failed", json!({"chore": self.name, "cause": log::cause(&problem)}));
+        log::error(
+            "chore_failed",
+            json!({"chore": self.name, "cause": log::cause(&problem.detail)}),
+        );
         let times = if let Some(Progress::Failed { times, .. }) = before { times + 1 } else { 0 };
         let wait = 2_i64.saturating_pow(times).min(LONGEST_BACK_OFF_SECONDS);
         let retry_at = platform::after(platform::now(), SignedDuration::from_secs(wait));

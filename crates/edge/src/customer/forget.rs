@@ -3,14 +3,13 @@
 use std::rc::Rc;
 
 use cauce_api::{Actor, Permission, Result};
-use cauce_json::Json;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Customer, State};
+use super::{Customer, State};
 use crate::channels::aliases;
 use crate::errand::{Errand, Runner, runner};
-use crate::list::{self, Row};
+use crate::list;
 
 pub const ERRANDS: &[Runner<Customer>] =
     &[runner::<_, Erase>(), runner::<_, Evict>(), runner::<_, Expire>()];
@@ -76,24 +75,6 @@ impl Errand<Customer> for Expire {
     }
 }
 
-impl Change<'_> {
-    /// Makes sure that the lists will hear of a new object. An alias is known to its home.
-    pub(super) fn list_if_stray(&mut self) {
-        let is_new = self.state.format == 0;
-        if is_new && self.state.threads.is_empty() && !aliases::leads_elsewhere(self.state) {
-            let row = Row {
-                list: list::STRAYS.into(),
-                agent: String::new(),
-                key: String::new(),
-                tag: String::new(),
-                at: self.now,
-                item: Json::of(&self.customer.id),
-            };
-            self.list(row, list::STRAY_DELAY);
-        }
-    }
-}
-
 impl Customer {
     /// Memory is shared by a customer's agents, so it takes the permission on each of them.
     pub fn require(&self, actor: &Actor, permission: Permission) -> Result<()> {
@@ -123,15 +104,23 @@ impl Customer {
             aliases::release(self).await?;
         }
 
-        if is_spared()? {
-            return Ok(());
+        let is_spared = is_spared()?;
+        let agent = only()?;
+        if !is_spared && agent.is_none() {
+            return self.erase().await;
         }
-        let Some(agent) = only()? else { return self.erase().await };
         self.change(|change| {
-            change.state.threads.shift_remove(agent);
-            change.state.unlisted.retain(|row| row.agent != agent);
-            change.state.report_at.take_if(|_| change.state.unlisted.is_empty());
-            self.records.delete_folder(agent)
+            if let Some(agent) = agent.filter(|_| !is_spared) {
+                change.state.threads.shift_remove(agent);
+                change.state.unlisted.retain(|row| row.agent != agent);
+                change.state.report_at.take_if(|_| change.state.unlisted.is_empty());
+                self.records.delete_folder(agent)?;
+            }
+            // The lists forgot the whole customer, who stays after all.
+            if forget.agent.is_none() {
+                change.enrol();
+            }
+            Ok(())
         })
     }
 }

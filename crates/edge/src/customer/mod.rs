@@ -6,6 +6,7 @@
 mod backup;
 mod change;
 mod chores;
+mod enrol;
 mod entry;
 mod forget;
 mod host;
@@ -15,7 +16,7 @@ mod state;
 mod ticket;
 mod turn;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cauce_api::{Context, Host, Result, Vault, Workspace};
@@ -44,6 +45,8 @@ pub struct Customer {
     /// Wakes the web chat's requests that are waiting for a line.
     pub new_lines: tokio::sync::Notify,
     state: RefCell<Option<Rc<State>>>,
+    /// Spares a look at the state before each answer.
+    is_known: Cell<bool>,
     turns: turn::Queue,
     chores: chores::Running,
     /// Held while a list is told something, so that lists hear things in order.
@@ -63,6 +66,10 @@ impl Object for Customer {
         crate::runs::ERRANDS,
         channels::ERRANDS,
     ];
+
+    async fn before_answering(&self) -> Result<()> {
+        self.become_known().await
+    }
 }
 
 impl Customer {
@@ -76,6 +83,7 @@ impl Customer {
             platform,
             new_lines: tokio::sync::Notify::new(),
             state: RefCell::default(),
+            is_known: Cell::default(),
             turns: turn::Queue::default(),
             chores: chores::Running::default(),
             reporting: tokio::sync::Mutex::default(),

@@ -52,7 +52,8 @@ impl Customer {
         if self.records.bytes(record)?.is_none() {
             return Ok(());
         }
-        list::tell(self, &Report { customer: self.id.clone(), rows: vec![row] }).await
+        list::tell(self, &Report { customer: self.id.clone(), rows: vec![row], is_awaited: true })
+            .await
     }
 
     /// Sends the oldest rows, which are usually all. The caller holds `reporting`.
@@ -64,6 +65,7 @@ impl Customer {
         let (first, end) = (state.backlog.start, state.backlog.end);
         let batches = first..end.min(first + BATCHES_A_REPORT);
         let carried = if batches.end == end { state.unlisted.clone() } else { Vec::new() };
+        let is_awaited = state.is_unknown;
         drop(state);
 
         let mut rows = Vec::new();
@@ -71,13 +73,16 @@ impl Customer {
             rows.extend(self.records.get::<Vec<Row>>(&batch_name(number))?.unwrap_or_default());
         }
         rows.extend_from_slice(&carried);
-        list::tell(self, &Report { customer: self.id.clone(), rows }).await?;
+        if !rows.is_empty() {
+            list::tell(self, &Report { customer: self.id.clone(), rows, is_awaited }).await?;
+        }
 
         self.change(|Change { state, now, .. }| {
             state.backlog.start = batches.end;
             state.unlisted.retain(|row| !carried.contains(row));
-            // What is left has no later turn to count on.
-            let has_more = !state.unlisted.is_empty() || !state.backlog.is_empty();
+            state.is_unknown &= batches.end != end;
+            // What is left has no later turn to count on, and a new customer may write again at once.
+            let has_more = is_awaited || !state.unlisted.is_empty() || !state.backlog.is_empty();
             state.report_at = has_more.then(|| platform::after(*now, list::SOON));
             batches.into_iter().try_for_each(|number| self.records.delete(&batch_name(number)))
         })

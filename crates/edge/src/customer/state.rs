@@ -34,6 +34,9 @@ pub struct State {
     /// What the lists have yet to be told, and when.
     pub unlisted: Vec<Row>,
     pub report_at: Option<Timestamp>,
+    /// The lists may have no row of this customer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unknown: bool,
     /// The numbers of the records that hold older rows.
     pub backlog: Range<u32>,
     /// Only for a customer of a messaging service or the web chat.
@@ -87,6 +90,9 @@ pub struct Thread {
     /// The runs that are waiting.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<ListedRun>,
+    /// Those that ended outside any turn, until webhooks are made of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<cauce_agent::Finished>,
     pub preview: String,
     pub last: u32,
     pub started_at: Timestamp,

@@ -7,6 +7,7 @@ mod dissolve;
 mod page;
 mod report;
 mod retention;
+mod search;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -41,8 +42,6 @@ pub const STRAYS: &str = "strays";
 /// How long news waits for more news: what staff are waiting for, and the rest.
 pub const SOON: SignedDuration = SignedDuration::from_secs(1);
 pub const LATER: SignedDuration = SignedDuration::from_secs(8);
-/// Most strays have had their first turn by then, and are never listed as such.
-pub const STRAY_DELAY: SignedDuration = SignedDuration::from_secs(3);
 
 /// Part of the stored format: it decides where each customer's rows are.
 const SHARDS: u32 = 8;
@@ -117,7 +116,7 @@ impl List {
 }
 
 /// One of a workspace's list objects.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     pub workspace: String,
     number: u32,

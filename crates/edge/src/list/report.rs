@@ -20,6 +20,9 @@ const GATHER_MS: u32 = 50;
 pub struct Report {
     pub customer: CustomerId,
     pub rows: Vec<Row>,
+    /// Somebody's answer depends on it, so it waits for no others.
+    #[serde(default)]
+    pub is_awaited: bool,
 }
 
 pub(super) type Gathered = RefCell<Vec<(Report, oneshot::Sender<Result<()>>)>>;
@@ -28,9 +31,11 @@ impl Errand<List> for Report {
     type Answer = ();
 
     async fn run(self, list: &Rc<List>) -> Result<()> {
-        let (sender, outcome) = oneshot::channel();
+        let ((sender, outcome), is_awaited) = (oneshot::channel(), self.is_awaited);
         list.gathered.borrow_mut().push((self, sender));
-        platform::sleep(GATHER_MS).await;
+        if !is_awaited {
+            platform::sleep(GATHER_MS).await;
+        }
         // Whoever wakes first stores them all.
         for (report, sender) in list.gathered.take() {
             sender.send(list.transact(|store| report.store(list, store))).ok();

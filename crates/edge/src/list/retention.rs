@@ -13,7 +13,7 @@ use serde_json::json;
 use super::backup::RESTORE_WATCH;
 use super::dissolve::Dissolve;
 use super::page::Read;
-use super::{CONVERSATIONS, Filter, List, STRAYS, TRIALS, position};
+use super::{CONVERSATIONS, List, STRAYS, TRIALS, position};
 use crate::address::CustomerId;
 use crate::customer::Expire;
 use crate::errand::{self, Errand};
@@ -87,9 +87,8 @@ impl List {
         let resumed = self.swept_to.borrow_mut().remove(list);
         let mut before = resumed.unwrap_or_else(|| position(cutoff, ""));
         for _ in 0..MOST_BATCHES {
-            let filter = Filter::default();
-            let read = Read { list: list.to_owned(), filter, agents: None, before, limit: BATCH };
-            let rows = read.run(self).await?;
+            let read = Read { list: list.to_owned(), before, limit: BATCH, ..Read::default() };
+            let rows = read.run(self).await?.rows;
             let Some((last, _)) = rows.last() else { return Ok(true) };
             before = last.clone();
             let expire = async |(_, item): (_, cauce_json::Json)| {
@@ -100,7 +99,7 @@ impl List {
             for problem in
                 join_all(rows.into_iter().map(expire)).await.into_iter().filter_map(Result::err)
             {
-                log::error("expiry_failed", json!({"cause": log::cause(&problem)}));
+                log::error("expiry_failed", json!({"cause": log::cause(&problem.detail)}));
             }
         }
         self.swept_to.borrow_mut().insert(list, before);

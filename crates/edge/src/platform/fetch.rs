@@ -74,7 +74,7 @@ pub async fn whole(fetcher: &JsValue, request: Outgoing) -> Result<Response> {
             "la respuesta ocupa más de {limit} bytes"
         ))
     })?;
-    Ok(Response { status, headers, body })
+    Ok(Response { headers, body, ..Response::empty(status) })
 }
 
 async fn start(

@@ -93,6 +93,10 @@ struct Search {
     /// `api` for the customers of this API.
     channel: Option<String>,
     customer: Option<String>,
+    /// A customer's whole id, or phone number with its country code, gives theirs. Other words are
+    /// looked for in ids, identities and last messages, in about 4,000 conversations a page: a page
+    /// may be empty and still have a `next`.
+    search: Option<String>,
     /// `human` gives those that people have.
     status: Option<Status>,
     limit: Option<Limit>,
@@ -100,9 +104,9 @@ struct Search {
     after: Option<String>,
 }
 
-async fn list(context: Context, search: Search) -> Result<Encoded<Page<Conversation>>> {
-    let Search { agent, channel, customer, status, limit, after } = search;
-    let filter = Filter { agent, channel, customer, tag: status.map(list::tag) };
+async fn list(context: Context, query: Search) -> Result<Encoded<Page<Conversation>>> {
+    let Search { agent, channel, customer, search, status, limit, after } = query;
+    let filter = Filter { agent, channel, customer, search, tag: status.map(list::tag) };
     list::page(&context, list::CONVERSATIONS, filter, &Paging { limit, after }).await
 }
 

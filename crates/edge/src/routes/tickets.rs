@@ -76,15 +76,19 @@ struct Search {
     agent: Option<String>,
     channel: Option<String>,
     customer: Option<String>,
+    /// A customer's whole id, or phone number with its country code, gives theirs. Other words are
+    /// looked for in ids, identities and reasons, in about 4,000 tickets a page: a page
+    /// may be empty and still have a `next`.
+    search: Option<String>,
     limit: Option<Limit>,
     /// The `next` of the page before.
     after: Option<String>,
 }
 
-async fn list(context: Context, search: Search) -> Result<Encoded<Page<Ticket>>> {
-    let Search { status, agent, channel, customer, limit, after } = search;
+async fn list(context: Context, query: Search) -> Result<Encoded<Page<Ticket>>> {
+    let Search { status, agent, channel, customer, search, limit, after } = query;
     let tag = (status != Wanted::All).then(|| list::tag(status));
-    let filter = Filter { agent, channel, customer, tag };
+    let filter = Filter { agent, channel, customer, tag, search };
     let rows = list::placed_rows(&context, list::TICKETS, filter, &Paging { limit, after }).await?;
     let (mut page, mut size) = (Page { items: Vec::new(), next: rows.next }, 0);
     for (position, item) in rows.items {

@@ -38,6 +38,9 @@ pub struct ListedRun {
     /// The numbers of its first and last entries.
     entries: (u32, u32),
     started: jiff::Timestamp,
+    /// How many messages it has heard.
+    #[serde(default)]
+    turns: u32,
     pub tally: Tally,
 }
 
@@ -50,6 +53,7 @@ impl ListedRun {
             run: advance.run,
             entries: (entry.number, entry.number),
             started: advance.at,
+            turns: 0,
             tally: Tally::default(),
         }
     }
@@ -84,7 +88,7 @@ impl Change<'_> {
             }
         }
         // Staff stepped in during the turn, or it was given up.
-        if self.thread(agent).agent.is_human() {
+        if self.thread(agent).agent.is_human() || entry.status == Some(Status::Human) {
             self.drop_runs(agent, Status::Human, entry.reason.as_deref().or(Some(STAFF)));
         }
         self.note_unmatched(agent, entry);
@@ -108,11 +112,19 @@ impl Change<'_> {
         }
     }
 
-    /// Ends the runs that were waiting, when they can never go on: staff took over, the agent was
-    /// deleted or the call ended.
+    /// Ends the runs that were waiting, when they can never go on: staff took over or resolved the
+    /// conversation, the agent was deleted or the call ended.
     pub fn drop_runs(&mut self, agent: &str, status: Status, reason: Option<&str>) {
         for mut run in std::mem::take(&mut self.thread(agent).runs) {
             run.tally.end(run_status(status), reason);
+            self.thread(agent).dropped.push(Finished {
+                run: run.run,
+                flow: run.flow.clone(),
+                version: run.version,
+                status: run_status(status).into(),
+                reason: reason.map(str::to_owned),
+                turns: run.turns,
+            });
             self.list_run(agent, run);
         }
     }
@@ -124,6 +136,7 @@ impl Change<'_> {
             None => return,
         };
         run.entries.1 = entry.number;
+        run.turns += u32::from(advance.reading.is_some());
         run.tally.add(&advance.outcome);
         paid.iter().for_each(|call| run.pay(call));
         if advance.outcome.status == RunStatus::Waiting {
