@@ -69,6 +69,10 @@ impl Frame {
         self.values.get(name).filter(|held| !held.0.is_empty())
     }
 
+    pub fn value(&self, name: &str) -> Option<&Json> {
+        self.values.get(name).map(|held| &held.0)
+    }
+
     pub fn values(&self) -> impl Iterator<Item = (&String, &Json)> {
         self.values.iter().map(|(name, held)| (name, &held.0))
     }

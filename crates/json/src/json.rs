@@ -90,7 +90,8 @@ impl From<i64> for Json {
 
 impl PartialEq for Json {
     fn eq(&self, other: &Self) -> bool {
-        self.view() == other.view()
+        let is_clone = self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr);
+        is_clone || self.view() == other.view()
     }
 }
 

@@ -31,19 +31,19 @@ pub struct Simulation {
 pub struct SimulatedTurn {
     #[serde(flatten)]
     pub outcome: Outcome,
-    /// As they were when the turn ended.
-    pub variables: Values,
+    /// The variables that the turn changed. Null for one that it emptied.
+    pub changed: Values,
 }
 
 /// `others` has the subflows, and knows which tools write. A scenario with no `now` runs in 1970.
 pub fn simulate(flow: &Flow, scenario: &Scenario, others: &dyn Library) -> Simulation {
     let mut simulator = Simulator::new(flow, scenario, others);
     let mut mocks = Mocks { scenario, used: HashMap::new() };
-    let mut turns = Vec::new();
+    let (mut turns, mut known) = (Vec::new(), Values::new());
     for turn in &scenario.turns {
         let outcome = simulator.play(turn, &mut mocks);
         let is_over = outcome.status != Status::Waiting;
-        turns.push(SimulatedTurn { outcome, variables: simulator.run.variables() });
+        turns.push(SimulatedTurn { outcome, changed: catch_up(&mut known, &simulator.run) });
         if is_over {
             break;
         }
@@ -52,6 +52,25 @@ pub fn simulate(flow: &Flow, scenario: &Scenario, others: &dyn Library) -> Simul
     let simulation =
         Simulation { turns, variables, memory, failures: Vec::new(), run: simulator.run };
     Simulation { failures: expect::failures(scenario, &simulation), ..simulation }
+}
+
+/// Brings `known` up to the run's variables, and gives what changed.
+fn catch_up(known: &mut Values, run: &Run) -> Values {
+    let mut changed = Values::new();
+    let Some(frame) = run.frames.first() else { return changed };
+    for (position, (name, value)) in frame.values().enumerate() {
+        // Most are still where they were, which is quicker to see than to look up.
+        if known.get_index(position) != Some((name, value)) && known.get(name) != Some(value) {
+            known.insert(name.clone(), value.clone());
+            changed.insert(name.clone(), value.clone());
+        }
+    }
+    if known.len() > frame.values().count() {
+        let gone = known.keys().filter(|name| frame.value(name).is_none());
+        changed.extend(gone.map(|name| (name.clone(), Json::NULL)));
+        *known = run.variables();
+    }
+    changed
 }
 
 struct Stage<'a> {

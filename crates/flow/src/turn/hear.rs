@@ -94,7 +94,8 @@ impl Turn {
         awaited: Option<&str>,
         context: &Context,
     ) -> bool {
-        let file_variable = self.variable_for_file(flow, awaited);
+        let file_variable =
+            reading.files.first().and_then(|_| self.variable_for_file(flow, awaited));
         let mut work = mem::take(&mut self.reading_work);
         let mut offer = |(name, variable): (&'_ String, &Variable)| {
             let is_awaited = awaited == Some(name.as_str());
@@ -102,7 +103,7 @@ impl Turn {
                 return None;
             }
             let (value, source) = match variable.r#type {
-                Type::File if file_variable == Some(name.as_str()) && !reading.files.is_empty() => {
+                Type::File if file_variable == Some(name.as_str()) => {
                     (variable.accept(reading.files.first()?, context.setting)?, Source::Attachment)
                 }
                 Type::File => return None,
@@ -117,7 +118,7 @@ impl Turn {
             };
             (!is_same || change == Change::Harmless).then_some((value, source, change))
         };
-        let offers = flow.variables.iter().filter_map(|entry| {
+        let offers = named(reading, file_variable, flow).filter_map(|entry| {
             let (value, source, change) = offer(entry)?;
             Some(Offered { name: entry.0, value, source, change })
         });
@@ -181,4 +182,18 @@ impl Turn {
         let asked = empty.clone().find(|name| Some(*name) == awaited);
         asked.or_else(|| empty.next().filter(|_| empty.next().is_none()))
     }
+}
+
+/// The variables that a reading has a value for, in the flow's order.
+fn named<'a>(
+    reading: &Reading,
+    for_file: Option<&str>,
+    flow: &'a Flow,
+) -> impl Iterator<Item = (&'a String, &'a Variable)> {
+    let all = [&reading.values, &reading.attached, &reading.earlier];
+    let names = all.into_iter().flat_map(Values::keys).map(String::as_str).chain(for_file);
+    let mut positions: Vec<_> = names.filter_map(|it| flow.variables.get_index_of(it)).collect();
+    positions.sort_unstable();
+    positions.dedup();
+    positions.into_iter().filter_map(|position| flow.variables.get_index(position))
 }

@@ -16,7 +16,6 @@ use cauce_pattern::{PatternError, Work};
 use cauce_template::{Budget, Error};
 
 pub use action::{Call, Response};
-use values::is_sensitive;
 
 use crate::{
     Context, Flow, Message, Node, Note, Outcome, Reading, Run, Status, Step,
@@ -74,8 +73,8 @@ impl Turn {
         let mut outcome = Outcome::default();
         for frame in &run.frames {
             let Some(flow) = context.library.flow(&frame.flow) else { continue };
-            let sensitive = frame.values().filter(|(name, _)| is_sensitive(flow, name));
-            outcome.sensitive.extend(sensitive.map(|(_, value)| value.clone()));
+            let sensitive = flow.variables.iter().filter(|(_, variable)| variable.sensitive);
+            outcome.sensitive.extend(sensitive.filter_map(|(name, _)| frame.value(name).cloned()));
         }
         Self {
             frame: run.frames.pop().unwrap_or_default(),
@@ -144,7 +143,7 @@ impl Turn {
 
     /// What a variable of the innermost flow holds now.
     pub fn value(&self, name: &str) -> Option<&Json> {
-        self.frame.values().find(|(held, _)| *held == name).map(|(_, value)| value)
+        self.frame.value(name)
     }
 
     /// The run is over unless the status is [`Status::Waiting`].

@@ -76,7 +76,7 @@ pub(super) fn in_scope<T>(
     (result, blanks)
 }
 
-pub(super) fn is_sensitive(flow: &Flow, name: &str) -> bool {
+fn is_sensitive(flow: &Flow, name: &str) -> bool {
     flow.variables.get(name).is_some_and(|variable| variable.sensitive)
 }
 

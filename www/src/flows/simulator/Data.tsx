@@ -8,6 +8,7 @@ import { useIdentityChoices, useVariableChoices } from "../fields/VariablePicker
 import { useWords as useFieldWords } from "../fields/words";
 import { useEditor, useEditorState } from "../store";
 import { Values } from "../../ui/Values";
+import { variablesAfter } from "./trail";
 import { useWords } from "./words";
 
 function Part({ title, help, children }: { title: string; help: string; children: ReactNode }) {
@@ -40,7 +41,7 @@ export function Data() {
       simulation instanceof Error ? undefined : simulation?.turns,
     ) ?? [];
   const shown = useEditorState((state) => state.shownTurn) ?? turns.length - 1;
-  const values = filled(turns[shown]?.variables ?? {});
+  const values = filled(variablesAfter(turns, shown));
   return (
     <Stack>
       <Part title={words.variables} help={values ? words.afterTurn(shown + 1) : words.noValues}>

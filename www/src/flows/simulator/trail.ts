@@ -15,7 +15,13 @@ export type Trail = Map<string, Visit>;
 
 interface Turn {
   steps: Step[];
-  variables?: Record<string, unknown>;
+  changed?: Record<string, unknown>;
+}
+
+/** The variables as they stand after a turn. */
+export function variablesAfter(turns: Turn[], last: number): Record<string, unknown> {
+  const changes = turns.slice(0, last + 1).flatMap(({ changed }) => Object.entries(changed ?? {}));
+  return Object.fromEntries([...new Map(changes)].filter(([, value]) => value !== null));
 }
 
 /** The nodes and outputs that light up, up to a turn. Nothing when no step was taken. */
@@ -25,7 +31,7 @@ export function trailOf(
   shown = turns.length - 1,
 ): Trail | undefined {
   const trail: Trail = new Map();
-  const variables = turns[shown]?.variables;
+  const variables = variablesAfter(turns, shown);
   turns.slice(0, shown + 1).forEach(({ steps }, turn) => {
     const when = turn === shown ? "now" : "earlier";
     const ours = steps.filter((step) => !step.flow || step.flow === flow.id);
