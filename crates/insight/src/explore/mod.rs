@@ -32,6 +32,7 @@ pub(crate) use self::{
     sketch::Sketch,
     stage::{Stage, reads, with_inverter},
 };
+use play::Move;
 pub use satisfy::satisfy;
 use search::Search;
 pub use stage::Surrounds;
@@ -39,7 +40,7 @@ pub use unreached::{Obstacle, Unreached};
 
 /// Steps through nodes, over all the conversations that are tried in vain.
 const MOST_STEPS: usize = 1_000_000;
-/// After what it is there to show, a scenario in a loop is cut short.
+/// After what it is there to show, a long scenario or one in a loop is cut short.
 const SPARE_TURNS: usize = 2;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -65,25 +66,29 @@ pub fn explore(
     let mut scenarios = Vec::new();
     for number in choose(&search, flow) {
         let Some(play) = search.plays.get(number) else { continue };
-        let own = play.moves.iter().filter(|step| step.visit.site < flow.nodes.len());
-        let new: Vec<_> =
-            own.filter(|it| it.exit().is_some_and(|exit| taken.insert(exit))).collect();
+        let border = search.borders.get(&number).copied();
+        let own = || play.moves.iter().enumerate().filter(|it| it.1.visit.site < flow.nodes.len());
+        let shown = own().filter(|(position, step)| {
+            step.exit().is_some_and(|exit| taken.insert(exit)) || Some(*position) == border
+        });
+        let shown: Vec<_> = shown.map(|(_, step)| step).collect();
         let mut scenario = play.scenario.clone();
-        if let Some(last) = new.last().filter(|_| play.ran_out_of_turns()) {
+        let is_long = play.ran_out_of_turns() || play.moves.len() >= sweep::LONG;
+        if let Some(last) = shown.last().filter(|_| is_long) {
             scenario.turns.truncate(last.turn + 1 + SPARE_TURNS);
         }
-        let choices = |it: &Exit| stage.sites.get(it.0).is_some_and(|it| it.outputs.len() > 1);
-        let route = play.route(usize::MAX).into_iter().filter(|it| it.0 < flow.nodes.len());
-        let route: Vec<_> = route.filter(choices).collect();
-        let telling = new.iter().filter_map(|step| step.exit()).rfind(choices);
-        let name = telling.or(route.last().copied()).and_then(|(site, output)| {
-            let site = stage.sites.get(site)?;
-            Some(format!("{}:{}", site.id, site.outputs.get(output)?))
-        });
-        let name = format!("{}. {}", scenarios.len() + 1, name.as_ref().unwrap_or(&flow.id));
+        let steps = own().map(|(_, step)| step).chain(shown);
+        let title = steps.rev().find_map(|step| choice(&stage, step));
+        let name = format!("{}. {}", scenarios.len() + 1, title.as_ref().unwrap_or(&flow.id));
         scenarios.push(expecting(flow, Scenario { name: Some(name), ..scenario }, around.library));
     }
     Exploration { scenarios, unreached: unreached::list(&stage, &graph, &search, language) }
+}
+
+/// `node:output`, if the node has other outputs too.
+fn choice(stage: &Stage, step: &Move) -> Option<String> {
+    let site = stage.sites.get(step.visit.site).filter(|site| site.outputs.len() > 1)?;
+    Some(format!("{}:{}", site.id, site.outputs.get(step.output?)?))
 }
 
 /// Few plays that take all that was taken: those at limits, and then each that adds an output.
@@ -92,7 +97,7 @@ fn choose(search: &Search, flow: &Flow) -> Vec<usize> {
         let moves = search.plays.get(*number).into_iter().flat_map(|play| &play.moves);
         moves.filter_map(|step| step.exit()).filter(|(site, _)| *site < flow.nodes.len())
     };
-    let mut chosen = search.borders.clone();
+    let mut chosen = Vec::from_iter(search.borders.keys().copied());
     let mut taken: HashSet<_> = chosen.iter().flat_map(exits).collect();
     // A conversation that comes to an end makes a better test than one that is cut off.
     for wants_ending in [true, false] {

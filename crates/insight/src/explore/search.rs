@@ -1,7 +1,7 @@
 //! Collects plays until every output is taken, or no idea is left.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
     rc::Rc,
 };
@@ -37,8 +37,8 @@ pub struct Search<'a, 's> {
     pub stage: &'s Stage<'a>,
     pub graph: &'s Graph<'s>,
     pub plays: Vec<Rc<Play<'a>>>,
-    /// Those that stand right beside a limit.
-    pub borders: Vec<usize>,
+    /// Those that stand right beside a limit, each with the position of its last move that does.
+    pub borders: BTreeMap<usize, usize>,
     /// By site and output.
     pub records: Vec<Vec<Record>>,
     /// The states in which nodes were met, and then those from which outputs were aimed at.

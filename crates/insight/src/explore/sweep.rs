@@ -11,7 +11,7 @@ use super::{
 use crate::routes::target;
 
 /// In steps. A shorter conversation makes a better test with one change.
-const LONG: usize = 60;
+pub const LONG: usize = 60;
 /// How many nodes an output may go through before it is back on the conversation's path.
 const NEAR: usize = 24;
 
@@ -116,22 +116,22 @@ impl<'a> Search<'a, '_> {
             return all;
         }
         let edits: Vec<_> = all.iter().map(|it| it.edit.clone()).collect();
-        let (across, mut is_new) = (self.stage.play(play.plan.with(&edits)), false);
+        let (across, mut last_new) = (self.stage.play(play.plan.with(&edits)), None);
         all.retain(|Crossing { at, branch, .. }| {
             let before = play.moves.get(*at);
-            let after = across.moves.iter().find(|it| {
+            let after = across.moves.iter().enumerate().find(|(_, it)| {
                 before.is_some_and(|before| {
                     it.visit == before.visit
                         && it.output.is_some_and(|it| Some(it) != before.output)
                 })
             });
-            is_new |=
-                after.is_some_and(|after| crossed.insert(state(&across, after, Some(*branch))));
+            let new = after.filter(|(_, it)| crossed.insert(state(&across, it, Some(*branch))));
+            last_new = last_new.max(new.map(|(position, _)| position));
             after.is_none()
         });
-        if is_new {
+        if let Some(position) = last_new {
             self.note(&across);
-            self.borders.push(self.plays.len());
+            self.borders.insert(self.plays.len(), position);
             self.push(across, true);
         }
         all
