@@ -59,6 +59,7 @@ fn searching(random: &mut Rng, passages: usize) {
     let build = || Knowledge::new([("", document.as_str())]);
     time(&format!("index {passages} passages"), build);
     let (knowledge, question) = (build(), prose(random, 8));
+    time("  add a document", || knowledge.updated([("", None), ("new", Some(&*question))]));
     time("  search 8 words", || knowledge.search(&question, 5, |_| true));
 }
 

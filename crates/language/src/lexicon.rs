@@ -64,7 +64,7 @@ const SYNONYMS: Phrases = &[
 
 /// How people open and close a request, whatever it is about.
 #[rustfmt::skip]
-const FILLERS: Phrases = &[
+pub const FILLERS: Phrases = &[
     "hola", "buen", "buenas", "buenos", "tardes", "noches", "gracias", "muchas", "favor", "porfa",
     "saludos", "disculpen", "escribo", "llamaba", "avisar", "consulta", "pregunta", "ayer", "anoche",
     "hi", "hello", "hey", "thanks", "thank", "please", "wondering", "question", "yesterday",
@@ -103,9 +103,18 @@ pub fn synonyms(stem: &str) -> impl Iterator<Item = &'static str> {
 pub fn stem(word: &str) -> String {
     let without = |word, ending| str::strip_suffix(word, ending).filter(|rest| rest.len() >= 3);
     let singular = without(word, "s").filter(|rest| !rest.ends_with('s')).unwrap_or(word);
-    let root = ENDINGS.iter().find_map(|ending| without(singular, *ending)).unwrap_or(singular);
+    let mut likely =
+        ENDINGS.iter().filter(|ending| ending.as_bytes().last() == singular.as_bytes().last());
+    let root = likely.find_map(|ending| without(singular, *ending)).unwrap_or(singular);
     // "Atienden" is "atender", and some keyboards have no ñ.
-    let mut stem = root.replace("ie", "e").replace('ñ', "n");
+    let (mut stem, mut letters) = (String::with_capacity(root.len()), root.chars().peekable());
+    while let Some(letter) = letters.next() {
+        match letter {
+            'i' if letters.peek() == Some(&'e') => {}
+            'ñ' => stem.push('n'),
+            _ => stem.push(letter),
+        }
+    }
     // Spelling that only keeps a sound before the ending: "pagué", "cancelled".
     let is_doubled = matches!(stem.as_bytes(), [.., a, b] if a == b && b.is_ascii_alphabetic());
     if stem.len() > 3 && (is_doubled || stem.ends_with("gu")) {

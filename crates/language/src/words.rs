@@ -70,7 +70,7 @@ pub const DATE_NAMES: Phrases = &["fecha", "date", "data"];
 
 /// Words that say nothing of a text's subject. Sorted.
 #[rustfmt::skip]
-const FUNCTION_WORDS: Phrases = &[
+pub const FUNCTION_WORDS: Phrases = &[
     "a", "about", "aca", "adios", "al", "algo", "algun", "alguna", "alguno", "am", "an", "and",
     "ante", "any", "ao", "aos", "aqui", "are", "as", "asi", "at", "be", "been", "boa", "bom",
     "buen", "buenas", "bueno", "buenos", "but", "by", "bye", "can", "chau", "com", "como", "con",

@@ -24,7 +24,9 @@ pub use published::Published;
 pub use sensitive::confided;
 use shelf::Shelf;
 
-use crate::{Agent, Model, Network, Secrets, SetupError, Skill, Toolbox, files::check_format};
+use crate::{
+    Agent, Document, Model, Network, Secrets, SetupError, Skill, Toolbox, files::check_format,
+};
 
 /// The most flows, skills and passages that one prompt holds.
 const MAX_FLOWS_SHOWN: usize = 24;
@@ -54,8 +56,8 @@ impl Release {
         Self::after(None, bundle, secrets, network)
     }
 
-    /// Takes from the release that it replaces the flows that are the same, and the router if it
-    /// would learn the same.
+    /// Takes from the release that it replaces the flows and indexed documents that are the same,
+    /// and the router if it would learn the same.
     pub fn after(
         old: Option<&Self>,
         bundle: Bundle,
@@ -81,7 +83,11 @@ impl Release {
             agent,
             flows,
             skills,
-            shelf: Shelf::new(knowledge).into(),
+            shelf: match old {
+                Some(old) if old.documents() == knowledge => old.shelf.clone(),
+                Some(old) => old.shelf.restocked(knowledge).into(),
+                None => Shelf::new(knowledge).into(),
+            },
             older: Mutex::default(),
             router: Arc::default(),
             skill_router: OnceLock::new(),
@@ -91,12 +97,6 @@ impl Release {
             Some(old) => Self { router: old.router.clone(), ..release },
             None => release,
         })
-    }
-
-    /// With another release's documents, and their index, in place of its own.
-    #[must_use]
-    pub fn with_documents_of(self, other: &Self) -> Self {
-        Self { shelf: other.shelf.clone(), ..self }
     }
 
     /// Builds the indexes now, rather than in a turn.
@@ -205,6 +205,10 @@ impl Release {
         });
         let ranked = router.rank(text).into_iter().take(MAX_SKILLS_SHOWN);
         ranked.filter_map(|ranked| own.get(ranked.flow).copied()).collect()
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        &self.shelf.documents
     }
 
     pub fn has_knowledge(&self) -> bool {

@@ -1,12 +1,15 @@
 //! An agent's documents, and the search over them.
 
-use std::{collections::HashSet, sync::OnceLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::OnceLock,
+};
 
 use cauce_language::{Hit, Knowledge};
 
 use crate::Document;
 
-/// The first search builds the index.
+/// The first search builds the index, which then passes from each shelf to the next.
 pub struct Shelf {
     pub documents: Vec<Document>,
     knowledge: OnceLock<Knowledge>,
@@ -15,6 +18,18 @@ pub struct Shelf {
 impl Shelf {
     pub fn new(documents: Vec<Document>) -> Self {
         Self { documents, knowledge: OnceLock::new() }
+    }
+
+    /// Indexes only the documents that are not the same here.
+    pub fn restocked(&self, documents: Vec<Document>) -> Self {
+        let Some(old) = self.knowledge.get().filter(|_| !documents.is_empty()) else {
+            return Self::new(documents);
+        };
+        let texts: HashMap<_, _> = self.documents.iter().map(|it| (&it.id, &it.text)).collect();
+        let changes = documents.iter().map(|Document { id, text }| {
+            (id.as_str(), (texts.get(id) != Some(&text)).then_some(text.as_str()))
+        });
+        Self { knowledge: old.updated(changes).into(), documents }
     }
 
     pub fn knowledge(&self) -> &Knowledge {

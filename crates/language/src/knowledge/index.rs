@@ -1,100 +1,53 @@
 //! Which passages hold each term.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-
-use super::Passage;
-use crate::{
-    lexicon::{is_filler, stem},
-    message::{Phrases, Shape, tokens},
-    words::is_function_word,
-};
-
-/// A word of a heading counts as this many of the text.
-const HEADING_WEIGHT: u32 = 2;
-
-/// Words of chat that a document may hold by chance, or lack and still answer.
-#[rustfmt::skip]
-const SMALL_TALK: Phrases = &[
-    "bien", "claro", "genial", "hace", "hacen", "listo", "nada", "pasa", "perfecto", "queda",
-    "sale", "todo", "vale", "get", "good", "great", "long", "many", "much", "okay", "sure", "take",
-    "bem", "beleza", "certo", "faco", "faz", "fazem", "fica", "tudo",
-];
+use super::terms::Term;
 
 /// A passage's position, and how often it holds a term.
 type Posting = (u32, u32);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Index {
-    /// Each term's position in `postings`.
-    terms: FxHashMap<String, usize>,
-    postings: Vec<Vec<Posting>>,
-    /// Each passage's number of terms.
-    pub lengths: Vec<u32>,
+    /// Each term's, in order, one term after another.
+    postings: Vec<Posting>,
+    /// Where each term's start, and how many they are.
+    places: Vec<(u32, u32)>,
 }
 
 impl Index {
-    pub fn new(passages: &[Passage]) -> Self {
-        let (mut index, mut spellings) = (Self::default(), Spellings::default());
+    /// From the terms of each passage, which are all below `terms`.
+    pub fn new<'a>(passages: impl Iterator<Item = &'a [Term]> + Clone, terms: usize) -> Self {
+        let mut index = Self::with_room(passages.clone(), terms);
         for (position, passage) in (0..).zip(passages) {
-            let mut length = 0;
-            for (text, weight) in [(&passage.heading, HEADING_WEIGHT), (&passage.text, 1)] {
-                for written in text.split_ascii_whitespace() {
-                    for &term in spellings.terms(written, &mut index) {
-                        index.count(term, position, weight);
-                        length += weight;
-                    }
-                }
-            }
-            index.lengths.push(length);
+            passage.iter().for_each(|term| _ = index.count(*term, position));
         }
         index
     }
 
-    pub fn postings(&self, term: &str) -> &[Posting] {
-        self.terms.get(term).and_then(|&at| self.postings.get(at)).map_or(&[], Vec::as_slice)
+    pub fn postings(&self, term: Term) -> &[Posting] {
+        let (start, length) = self.places.get(term as usize).copied().unwrap_or_default();
+        self.postings.get(start as usize..(start + length) as usize).unwrap_or_default()
     }
 
-    fn position(&mut self, term: String) -> usize {
-        *self.terms.entry(term).or_insert_with(|| {
-            self.postings.push(Vec::new());
-            self.postings.len() - 1
-        })
-    }
-
-    fn count(&mut self, term: usize, passage: u32, weight: u32) {
-        let Some(postings) = self.postings.get_mut(term) else { return };
-        match postings.last_mut() {
-            Some((last, count)) if *last == passage => *count += weight,
-            _ => postings.push((passage, weight)),
+    fn with_room<'a>(passages: impl Iterator<Item = &'a [Term]>, terms: usize) -> Self {
+        let (mut uses, mut total) = (vec![0; terms], 0);
+        for term in passages.flatten() {
+            uses.get_mut(*term as usize).into_iter().for_each(|uses| *uses += 1);
         }
+        let reserve = |uses: u32| {
+            total += uses;
+            (total - uses, 0)
+        };
+        let places = uses.into_iter().map(reserve).collect();
+        Self { postings: vec![(0, 0); total as usize], places }
     }
-}
 
-/// The terms of each word as it is written. Prose repeats its words, and to find one here costs
-/// a small part of folding and stemming it again.
-#[derive(Default)]
-struct Spellings<'a> {
-    known: FxHashMap<&'a str, Range<usize>>,
-    terms: Vec<usize>,
-}
-
-impl<'a> Spellings<'a> {
-    fn terms(&mut self, written: &'a str, index: &mut Index) -> &[usize] {
-        let range = self.known.entry(written).or_insert_with(|| {
-            let start = self.terms.len();
-            self.terms.extend(terms(written).map(|term| index.position(term)));
-            start..self.terms.len()
-        });
-        self.terms.get(range.clone()).unwrap_or_default()
+    fn count(&mut self, term: Term, passage: u32) -> Option<()> {
+        let (start, length) = self.places.get_mut(term as usize)?;
+        let end = (*start + *length) as usize;
+        match self.postings.get_mut(*start as usize..end)?.last_mut() {
+            Some((last, count)) if *last == passage => *count += 1,
+            _ => (*self.postings.get_mut(end)?, *length) = ((passage, 1), *length + 1),
+        }
+        Some(())
     }
-}
-
-/// The stems of the words that say what a text is about.
-pub fn terms(text: &str) -> impl Iterator<Item = String> {
-    let is_idle =
-        |word: &str| is_function_word(word) || is_filler(word) || SMALL_TALK.contains(&word);
-    let words = tokens(text).filter(|token| token.shape != Shape::Mark);
-    words.filter(move |token| !is_idle(&token.word)).map(|token| stem(&token.word))
 }

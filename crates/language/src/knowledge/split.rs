@@ -1,5 +1,7 @@
 //! Cuts Markdown or plain text into passages short enough to send as a chat message.
 
+use std::borrow::Cow;
+
 use super::Passage;
 
 /// In bytes. Paragraphs of one section are put together until they reach this.
@@ -9,8 +11,10 @@ const LONGEST: usize = 900;
 const LONGEST_HEADING: usize = 200;
 
 pub fn passages(source: &str, document: &str) -> Vec<Passage> {
-    let document = document.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let document = document.replace(['\r', '\u{c}'], "\n");
+    let mut document = Cow::from(document.trim_start_matches('\u{feff}'));
+    if document.contains('\r') || document.contains('\u{c}') {
+        document = document.replace("\r\n", "\n").replace(['\r', '\u{c}'], "\n").into();
+    }
     let mut cutter = Cutter { source, ..Cutter::default() };
     let mut lines = without_front_matter(&document).lines().map(str::trim_end).peekable();
     let mut is_code = false;

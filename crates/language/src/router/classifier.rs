@@ -56,6 +56,10 @@ impl Classifier {
         let mut earlier = std::mem::take(pulls).into_iter().peekable();
         for (flow, score) in scores.iter_mut().enumerate() {
             let old = earlier.next_if(|(pulled, _)| *pulled == flow).map_or(0.0, |(_, pull)| pull);
+            // Nearly every flow is far from the sample, and has nothing to learn from it.
+            if old == 0.0 && *score <= TOLERANCE && flow != sample.flow {
+                continue;
+            }
             *score -= old;
             let pull = if flow == sample.flow {
                 (1.0 - *score).max(0.0) / (1.0 + OWN_SLACK)

@@ -10,7 +10,7 @@ fn guide() -> Knowledge {
 
 fn texts(document: &str) -> Vec<String> {
     let knowledge = Knowledge::new([("notes", document)]);
-    knowledge.passages().iter().map(|passage| passage.text.clone()).collect()
+    knowledge.passages().map(|passage| passage.text.clone()).collect()
 }
 
 #[test]
@@ -80,4 +80,19 @@ fn a_search_keeps_to_the_allowed_documents() {
     let knowledge = Knowledge::new([("a", "Fibra, fibra y más fibra."), ("b", "Fibra o cable.")]);
     let best = |only| knowledge.search("fibra", 1, |name| name == only)[0].passage.source.clone();
     assert_eq!([best("a"), best("b")], ["a", "b"]);
+}
+
+#[test]
+fn an_updated_index_answers_as_a_new_one() {
+    let (cable, fibre) = ("El cable cuesta menos que la fibra.", "La fibra óptica llega mañana.");
+    let old = Knowledge::new([("gone", "Fibra y satélite."), ("guide", GUIDE), ("plans", cable)]);
+    let updated = old.updated([("added", Some(cable)), ("guide", None), ("plans", Some(fibre))]);
+    let new = Knowledge::new([("added", cable), ("guide", GUIDE), ("plans", fibre)]);
+    assert!(updated.passages().eq(new.passages()));
+    assert_eq!(updated.search("satélite", 9, |_| true), []);
+    for question in ["fibra", "cable o satélite", "horario de atención"] {
+        let hits = updated.search(question, 9, |_| true);
+        assert!(!hits.is_empty(), "{question}");
+        assert_eq!(hits, new.search(question, 9, |_| true));
+    }
 }
