@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
@@ -63,7 +64,8 @@ impl From<Table> for Dataset {
     fn from(Table { columns, rows }: Table) -> Self {
         let heading = Heading { format: FORMAT, columns };
         let lines = std::iter::once(Json::of(&heading)).chain(rows);
-        let stored = lines.map(|line| format!("{line}\n")).collect();
+        let mut stored = String::new();
+        lines.for_each(|line| _ = writeln!(stored, "{line}"));
         Self { stored, columns: heading.columns, indexes: Mutex::default() }
     }
 }

@@ -6,17 +6,17 @@
 mod dataset;
 #[cfg(feature = "module")]
 mod module;
-#[cfg(feature = "tables")]
+#[cfg(feature = "decode")]
 mod read;
+mod upload;
 
 use cauce_json::Json;
 use serde::{Deserialize, Serialize};
 
 pub use dataset::{Dataset, LookupError, MAX_MATCHES, OpenError};
-#[cfg(feature = "tables")]
-pub use read::{MediaError, read_table};
 #[cfg(feature = "decode")]
-pub use read::{decode, read_document};
+pub use read::{MediaError, decode, read_document, read_table};
+pub use upload::{DocumentError, MAX_UPLOAD_BYTES, count_characters, plain_text};
 
 pub const MAX_FILE_BYTES: usize = 25 << 20;
 

@@ -4,6 +4,7 @@ use cauce_locale::{Phrase, phrase};
 
 mod agent;
 mod hours;
+mod id;
 mod model;
 mod prices;
 mod skill;
@@ -11,6 +12,7 @@ mod tool;
 
 pub use agent::Agent;
 pub use hours::{Hours, Shift};
+pub use id::{NAME_MARKS, check_id};
 pub use model::{ModelSettings, Provider};
 pub use prices::{Cost, Prices};
 pub use skill::{Document, Skill};

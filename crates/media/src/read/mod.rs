@@ -1,11 +1,8 @@
 //! The three jobs, and which reader each format goes to.
 
-#[cfg(feature = "decode")]
 mod codes;
 mod error;
-#[cfg(feature = "decode")]
 mod pdf;
-#[cfg(feature = "decode")]
 mod picture;
 mod table;
 
@@ -17,24 +14,25 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 
 pub use error::MediaError;
 
-use crate::{MAX_FILE_BYTES, Table};
+use crate::{Decoded, MAX_FILE_BYTES, Table, upload::is_pdf};
 
 /// The codes in an image, or the text and codes of a PDF. Other files hold neither.
-#[cfg(feature = "decode")]
-pub fn decode(file: &[u8]) -> Result<crate::Decoded, MediaError> {
+pub fn decode(file: &[u8]) -> Result<Decoded, MediaError> {
     guarded(file, || {
         if is_pdf(file) {
             return pdf::decode(file);
         }
         let codes = picture::open(file)?.map(codes::find).unwrap_or_default();
-        Ok(crate::Decoded { text: String::new(), codes })
+        Ok(Decoded { text: String::new(), codes })
     })
 }
 
 /// The text of a PDF or of a text file.
-#[cfg(feature = "decode")]
 pub fn read_document(file: &[u8]) -> Result<String, MediaError> {
     guarded(file, || {
+        if let Some(text) = crate::plain_text(file) {
+            return Ok(text.to_owned());
+        }
         if is_pdf(file) {
             return pdf::read(file);
         }
@@ -61,10 +59,6 @@ fn guarded<T>(
             phrase!("its reader gave up", "no se pudo terminar de leer"),
         ))
     })
-}
-
-fn is_pdf(file: &[u8]) -> bool {
-    file.trim_ascii_start().starts_with(b"%PDF-") || file.starts_with(b"\xEF\xBB\xBF%PDF-")
 }
 
 /// `None` if the file is not text. A byte order mark overrides the encoding chosen here.

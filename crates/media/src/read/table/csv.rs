@@ -67,7 +67,7 @@ fn find_separator(text: &str) -> u8 {
 fn check_quotes(record: &StringRecord, source: &str, line: usize) -> Result<(), MediaError> {
     let is_closed = |field: &str| source.contains(&format!("\"{}\"", field.replace('"', "\"\"")));
     let mut fields = record.iter().take(super::COLUMNS.0);
-    if fields.all(|field| !field.contains('\n') || is_closed(field)) {
+    if !source.contains('"') || fields.all(|field| !field.contains('\n') || is_closed(field)) {
         return Ok(());
     }
     Err(MediaError::at(

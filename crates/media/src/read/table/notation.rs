@@ -12,13 +12,13 @@ use super::grid::{Cell, Row};
 use crate::read::MediaError;
 
 /// A text's plain form under each convention: point or comma for decimals, month or day first.
-type Readings = [Option<String>; 2];
+type Readings<'a> = [Option<Cow<'a, str>>; 2];
 
 /// For each convention, whether some value can only be read by it.
 type Evidence = [bool; 2];
 
 struct Notation {
-    read: fn(&str) -> Readings,
+    read: fn(&str) -> Readings<'_>,
     fix: fn() -> Phrase,
 }
 
@@ -60,7 +60,7 @@ impl Notations {
             return Err(lost_digits(cell.line, cell.text));
         }
         let plain = self.0.iter().find_map(|columns| columns.plain(cell)).transpose()?;
-        Ok(plain.map_or(cell.text.into(), Cow::Owned))
+        Ok(plain.unwrap_or(cell.text.into()))
     }
 }
 
@@ -87,7 +87,7 @@ impl Columns {
         Self { notation, evidence: own.map(|own| own.map(or_table)).collect() }
     }
 
-    fn plain(&self, cell: Cell) -> Option<Result<String, MediaError>> {
+    fn plain<'a>(&self, cell: Cell<'a>) -> Option<Result<Cow<'a, str>, MediaError>> {
         let evidence = (*self.evidence.get(cell.column)?)?;
         match ((self.notation.read)(cell.text), evidence) {
             ([None, None], _) => None,
@@ -121,7 +121,13 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn number(text: &str) -> Readings {
+fn number(text: &str) -> Readings<'_> {
+    if is_digits(text) {
+        return [Some(text.into()), Some(text.into())];
+    }
+    if !text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '−')) {
+        return [None, None];
+    }
     [('.', ','), (',', '.')].map(|(decimal_mark, group_mark)| {
         let unsigned = text.strip_prefix(['-', '−']);
         let digits = unsigned.unwrap_or(text);
@@ -143,12 +149,15 @@ fn number(text: &str) -> Readings {
         ((more == 0 || is_grouped) && fraction.is_none_or(is_digits)).then(|| {
             let sign = if unsigned.is_some() { "-" } else { "" };
             let point = if fraction.is_some() { "." } else { "" };
-            [sign, &whole.replace(is_mark, ""), point, fraction.unwrap_or_default()].concat()
+            [sign, &whole.replace(is_mark, ""), point, fraction.unwrap_or_default()].concat().into()
         })
     })
 }
 
-fn date(text: &str) -> Readings {
+fn date(text: &str) -> Readings<'_> {
+    if text.len() < "1/1/2027".len() || !text.starts_with(|first: char| first.is_ascii_digit()) {
+        return [None, None];
+    }
     let (day, time) = text.split_once(' ').unwrap_or((text, ""));
     let mut parts = day.split(['/', '-', '.']);
     let parts = [(); 4].map(|()| parts.next());
@@ -167,7 +176,7 @@ fn date(text: &str) -> Readings {
         let is_shaped = year.len() == 4 && month.len() <= 2 && day.len() <= 2;
         let (year, month, day) =
             (read(year, 1900..=2199)?, read(month, 1..=12)?, read(day, 1..=31)?);
-        is_shaped.then(|| format!("{year}-{month:02}-{day:02}{time}"))
+        is_shaped.then(|| format!("{year}-{month:02}-{day:02}{time}").into())
     })
 }
 
@@ -183,7 +192,8 @@ fn plain_time(time: &str) -> Option<String> {
 
 /// `2,03665E+10`: what Excel writes to CSV in place of a long number.
 fn is_shortened_id(text: &str) -> bool {
-    text.split_once("E+").is_some_and(|(mantissa, exponent)| {
+    let figure = Some(text).filter(|text| text.bytes().any(|byte| byte == b'+'));
+    figure.and_then(|text| text.split_once("E+")).is_some_and(|(mantissa, exponent)| {
         let is_mantissa = mantissa.split(['.', ',']).all(is_digits);
         is_mantissa && exponent.parse::<usize>().is_ok_and(|exponent| exponent >= 10)
     })

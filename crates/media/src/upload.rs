@@ -1,0 +1,36 @@
+//! What a server asks of a document or a dataset, which `cauce push` can tell before sending one.
+
+use cauce_locale::phrase;
+
+/// A Worker has 128 MB, and a file is copied a few times on its way to the workspace.
+pub const MAX_UPLOAD_BYTES: usize = 16 << 20;
+const LONGEST_DOCUMENT: usize = 2 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DocumentError {
+    #[error("{}", phrase!("the document has no text", "el documento no tiene texto"))]
+    Empty,
+    #[error("{}", phrase!(
+        "its text is over {LONGEST_DOCUMENT} bytes; split the document",
+        "su texto ocupa más de {LONGEST_DOCUMENT} bytes; divide el documento"
+    ))]
+    TooLong,
+}
+
+/// Of the text that was read from a document, if an agent can use it.
+pub fn count_characters(text: &str) -> Result<usize, DocumentError> {
+    if text.len() > LONGEST_DOCUMENT {
+        return Err(DocumentError::TooLong);
+    }
+    Some(text.trim().chars().count()).filter(|count| *count > 0).ok_or(DocumentError::Empty)
+}
+
+/// The file, if it is its own text already, so that it needs no reader.
+pub fn plain_text(file: &[u8]) -> Option<&str> {
+    let text = str::from_utf8(file).ok().filter(|_| !is_pdf(file))?;
+    (!text.starts_with('\u{feff}') && !text.contains('\r') && !text.contains('\0')).then_some(text)
+}
+
+pub(crate) fn is_pdf(file: &[u8]) -> bool {
+    file.trim_ascii_start().starts_with(b"%PDF-") || file.starts_with(b"\xEF\xBB\xBF%PDF-")
+}
