@@ -37,6 +37,22 @@ test("each change is served, beside what did not change", async () => {
   assert.deepEqual(await answers(), [FALLBACK, "tres", "tres"]);
 });
 
+test("one document changes, comes or goes, and the others are still found", async () => {
+  const PRICE = "¿cuánto cuesta la antena?";
+  const answers = () => Promise.all([HOURS, PRICE].map(answer));
+  const savePrice = (text) => server.call("PUT", "/v1/knowledge/prices.md", text);
+  await saveHours("de 9 a 17");
+  await saveAgent(["faq", "prices"]);
+  assert.equal(await answer(HOURS), "Horario: de 9 a 17.");
+  await savePrice("La antena cuesta 5.");
+  await server.install({ flows: [saying("pay", "uno")] });
+  assert.deepEqual(await answers(), ["Horario: de 9 a 17.", "La antena cuesta 5."]);
+  await savePrice("\ufeffLa antena cuesta 7.\r\n");
+  assert.deepEqual(await answers(), ["Horario: de 9 a 17.", "La antena cuesta 7."]);
+  await server.call("DELETE", "/v1/knowledge/faq.md");
+  assert.deepEqual(await answers(), [FALLBACK, "La antena cuesta 7."]);
+});
+
 test("customers who all arrive at a start are all answered", async () => {
   await saveHours("de 9 a 17");
   await saveAgent(["faq.md"]);

@@ -57,6 +57,10 @@ before(async () => {
   const trial = await server.say("isp", "trial", "quiero pagar", { test: true });
   conversations.trial = trial.conversation;
   await eventually(async () => {
+    // A conversation's runs reach the lists together with its last entry.
+    for (const { id, last } of (await server.call("GET", "/v1/conversations")).items) {
+      assert.equal(last, (await server.call("GET", `/v1/conversations/${id}`)).last);
+    }
     assert.equal((await replay({ flow: "account" })).report.runs, ACCOUNTS);
     assert.equal((await replay({ flow: "pin" })).report.runs, 1);
     assert.equal((await server.call("GET", "/v1/unmatched")).items[0].count, 2);

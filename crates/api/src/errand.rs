@@ -19,6 +19,7 @@ pub(crate) const WORKSPACE_MIGRATIONS: &[&str] = &[
     include_str!("migrations/workspace-1.sql"),
     include_str!("migrations/workspace-2.sql"),
     include_str!("migrations/workspace-3.sql"),
+    include_str!("migrations/workspace-4.sql"),
 ];
 
 /// A typed piece of work for an object.
@@ -61,7 +62,7 @@ pub(crate) async fn ask<E: Errand>(
 pub(crate) async fn forward(host: &dyn Host, operation: &str, mut call: Call) -> Result<Response> {
     let workspace = Object::Workspace(call.actor.workspace.clone());
     let mut body = mem::take(&mut call.request.body);
-    body.extend(call.extracted.bytes());
+    body.extend_from_slice(call.extracted.as_bytes());
     send(host, workspace, operation, Some(call), body).await
 }
 

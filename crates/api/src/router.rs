@@ -119,7 +119,7 @@ impl Api {
             )));
         }
         if let Some(job) = route.media {
-            call.extracted = host.media(job, call.request.body.clone()).await?;
+            call.extracted = job.run(&*host, &call.request.body).await?;
         }
         let changes = !call.request.is_safe() && route.permission.changes_definitions();
         let response = match &operation.handler {

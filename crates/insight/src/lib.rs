@@ -16,5 +16,5 @@ pub use explore::{Exploration, Obstacle, Surrounds, Unreached, expecting, explor
 pub use figures::{Metric, Tally, csv};
 pub use keep::keep;
 pub use replay::{Change, Difference, Group, Recording, Report, replay};
-pub use rules::{Effort, WorstCase, check, confusions, worst_case};
+pub use rules::{Effort, Rivals, WorstCase, check, worst_case};
 pub use typebot::{Import, MAX_EXPORT_BYTES, Unconverted, import_typebot};

@@ -67,7 +67,7 @@ pub(crate) fn operations() -> impl Iterator<Item = Operation> {
 pub(crate) fn errands() -> Vec<crate::errand::Runner> {
     vec![
         runner::<flows::LoadStudy>(),
-        runner::<flows::LoadPublished>(),
+        runner::<flows::LoadTopics>(),
         runner::<scenarios::AddTest>(),
     ]
 }

@@ -1,5 +1,6 @@
 //! Files in the workspace's database.
 
+use cauce_agent::NAME_MARKS;
 use cauce_json::read_file;
 use cauce_locale::phrase;
 use serde::de::DeserializeOwned;
@@ -11,7 +12,6 @@ use crate::{Call, Problem, Request, Result, Store, token};
 
 /// A row holds 2 MB.
 const CHUNK_BYTES: usize = 1 << 20;
-const LONGEST_ID: usize = 128;
 const MOST_FILES_OF_A_KIND: u32 = 5_000;
 
 /// Names the bytes of a file, or the text that the media module made of them.
@@ -215,25 +215,11 @@ fn lists(tags: &str, etag: &str) -> bool {
     tags.any(|tag| tag == "*" || tag == etag.trim_matches('"'))
 }
 
-/// An id is also a file's name when a workspace is a folder.
 fn check_id(kind: FileKind, id: &str) -> Result<()> {
     let marks = match kind {
         FileKind::Secret => "_-",
-        FileKind::Knowledge | FileKind::Dataset | FileKind::Skill | FileKind::Test => "_-. (),+&'",
+        FileKind::Knowledge | FileKind::Dataset | FileKind::Skill | FileKind::Test => NAME_MARKS,
         _ => "_-.",
     };
-    let is_accent = |letter| ('\u{300}'..='\u{36F}').contains(&letter);
-    let is_allowed =
-        |letter: char| letter.is_alphanumeric() || is_accent(letter) || marks.contains(letter);
-    let is_usable = (1..=LONGEST_ID).contains(&id.len())
-        && id.chars().all(is_allowed)
-        && id.trim_matches(['.', ' ']) == id;
-    is_usable.then_some(()).ok_or_else(|| {
-        Problem::invalid(phrase!(
-            "the id of a {kind} is 1 to {LONGEST_ID} letters, digits and `{marks}`, with no dot or \
-             space at either end",
-            "el id lleva de 1 a {LONGEST_ID} letras, dígitos y `{marks}`, sin punto ni espacio en \
-             los extremos"
-        ))
-    })
+    cauce_agent::check_id(&kind.to_string(), id, marks).map_err(Problem::invalid)
 }

@@ -1,20 +1,17 @@
 //! Knowledge and datasets: files as people have them, read once by the media module when saved.
 
 use cauce_json::Json;
-use cauce_locale::phrase;
-use cauce_media::Dataset;
+use cauce_media::{Dataset, DocumentError, MAX_UPLOAD_BYTES, count_characters, plain_text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Blob, FileKind, Kind, Link, Routes, crud};
 use crate::{
-    Call, MediaJob, Nothing, Operation, Page, Paging, Permission, Problem, Result, Shape, Store,
+    Call, Host, MediaJob, Nothing, Operation, Page, Paging, Permission, Problem, Result, Shape,
+    Store,
 };
 
 const ANY_FILE: Shape = Shape::Raw("application/octet-stream");
-/// A Worker has 128 MB, and a file is copied a few times on its way to the workspace.
-const LARGEST_UPLOAD: usize = 16 << 20;
-const LONGEST_DOCUMENT: usize = 2 << 20;
 
 pub fn operations() -> Vec<Operation> {
     let mut operations = vec![
@@ -40,6 +37,16 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
+impl MediaJob {
+    /// Most documents are plain text, and an instance of the module costs more than saving one.
+    pub(crate) async fn run(self, host: &dyn Host, file: &[u8]) -> Result<String> {
+        match (self == Self::PdfText).then(|| plain_text(file)).flatten() {
+            Some(text) => Ok(text.to_owned()),
+            None => host.media(self, file.to_vec()).await,
+        }
+    }
+}
+
 struct Documents;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -53,25 +60,16 @@ impl Kind for Documents {
     const KIND: FileKind = FileKind::Knowledge;
     const ROUTES: Routes = routes!("knowledge", "document", "documents");
     const SHAPE: Shape = ANY_FILE;
-    const LARGEST: usize = LARGEST_UPLOAD;
+    const LARGEST: usize = MAX_UPLOAD_BYTES;
     const MEDIA: Option<MediaJob> = Some(MediaJob::PdfText);
 
     type Summary = DocumentSummary;
 
     fn inspect(_: &str, text: &str) -> Result<(DocumentSummary, Vec<Link>)> {
-        if text.len() > LONGEST_DOCUMENT {
-            let detail = phrase!(
-                "its text is over {LONGEST_DOCUMENT} bytes; split the document",
-                "su texto ocupa más de {LONGEST_DOCUMENT} bytes; divide el documento"
-            );
-            return Err(Problem::too_large(detail));
-        }
-        match text.trim().chars().count() {
-            0 => Err(Problem::invalid(phrase!(
-                "the document has no text",
-                "el documento no tiene texto"
-            ))),
-            characters => Ok((DocumentSummary { characters }, Vec::new())),
+        match count_characters(text) {
+            Ok(characters) => Ok((DocumentSummary { characters }, Vec::new())),
+            Err(error @ DocumentError::TooLong) => Err(Problem::too_large(error)),
+            Err(error @ DocumentError::Empty) => Err(Problem::invalid(error)),
         }
     }
 }
@@ -98,7 +96,7 @@ impl Kind for Datasets {
     const KIND: FileKind = FileKind::Dataset;
     const ROUTES: Routes = routes!("datasets", "dataset", "datasets");
     const SHAPE: Shape = ANY_FILE;
-    const LARGEST: usize = LARGEST_UPLOAD;
+    const LARGEST: usize = MAX_UPLOAD_BYTES;
     const MEDIA: Option<MediaJob> = Some(MediaJob::Table);
 
     type Summary = DatasetSummary;

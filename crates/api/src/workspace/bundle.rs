@@ -1,12 +1,25 @@
 //! What an agent serves, read from the workspace's database with no flow compiled.
+//!
+//! `cauce_agent::Workspace::bundle` picks the same flows and skills by compiling each. Here the links
+//! that were noted on publishing say which, so that loading a release never holds up the workspace.
 
-use std::collections::HashMap;
-
-use cauce_agent::{Agent, Bundle, Document, Skill};
+use cauce_agent::{Agent, Bundle, Document, Published, Skill};
 use cauce_json::read_file;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use crate::definitions::{Blob, FileKind};
-use crate::{Result, Store};
+use crate::{Result, Store, token};
+
+/// They differ whenever an agent's bundle, or a secret, may.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tags {
+    /// Each one's version, and when that was published.
+    flows: IndexMap<String, (u32, String)>,
+    documents: IndexMap<String, String>,
+    /// Of the agent's own file, and the tools, skills and secrets.
+    others: String,
+}
 
 impl Store {
     pub(crate) fn tools_and_skills(&self) -> Result<cauce_agent::Workspace> {
@@ -21,16 +34,28 @@ impl Store {
     /// Everything that an agent serves, but for secrets.
     pub(crate) fn bundle(&self, agent: &str) -> Result<Bundle> {
         let agent = self.served_agent(agent)?;
-        let knowledge = self.documents(self.document_tags(&agent)?)?;
-        Ok(Bundle { knowledge, ..self.bundle_without_documents(agent)? })
+        self.bundle_since(&Tags::default(), &self.tags(&agent)?, agent)
     }
 
     pub(super) fn served_agent(&self, id: &str) -> Result<Agent> {
         Ok(read_file(&self.text(FileKind::Agent, id)?)?)
     }
 
-    pub(super) fn bundle_without_documents(&self, agent: Agent) -> Result<Bundle> {
-        let flows = self.published(agent.flows.iter().map(String::as_str))?;
+    /// A flow or a document that has its `known` tag comes with no text.
+    pub(super) fn bundle_since(&self, known: &Tags, tags: &Tags, agent: Agent) -> Result<Bundle> {
+        let (mut flows, mut knowledge) = (IndexMap::new(), Vec::new());
+        for (id, tag @ (version, _)) in &tags.flows {
+            let is_known = known.flows.get(id) == Some(tag);
+            let text = if is_known { String::new() } else { self.version_text(id, *version)? };
+            flows.insert(id.clone(), Published::new(*version, text));
+        }
+        for (id, tag) in &tags.documents {
+            let text = match known.documents.get(id) == Some(tag) {
+                true => String::new(),
+                false => Blob::extracted(FileKind::Knowledge, id).text(self)?,
+            };
+            knowledge.push(Document { id: id.clone(), text });
+        }
         let delegated: Vec<String> = self.all(
             "SELECT DISTINCT target FROM links WHERE target_kind = 'skill' AND published
              AND id IN (SELECT value FROM json_each(?))",
@@ -39,33 +64,32 @@ impl Store {
         let cauce_agent::Workspace { tools, mut skills, .. } = self.tools_and_skills()?;
         skills.retain(|id, _| agent.skills.contains(id) || delegated.contains(id));
         let skills = skills.into_values().collect();
-        Ok(Bundle { format: 1, agent, flows, tools, skills, knowledge: Vec::new() })
+        Ok(Bundle { format: 1, agent, flows, tools, skills, knowledge })
     }
 
-    /// Differs whenever the secrets, or the bundle but for its documents, may.
-    pub(super) fn definition_tags(&self, agent: &Agent) -> Result<Vec<(String, String, String)>> {
-        self.all(
+    pub(super) fn tags(&self, agent: &Agent) -> Result<Tags> {
+        let others: Vec<(String, String, String)> = self.all(
             "SELECT kind, id, etag FROM files
-             WHERE kind IN ('tool', 'skill', 'secret') OR kind = 'agent' AND id = ?
-             UNION ALL SELECT 'flow', flow, version || published_at
-             FROM live JOIN versions USING (flow, version) ORDER BY 1, 2",
+             WHERE kind IN ('tool', 'skill', 'secret') OR kind = 'agent' AND id = ? ORDER BY 1, 2",
             &[&agent.id],
-        )
+        )?;
+        let flows = self.reached(agent.flows.iter().map(String::as_str))?.into_iter();
+        Ok(Tags {
+            flows: flows.map(|(id, version, published_at)| (id, (version, published_at))).collect(),
+            documents: self.document_tags(agent)?,
+            others: token::hash(serde_json::to_vec(&others)?),
+        })
     }
 
-    /// The id and etag of each of an agent's documents.
-    pub(super) fn document_tags(&self, agent: &Agent) -> Result<Vec<(String, String)>> {
-        let all: Vec<(String, String)> =
-            self.all("SELECT id, etag FROM files WHERE kind = 'knowledge' ORDER BY id", &[])?;
-        let tags: HashMap<_, _> = all.iter().map(|(id, tag)| (id.as_str(), tag.as_str())).collect();
-        let linked = Document::linked(all.iter().map(|(id, _)| id.as_str()), &agent.knowledge);
-        Ok(linked.filter_map(|id| Some((id.to_owned(), (*tags.get(id)?).to_owned()))).collect())
-    }
-
-    pub(super) fn documents(&self, tags: Vec<(String, String)>) -> Result<Vec<Document>> {
-        let read = |(id, _): (String, String)| {
-            Ok(Document { text: Blob::extracted(FileKind::Knowledge, &id).text(self)?, id })
-        };
-        tags.into_iter().map(read).collect()
+    fn document_tags(&self, agent: &Agent) -> Result<IndexMap<String, String>> {
+        // As one value, since each cell is a trip out of WebAssembly.
+        let all: String = self.one(
+            "SELECT json_group_object(id, etag)
+             FROM (SELECT id, etag FROM files WHERE kind = 'knowledge' ORDER BY id)",
+            &[],
+        )?;
+        let all: IndexMap<String, String> = serde_json::from_str(&all)?;
+        let linked = Document::linked(all.keys().map(String::as_str), &agent.knowledge);
+        Ok(linked.filter_map(|id| Some((id.to_owned(), all.get(id)?.clone()))).collect())
     }
 }

@@ -4,7 +4,6 @@ mod bundle;
 mod release;
 mod served;
 mod trial;
-mod turnstile;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -16,6 +15,9 @@ use crate::cache::Cache;
 use crate::errand::{self, Errand, Runner, runner};
 use crate::people::FindWorkspace;
 use crate::{Actor, Api, FIRST_WORKSPACE, Host, Object, Result};
+
+/// How long a request waits for another that is loading what it needs.
+const PATIENCE_MS: u32 = 2_000;
 
 pub(crate) fn errands() -> Vec<Runner> {
     vec![
@@ -33,6 +35,7 @@ pub(crate) struct Caches {
     pub actors: Cache<Actor>,
     /// Where `CAUCE_API_KEY` has been used from.
     pub operator_addresses: RefCell<HashSet<String>>,
+    pub rivals: RefCell<cauce_insight::Rivals>,
     served: Cache<Rc<Served>>,
     workspaces: RefCell<HashSet<String>>,
 }

@@ -1,27 +1,23 @@
-//! An agent's release in an isolate. After a change, only what changed is compiled again.
+//! An agent's release in an isolate. After a change, only what changed is sent and compiled again.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use cauce_agent::{Bundle, Document, Release};
+use cauce_agent::{Bundle, Published, Release};
+use cauce_flow::Library;
 use serde::{Deserialize, Serialize};
 
-use super::Served;
+use super::bundle::Tags;
+use super::{PATIENCE_MS, Served};
 use crate::errand::Errand;
-use crate::{Problem, Result, Store, Workspace, token};
+use crate::{Problem, Result, Store, Workspace};
 
 #[derive(Clone)]
 pub struct Compiled {
     release: Rc<Release>,
-    fingerprints: Fingerprints,
+    tags: Tags,
     /// The workspace's revision when they were last confirmed.
     revision: String,
-}
-
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fingerprints {
-    /// Of all that the agent serves but its documents.
-    definitions: String,
-    documents: String,
 }
 
 impl Workspace {
@@ -35,11 +31,11 @@ impl Workspace {
         if let Some(release) = current() {
             return Ok(release);
         }
-        let renew = async || match current() {
+        let _pass = served.kept.loading.enter(self, agent, PATIENCE_MS).await;
+        match current() {
             Some(release) => Ok(release),
             None => self.renew(&served, agent).await,
-        };
-        served.kept.loading.pass(&*self.host, agent, renew).await
+        }
     }
 
     /// With every change made so far.
@@ -54,61 +50,62 @@ impl Workspace {
 
     async fn renew(&self, served: &Served, agent: &str) -> Result<Rc<Release>> {
         let old = served.kept.releases.borrow().get(agent).cloned();
-        let known = old.as_ref().map(|old| old.fingerprints.clone()).unwrap_or_default();
-        let (fingerprints, sources) = self.ask(&LoadRelease { agent: agent.into(), known }).await?;
-        let release = match (sources, old.map(|old| old.release)) {
-            (Some(sources), old) => Rc::new(self.compile(sources, old.as_deref())?),
-            (None, old) => old.ok_or_else(|| Problem::internal("the workspace sent no release"))?,
+        let (known, old) = old.map(|old| (old.tags, old.release)).unzip();
+        let load = LoadRelease { agent: agent.into(), known: known.unwrap_or_default() };
+        let (tags, release) = match (self.ask(&load).await?, old) {
+            (Some(Changes { tags, mut bundle, secrets }), old) => {
+                old.iter().for_each(|old| fill_in(&mut bundle, old));
+                let secrets = secrets.into_iter().collect();
+                let release = Release::after(old.as_deref(), bundle, secrets, self.network()?);
+                (tags, Rc::new(release.map_err(Problem::conflict)?))
+            }
+            (None, Some(old)) => (load.known, old),
+            (None, None) => return Err(Problem::internal("the workspace sent no release")),
         };
-        let revision = served.revision.clone();
-        let compiled = Compiled { release: release.clone(), fingerprints, revision };
+        let compiled =
+            Compiled { release: release.clone(), tags, revision: served.revision.clone() };
         served.kept.releases.borrow_mut().insert(agent.to_owned(), compiled);
         Ok(release)
     }
+}
 
-    fn compile(&self, sources: Sources, old: Option<&Release>) -> Result<Release> {
-        let Sources { bundle, documents, secrets } = sources;
-        let same_documents = old.filter(|_| documents.is_none());
-        let bundle = Bundle { knowledge: documents.unwrap_or_default(), ..bundle };
-        let release = Release::after(old, bundle, secrets.into_iter().collect(), self.network()?);
-        let release = release.map_err(Problem::conflict)?;
-        Ok(same_documents.into_iter().fold(release, Release::with_documents_of))
+/// Gives their text back to the flows and documents that came with none.
+fn fill_in(bundle: &mut Bundle, old: &Release) {
+    for (id, flow) in bundle.flows.iter_mut().filter(|(_, flow)| flow.text().is_empty()) {
+        *flow = Published::new(flow.version, old.flow(id).map_or("", |flow| flow.text()));
+    }
+    let texts: HashMap<_, _> = old.documents().iter().map(|it| (&it.id, &*it.text)).collect();
+    for document in bundle.knowledge.iter_mut().filter(|document| document.text.is_empty()) {
+        document.text = texts.get(&document.id).copied().unwrap_or_default().to_owned();
     }
 }
 
 /// The secrets travel with the bundle, so that both are of one revision.
 #[derive(Serialize, Deserialize)]
-pub struct Sources {
+pub struct Changes {
+    tags: Tags,
     bundle: Bundle,
-    /// Absent if they are the known ones.
-    documents: Option<Vec<Document>>,
     secrets: Vec<(String, String)>,
 }
 
-/// Answers with the fingerprints and, unless those are the `known` ones, the sources.
+/// Answers with nothing while the `known` tags stand.
 #[derive(Serialize, Deserialize)]
 pub struct LoadRelease {
     agent: String,
-    known: Fingerprints,
+    known: Tags,
 }
 
 impl Errand for LoadRelease {
-    type Answer = (Fingerprints, Option<Sources>);
+    type Answer = Option<Changes>;
 
-    fn run(self, store: &Store) -> Result<Self::Answer> {
+    fn run(self, store: &Store) -> Result<Option<Changes>> {
         let agent = store.served_agent(&self.agent)?;
-        let tags = store.document_tags(&agent)?;
-        let fingerprints = Fingerprints {
-            definitions: token::hash(serde_json::to_vec(&store.definition_tags(&agent)?)?),
-            documents: token::hash(serde_json::to_vec(&tags)?),
-        };
-        if fingerprints == self.known {
-            return Ok((fingerprints, None));
+        let tags = store.tags(&agent)?;
+        if tags == self.known {
+            return Ok(None);
         }
-        let are_new = fingerprints.documents != self.known.documents;
-        let documents = are_new.then(|| store.documents(tags)).transpose()?;
-        let (bundle, secrets) = (store.bundle_without_documents(agent)?, store.secrets()?);
-        Ok((fingerprints, Some(Sources { bundle, documents, secrets })))
+        let (bundle, secrets) = (store.bundle_since(&self.known, &tags, agent)?, store.secrets()?);
+        Ok(Some(Changes { tags, bundle, secrets }))
     }
 }
 

@@ -13,7 +13,7 @@ use super::ListedRun;
 use crate::customer::{Customer, Entry, Order};
 use crate::errand::{Errand, Runner, runner};
 
-pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, FindRuns>(), runner::<_, ReadRun>()];
+pub const ERRANDS: &[Runner<Customer>] = &[runner::<_, FindRuns>(), runner::<_, ReadRuns>()];
 
 const ENTRIES_AT_ONCE: u32 = 20;
 const MOST_ENTRIES: u32 = 1_000;
@@ -51,10 +51,15 @@ impl Errand<Customer> for FindRuns {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct ReadRuns {
+    pub agent: String,
+    pub runs: Vec<WantedRun>,
+}
+
 /// The last run that has a trace among some entries, or that with a given number.
 #[derive(Serialize, Deserialize)]
-pub struct ReadRun {
-    pub agent: String,
+pub struct WantedRun {
     /// The numbers of the first and last entries to look at.
     pub entries: (u32, u32),
     pub run: Option<u32>,
@@ -68,17 +73,23 @@ pub struct Traced {
     trace: Trace,
 }
 
-impl Errand<Customer> for ReadRun {
-    /// Nothing, unless the run is there from its start.
-    type Answer = Option<Traced>;
+impl Errand<Customer> for ReadRuns {
+    type Answer = Vec<Option<Traced>>;
 
-    async fn run(mut self, customer: &Rc<Customer>) -> Result<Option<Traced>> {
+    async fn run(self, customer: &Rc<Customer>) -> Result<Self::Answer> {
+        self.runs.into_iter().map(|wanted| customer.read_run(&self.agent, wanted)).collect()
+    }
+}
+
+impl Customer {
+    /// Nothing, unless the run is there from its start.
+    fn read_run(&self, agent: &str, mut wanted: WantedRun) -> Result<Option<Traced>> {
         let mut found = Traced::default();
-        customer.look_back(&self.agent, self.entries, |entry| {
+        self.look_back(agent, wanted.entries, |entry| {
             let trace = entry.trace.unwrap_or_default();
             found.trace.sensitive.extend(trace.sensitive);
             for advance in trace.runs.into_iter().rev() {
-                if *self.run.get_or_insert(advance.run) == advance.run && !found.is_whole() {
+                if *wanted.run.get_or_insert(advance.run) == advance.run && !found.is_whole() {
                     found.messages.insert(0, trace.message.clone());
                     found.trace.runs.insert(0, advance);
                 }
@@ -87,9 +98,7 @@ impl Errand<Customer> for ReadRun {
         })?;
         Ok(Some(found).filter(Traced::is_whole))
     }
-}
 
-impl Customer {
     /// Goes through the entries from `last` down to `first`, a few in memory at a time.
     fn look_back(
         &self,

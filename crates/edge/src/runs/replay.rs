@@ -4,20 +4,21 @@
 use cauce_agent::MASK;
 use cauce_api::{Context, Created, Operation, Paging, Permission, Problem, Result};
 use cauce_flow::Scenario;
-use cauce_insight::{Difference, Report};
+use cauce_insight::Report;
 use cauce_json::Json;
 use cauce_locale::phrase;
 use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::recording::{FindRuns, ReadRun};
+use super::recording::{FindRuns, ReadRuns, Traced, WantedRun};
 use super::{ListedRun, RUNS, figures};
 use crate::address::ConversationId;
 use crate::list::{self, Filter};
 
-/// Each is a request to its customer's object.
+/// Each may be a request to its customer's object.
 const MOST_RUNS: u32 = 200;
+/// A run may hold large responses.
 const RUNS_AT_ONCE: usize = 10;
 
 pub fn operations() -> Vec<Operation> {
@@ -103,21 +104,24 @@ async fn replay(context: Context, request: ReplayRequest) -> Result<Replayed> {
     };
     runs.retain(is_wanted);
 
-    // Nothing for a run that is gone.
-    let rerun = async |run: &ListedRun| -> Result<Option<Option<Difference>>> {
-        let ConversationId { customer, agent } = run.conversation.parse()?;
-        let read = ReadRun { agent, entries: run.entries, run: Some(run.run) };
-        Ok(customer.ask(&context, &read).await?.read()?.map(|traced| {
-            let difference = cauce_insight::replay(draft, &library, &traced.recording());
-            difference.map(|difference| traced.mask(difference))
-        }))
-    };
     for runs in runs.chunks(RUNS_AT_ONCE) {
-        for (run, result) in runs.iter().zip(try_join_all(runs.iter().map(rerun)).await?) {
-            result.into_iter().for_each(|difference| report.add(&run.conversation, difference));
+        let requests = runs.chunk_by(|one, next| one.conversation == next.conversation);
+        let found = try_join_all(requests.map(|runs| read(&context, runs))).await?;
+        for (run, traced) in runs.iter().zip(found.into_iter().flatten()) {
+            let Some(traced) = traced else { continue };
+            let difference = cauce_insight::replay(draft, &library, &traced.recording());
+            report.add(&run.conversation, difference.map(|difference| traced.mask(difference)));
         }
     }
     Ok(Replayed { total: total.unwrap_or(report.runs.into()), report, next })
+}
+
+/// Some runs of one conversation. Nothing for one that is gone.
+async fn read(context: &Context, runs: &[ListedRun]) -> Result<Vec<Option<Traced>>> {
+    let Some(first) = runs.first() else { return Ok(Vec::new()) };
+    let ConversationId { customer, agent } = first.conversation.parse()?;
+    let runs = runs.iter().map(|it| WantedRun { entries: it.entries, run: Some(it.run) }).collect();
+    customer.ask(context, &ReadRuns { agent, runs }).await?.read()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -142,8 +146,9 @@ async fn keep(
 ) -> Result<Created<KeptTest>> {
     let ConversationId { customer, agent } = context.param("conversation").parse()?;
     context.actor.require(Permission::ReadConversations, &agent)?;
-    let read = ReadRun { agent, entries: (0, entry.unwrap_or(u32::MAX)), run: None };
-    let traced = customer.ask(&context, &read).await?.read()?.map(|traced| traced.masked());
+    let runs = vec![WantedRun { entries: (0, entry.unwrap_or(u32::MAX)), run: None }];
+    let mut found = customer.ask(&context, &ReadRuns { agent, runs }).await?.read()?;
+    let traced = found.pop().flatten().map(|traced| traced.masked());
     let Some((traced, first)) = traced.as_ref().and_then(|it| it.first().map(|first| (it, first)))
     else {
         return Err(Problem::not_found(phrase!(

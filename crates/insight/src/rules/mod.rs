@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use cauce_flow::{Catalog, Code, Finding, Flow, Graph, Node, Problem, Scenario};
 use cauce_locale::Language;
 
-pub use routing::confusions;
+pub use routing::Rivals;
 pub use turns::{WorstCase, worst_case};
 
 use crate::{

@@ -1,5 +1,5 @@
 use cauce_flow::{Catalog, Code, Flow, Flows, Problem, Scenario, Simulation, Source, simulate};
-use cauce_insight::{Effort, Surrounds, WorstCase, check, confusions, worst_case};
+use cauce_insight::{Effort, Rivals, Surrounds, WorstCase, check, worst_case};
 use cauce_json::Json;
 use cauce_locale::Language;
 use serde_json::{Value, json};
@@ -177,9 +177,10 @@ fn an_example_reads_like_another_flow() {
     let pay =
         topic("pay", &["I want to pay my bill", "how do I pay the bill", "link to pay my bill"]);
     let down = ["my internet is down", "the internet does not work", "no internet at home"];
-    assert_eq!(confusions(&[&pay, &topic("down", &down)], Language::English), []);
+    let mut rivals = Rivals::default();
+    assert_eq!(rivals.confusions(&[&pay, &topic("down", &down)], Language::English), []);
     let mixed = topic("down", &[&down[..], &["where do I pay my bill"]].concat());
-    let found = confusions(&[&pay, &mixed], Language::English);
+    let found = rivals.confusions(&[&pay, &mixed], Language::English);
     assert!(found.iter().any(|(flow, it)| *flow == 1 && it.field == "examples.3"), "{found:?}");
 }
 

@@ -1,6 +1,6 @@
 //! What a draft will do: generated scenarios, saved tests, and what it competes with.
 
-use cauce_flow::{Catalog, Flow, Flows, Scenario};
+use cauce_flow::{Catalog, Flow, Flows, Library, Scenario};
 use cauce_insight::{Coverage, Exploration, Surrounds, TestResult};
 use cauce_json::Json;
 use cauce_locale::phrase;
@@ -29,7 +29,7 @@ pub fn operations() -> Vec<Operation> {
             .about("Runs a flow's saved tests, and lists the outputs that none of them takes. A test that fails blocks publishing.")
             .body_limit(2 << 20)
             .tool()
-            .in_workspace(|store, _, subject: Subject| store.test(&subject.read(store)?)),
+            .in_workspace(|store, _, subject: Subject| store.test(subject.read(store)?)),
     ]
 }
 
@@ -79,21 +79,26 @@ impl Errand for LoadStudy {
     }
 }
 
-/// The texts of those of these flows that are published.
+/// Those of these flows that are published, with only what a router reads of them.
 #[derive(Serialize, Deserialize)]
-pub struct LoadPublished(Vec<String>);
+pub struct LoadTopics(Vec<String>);
 
-impl Errand for LoadPublished {
+impl Errand for LoadTopics {
     type Answer = Vec<String>;
 
     fn run(self, store: &Store) -> Result<Vec<String>> {
-        let published = store.published(self.0.iter().map(String::as_str))?;
-        Ok(published.into_values().map(|it| it.text().into()).collect())
+        store.all(
+            "SELECT json_replace(json_remove(ltrim(text, char(65279)), '$.variables', '$.layout'),
+               '$.nodes', json('{}'))
+             FROM live JOIN versions USING (flow, version)
+             WHERE flow IN (SELECT value FROM json_each(?))",
+            &[&serde_json::to_string(&self.0)?],
+        )
     }
 }
 
 impl Context {
-    /// Its examples that read like another published flow of an agent that has it. That trains a
+    /// Its examples that read like another published flow of an agent that has it. That may train a
     /// router for each agent, so it is not done on every save.
     pub(super) async fn confusions(
         &self,
@@ -101,13 +106,17 @@ impl Context {
     ) -> Result<Vec<cauce_flow::Problem>> {
         let mut problems = Vec::new();
         for agent in agents.agents.values().filter(|agent| agent.flows.contains(&flow.id)) {
-            let texts = self.workspace().ask(&LoadPublished(agent.flows.clone())).await?;
-            let others =
-                texts.iter().map(|text| Flow::read(text)).collect::<Result<Vec<_>, _>>()?;
-            let is_rival = |other: &&Flow| other.id != flow.id && agent.flows.contains(&other.id);
-            let flows: Vec<_> = [flow].into_iter().chain(others.iter().filter(is_rival)).collect();
-            for (position, problem) in cauce_insight::confusions(&flows, self.request.language()) {
-                problems.extend((position == 0 && !problems.contains(&problem)).then_some(problem));
+            let texts = self.workspace().ask(&LoadTopics(agent.flows.clone())).await?;
+            let mut published = Flows::default();
+            for text in texts {
+                published.add(Flow::read(&text)?);
+            }
+            let draft_or_published = |id: &String| flow.flow(id).or_else(|| published.flow(id));
+            let flows: Vec<_> = agent.flows.iter().filter_map(draft_or_published).collect();
+            let mut rivals = self.api.caches.rivals.borrow_mut();
+            for (position, problem) in rivals.confusions(&flows, self.request.language()) {
+                let is_own = flows.get(position).is_some_and(|it| it.id == flow.id);
+                problems.extend((is_own && !problems.contains(&problem)).then_some(problem));
             }
         }
         Ok(problems)
@@ -153,8 +162,9 @@ impl Store {
         Ok(cauce_agent::Workspace { agents: self.files(FileKind::Agent)?, ..Default::default() })
     }
 
-    fn test(&self, flow: &Flow) -> Result<Tested> {
-        let study = self.study(flow.clone())?;
+    fn test(&self, flow: Flow) -> Result<Tested> {
+        let study = self.study(flow)?;
+        let flow = &study.flow;
         let (mut ids, mut scenarios) = (Vec::new(), Vec::new());
         let users = self.users(FileKind::Flow, &flow.id)?;
         for file in users.iter().filter(|user| user.kind == FileKind::Test) {
@@ -171,7 +181,7 @@ impl Store {
         Ok(Tested { tests: tests.collect(), coverage: report.coverage })
     }
 
-    pub(super) fn require_passing_tests(&self, flow: &Flow) -> Result<()> {
+    pub(super) fn require_passing_tests(&self, flow: Flow) -> Result<()> {
         let mut failed = self.test(flow)?.tests;
         failed.retain(|test| !test.result.failures.is_empty());
         let Some(first) = failed.first() else { return Ok(()) };

@@ -108,12 +108,7 @@ impl Store {
         for (flow, subflow) in calls {
             catalog.flows.entry(flow).or_default().extend(subflow);
         }
-        catalog.remembered = self.all(
-            "SELECT DISTINCT kept.value FROM live JOIN versions USING (flow, version),
-               json_each(ltrim(text, char(65279)), '$.nodes') AS node,
-               json_each(node.value, '$.remember') AS kept",
-            &[],
-        )?;
+        catalog.remembered = self.all("SELECT DISTINCT name FROM remembered", &[])?;
         Ok(catalog)
     }
 }

@@ -93,23 +93,23 @@ fn publish(store: &Store, call: &Call, publishing: Publishing) -> Result<Publica
          FROM versions WHERE flow = ?1 RETURNING version",
         &[&flow, &note, &store.now(), &call.actor.name, &text],
     )?;
-    let publication = serve(store, call, version)?;
+    let flow = Flow::read(&text)?;
+    let publication = serve(store, call, &flow, version)?;
     if !ignore_tests {
-        store.require_passing_tests(&Flow::read(&text)?)?;
+        store.require_passing_tests(flow)?;
     }
     Ok(publication)
 }
 
 fn roll_back(store: &Store, call: &Call, Rollback { version }: Rollback) -> Result<Publication> {
-    store.etag(FileKind::Flow, call.param("flow"))?;
-    serve(store, call, version)
+    let flow = call.param("flow");
+    store.etag(FileKind::Flow, flow)?;
+    serve(store, call, &Flow::read(&store.version_text(flow, version)?)?, version)
 }
 
 /// An old version is checked again too: a tool that it used may be gone.
-fn serve(store: &Store, call: &Call, version: u32) -> Result<Publication> {
-    let id = call.param("flow");
-    let flow = Flow::read(&store.version_text(id, version)?)?;
-    let problems = store.check(call, &flow)?;
+fn serve(store: &Store, call: &Call, flow: &Flow, version: u32) -> Result<Publication> {
+    let problems = store.check(call, flow)?;
     let errors: Vec<_> = problems.iter().filter(|problem| problem.is_error()).collect();
     if let Some(first) = errors.first() {
         let detail = phrase!(
@@ -122,8 +122,9 @@ fn serve(store: &Store, call: &Call, version: u32) -> Result<Publication> {
         refusal.more.problems = Some(problems);
         return Err(refusal);
     }
-    store.run("REPLACE INTO live VALUES (?, ?)", &[&id, &version])?;
-    store.link_published(id, &links(&flow))?;
+    store.run("REPLACE INTO live VALUES (?, ?)", &[&flow.id, &version])?;
+    store.link_published(&flow.id, &links(flow))?;
+    note_remembered(store, &flow.id, &Vec::from_iter(flow.remembered()))?;
     store.raise_revision()?;
     Ok(Publication { version, problems })
 }
@@ -137,7 +138,16 @@ fn unpublish(store: &Store, flow: &str) -> Result<Done> {
 pub fn withdraw(store: &Store, flow: &str) -> Result<()> {
     store.run("DELETE FROM live WHERE flow = ?", &[&flow])?;
     store.link_published(flow, &[])?;
+    note_remembered(store, flow, &[])?;
     store.raise_revision()
+}
+
+/// Checking any flow needs those of all the others.
+fn note_remembered(store: &Store, flow: &str, names: &[&String]) -> Result<()> {
+    store.run("DELETE FROM remembered WHERE flow = ?", &[&flow])?;
+    names
+        .iter()
+        .try_for_each(|name| store.run("REPLACE INTO remembered VALUES (?, ?)", &[&flow, name]))
 }
 
 fn list(store: &Store, call: &Call, paging: Paging) -> Result<Page<Version>> {
@@ -179,23 +189,32 @@ impl Store {
         self.first("SELECT version FROM live WHERE flow = ?", &[&flow])
     }
 
-    /// The served version of these flows and of every subflow that they reach.
-    pub(crate) fn published<'a>(
+    /// These flows and every subflow that they reach, if they are served: each with its version,
+    /// and when that was published.
+    pub(crate) fn reached<'a>(
         &self,
         flows: impl Iterator<Item = &'a str>,
-    ) -> Result<IndexMap<String, Published>> {
-        let rows: Vec<(String, u32, String)> = self.all(
+    ) -> Result<Vec<(String, u32, String)>> {
+        self.all(
             "WITH RECURSIVE reached (flow) AS (
                SELECT value FROM json_each(?) UNION
                SELECT target FROM reached JOIN links
                ON kind = 'flow' AND id = flow AND published AND target_kind = 'flow')
-             SELECT flow, version, text
+             SELECT flow, version, published_at
              FROM reached JOIN live USING (flow) JOIN versions USING (flow, version) ORDER BY flow",
             &[&serde_json::to_string(&flows.collect::<Vec<_>>())?],
-        )?;
-        Ok(rows
-            .into_iter()
-            .map(|(id, version, text)| (id, Published::new(version, text)))
-            .collect())
+        )
+    }
+
+    /// The served version of each of those.
+    pub(crate) fn published<'a>(
+        &self,
+        flows: impl Iterator<Item = &'a str>,
+    ) -> Result<IndexMap<String, Published>> {
+        let read = |(id, version, _): (String, u32, String)| {
+            let published = Published::new(version, self.version_text(&id, version)?);
+            Ok((id, published))
+        };
+        self.reached(flows)?.into_iter().map(read).collect()
     }
 }
