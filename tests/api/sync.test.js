@@ -120,10 +120,13 @@ test("a wrong key or an unset secret is named", () => {
   );
 });
 
-test("a file that only the server can judge is refused before anything changes", async () => {
+test("a file that the server would not take is refused before anything changes", async () => {
   for (const [path, text, cause] of [
     ["channels/web.json", '{"format": 1, "agent": "isp"}', /web\.json.*missing field `service`/s],
     ["data/tarifas.csv", "plan,plan\n1,2\n", /tarifas\.csv.*two columns/s],
+    ["knowledge/vacío.md", " \n", /vacío\.md.*has no text/s],
+    ["knowledge/precios #2.md", "Hola", /#2\.md.*letters, digits and/s],
+    ["knowledge/largo.md", "a".repeat(3 << 20), /largo\.md.*split the document/s],
   ]) {
     const root = temporaryFolder();
     for (const [name, content] of [

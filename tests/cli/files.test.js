@@ -69,7 +69,7 @@ test("files read the same with a mark, Windows line ends or UTF-16", (t) => {
     assert.equal(cauce("test").stdout, clean);
   }
   write(FLOW, Buffer.from(text.slice(1), "latin1"));
-  assert.match(cauce("test").stderr, /no-internet\.json is not UTF-8 text/);
+  assert.match(cauce("test").stderr, /no-internet\.json: it is not UTF-8 text/);
 });
 
 test("the files that Windows leaves in a folder are not knowledge", (t) => {
@@ -90,4 +90,45 @@ test("it exits with 1 for a file at fault, and 2 for wrong usage", (t) => {
   ].map((args) => cauce(...args).status);
   assert.deepEqual(statuses, [1, 1, 1, 2, 2]);
   assert.match(cauce("completions", "bash").stdout, /simulate/);
+});
+
+test("with --json, a file that cannot be read is a problem too", (t) => {
+  const { cauce, edit, write } = workspace(t);
+  function refusal(...args) {
+    const { status, stdout, stderr } = cauce(...args, "--json");
+    const [problem, ...others] = JSON.parse(stdout).problems;
+    assert.deepEqual([status, others, problem.severity], [1, [], "error"]);
+    assert.deepEqual([problem.code, stderr.includes(problem.file)], ["unreadable", true]);
+    return problem;
+  }
+  assert.equal(refusal("check", "absent.json").file, "absent.json");
+  write("latin.json", Buffer.from('{"name": "Año"}', "latin1"));
+  assert.match(refusal("explore", "latin.json").message, /save it as UTF-8/);
+
+  edit(FLOW, '"saveAs"', '"saveAt"');
+  for (const args of [["check", FLOW], ["check"], ["test"]]) {
+    const { file, help, location } = refusal(...args);
+    assert.deepEqual([file.endsWith(FLOW), location.line > 1], [true, true]);
+    assert.match(help, /saveAs/);
+  }
+});
+
+test("a simulated turn gives the variables that it changed, and no others", (t) => {
+  const { cauce, write } = workspace(t);
+  const ask = (variable, obtained) => ({ type: "collect", variable, prompt: "?", obtained });
+  const nodes = {
+    start: { type: "start", next: "name" },
+    name: ask("name", "city"),
+    city: ask("city", "forget"),
+    forget: { type: "set", clear: ["name"], next: "end" },
+    end: { type: "end" },
+  };
+  const variables = { name: { type: "text" }, city: { type: "text" } };
+  write("flow.json", JSON.stringify({ format: 1, id: "a", variables, nodes }));
+  write("said.json", JSON.stringify({ turns: ["hola", "Ana", "Salta"].map((say) => ({ say })) }));
+  const { turns } = JSON.parse(cauce("simulate", "flow.json", "said.json", "--json").stdout);
+  assert.deepEqual(
+    turns.map(({ changed }) => changed),
+    [{}, { name: "Ana" }, { city: "Salta", name: null }],
+  );
 });

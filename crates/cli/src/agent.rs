@@ -2,15 +2,11 @@
 
 use std::{env, path::Path};
 
-use anstream::eprintln;
 use anyhow::{Result, bail};
 use cauce_agent::{Bundle, ModelSettings, Network, Provider, Release, Secrets, Workspace};
 use clap::Args;
 
-use crate::{
-    host::Machine,
-    output::{BOLD, DIM},
-};
+use crate::{host::Machine, output};
 
 const KEY_VARIABLE: &str = "CAUCE_MODEL_KEY";
 
@@ -47,7 +43,7 @@ impl Options {
     /// Warns of the agent's links that lead nowhere.
     pub fn bundle(&self, workspace: &Workspace) -> Result<Bundle> {
         let bundle = workspace.bundle(self.agent.as_deref())?;
-        workspace.missing_links(&bundle.agent).iter().for_each(|link| warn(link));
+        workspace.missing_links(&bundle.agent).iter().for_each(|link| output::warn(link));
         Ok(bundle)
     }
 
@@ -82,8 +78,4 @@ impl Options {
             ..ModelSettings::new(self.provider, self.model.as_deref()?)
         })
     }
-}
-
-pub fn warn(text: &str) {
-    eprintln!("{BOLD}warning{BOLD:#}: {DIM}{text}{DIM:#}");
 }

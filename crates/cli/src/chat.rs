@@ -7,19 +7,18 @@ use std::{
 
 use anstream::{eprint, eprintln};
 use anyhow::{Context, Result, bail};
-use cauce_agent::{
-    Conversation, Customer, Enclosure, Host, Incoming, Input, Release, Reply, Status, Trace,
-};
+use cauce_agent::{Conversation, Customer, Host, Incoming, Input, Release, Reply, Trace};
 use cauce_json::Json;
 use clap::Args;
 use jiff::SignedDuration;
 use pollster::block_on;
 
 use crate::{
-    agent, files, folder,
+    agent, files,
+    folder::Folder,
     host::Machine,
     output::{self, DIM},
-    simulate,
+    show,
 };
 
 const COMMANDS: &str = "\
@@ -54,7 +53,7 @@ fn pair(text: &str) -> Result<(String, Json)> {
 
 impl Chat {
     pub fn run(self) -> Result<()> {
-        let bundle = self.options.bundle(&folder::load(&self.workspace)?)?;
+        let bundle = self.options.bundle(&Folder::with_knowledge(&self.workspace)?.workspace)?;
         let identity = self.identity.iter().cloned().collect();
         let mut session = Session {
             release: self.options.release(bundle)?,
@@ -75,7 +74,7 @@ impl Chat {
                 break;
             }
             match session.obey(&line) {
-                Err(error) if is_typed => agent::warn(&format!("{error:#}")),
+                Err(error) if is_typed => output::warn(&format!("{error:#}")),
                 outcome => outcome?,
             }
             if is_typed {
@@ -100,7 +99,7 @@ impl Session<'_> {
         let (command, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         match command {
             "/help" => eprintln!("{COMMANDS}"),
-            "/trace" => show_trace(&self.last)?,
+            "/trace" => show::trace(&self.last)?,
             "/attach" => self.attach(Path::new(argument.trim().trim_matches(['"', '\''])))?,
             "/wait" => self.wait(argument.trim().parse().context("/wait takes whole minutes")?)?,
             "/resolve" => self.conversation.resolve(),
@@ -136,62 +135,8 @@ impl Session<'_> {
         if self.chat.json {
             return output::json(&Reply { trace: self.last.clone(), ..reply });
         }
-        self.last.troubles().for_each(agent::warn);
-        show(&reply)?;
-        if self.chat.trace { show_trace(&self.last) } else { Ok(()) }
+        self.last.troubles().for_each(output::warn);
+        show::reply(&reply)?;
+        if self.chat.trace { show::trace(&self.last) } else { Ok(()) }
     }
-}
-
-fn aside(text: impl std::fmt::Display) -> Result<()> {
-    output::line(format_args!("{DIM}  {text}{DIM:#}"))
-}
-
-fn show(reply: &Reply) -> Result<()> {
-    for message in &reply.messages {
-        output::line(message.numbered())?;
-        for file in &message.files {
-            aside(match file {
-                Enclosure::Url(url) => format!("file: {url}"),
-                Enclosure::Stored(it) => format!("file: {}, {} bytes", it.media_type, it.size),
-            })?;
-        }
-    }
-    if let Some(ticket) = &reply.ticket {
-        let attached = reply.trace.mask(&Json::of(&ticket.attached).to_string());
-        aside(format_args!("ticket: {} {attached}", ticket.reason))?;
-    }
-    if reply.status == Status::Human {
-        aside("a person has this conversation; /resolve gives it back to the agent")?;
-    }
-    Ok(())
-}
-
-fn show_trace(trace: &Trace) -> Result<()> {
-    for read in &trace.attachments {
-        aside(format_args!("attachment: {:?}, codes {:?}", read.text, read.codes))?;
-    }
-    trace.reading.iter().try_for_each(|it| aside(format_args!("reading: {}", Json::of(it))))?;
-    for run in &trace.runs {
-        aside(format_args!("{} {}", run.flow, if run.started { "started" } else { "continued" }))?;
-        let given = run.reading.iter().flat_map(|it| [&it.values, &it.attached, &it.earlier]);
-        for (name, value) in given.flatten() {
-            aside(format_args!("  {name} = {value}"))?;
-        }
-        for step in &run.outcome.steps {
-            aside(format_args!("  {}", simulate::describe(step)))?;
-        }
-    }
-    for call in trace.runs.iter().flat_map(|run| &run.calls).chain(&trace.tool_calls) {
-        let status = call.answer.status.map_or("no answer".into(), |status| status.to_string());
-        aside(format_args!("{} {}: {status}, {} ms", call.tool, call.params, call.milliseconds))?;
-    }
-    for source in &trace.sources {
-        aside(format_args!("source: {}, {}", source.document, source.heading))?;
-    }
-    for call in &trace.model_calls {
-        let (input, output, time) = (call.usage.input, call.usage.output, call.milliseconds);
-        let purpose = format!("{:?}", call.purpose).to_lowercase();
-        aside(format_args!("{purpose} by {}: {input} + {output} tokens, {time} ms", call.model))?;
-    }
-    Ok(())
 }

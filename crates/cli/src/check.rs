@@ -8,19 +8,19 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use cauce_agent::{Agent, Workspace};
-use cauce_call::{CallScenario, Settings, Warning};
+use cauce_call::{Settings, Warning};
 use cauce_flow::{Flow, Flows, Library, Problem};
-use cauce_insight::{Effort, Surrounds, WorstCase, check, confusions, worst_case};
-use cauce_json::Json;
+use cauce_insight::{Effort, Rivals, Surrounds, WorstCase, check, worst_case};
 use cauce_locale::Language;
 use clap::Args;
 use serde::Serialize;
 
 use crate::{
-    diagnostic::{Diagnostic, Reported},
+    diagnostic::{Diagnostic, Reported, Unreadable},
     files,
-    folder::{self, Around},
+    folder::{Around, Source},
     output::{self, DIM, count},
+    show,
 };
 
 #[derive(Args)]
@@ -64,45 +64,36 @@ enum Subject {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let paths = match self.path.is_dir() {
-            true => files::with_extension(&self.path.join("flows"), "json")?,
-            false => vec![self.path.clone()],
+        let folder = self.around.folder(&self.path)?;
+        let catalog = folder.as_ref().map(|folder| folder.workspace.catalog());
+        let folder = folder.unwrap_or_default();
+        let is_whole = folder.root == self.path;
+        let flows = match is_whole {
+            true => folder.flows().map(|(path, flow)| (path.to_owned(), flow)).collect(),
+            false => loose_flows(&self.path)?,
         };
-        let agents = files::with_extension(&self.path.join("agents"), "json")?;
-        ensure!(
-            !(paths.is_empty() && agents.is_empty()),
-            "{} has no flows/*.json",
-            self.path.display()
-        );
-        let workspace = self.around.workspace(&self.path)?;
-        let catalog = workspace.as_ref().map(Workspace::catalog);
-        let workspace = workspace.unwrap_or_default();
-        let library = folder::library(&workspace)?;
-        let confused = confused(&workspace, &library);
+        let agents: Vec<_> = folder.agents().filter(|_| is_whole).collect();
+        ensure!(flows.len() + agents.len() > 0, "{} has no flows/*.json", self.path.display());
+        let library = folder.library();
+        let confused = confused(&folder.workspace, &library);
         let effort = self.examples_at.as_deref().map_or(Effort::Thorough, Effort::At);
 
         let mut report = Report::default();
-        for path in &paths {
-            let text = files::text(path)?;
-            let known = library.by_id.values().find(|flow| flow.text() == text).cloned();
-            let flow = known.map_or_else(|| files::flow(path).map(Arc::new), Ok)?;
-            let base = &folder::setting(&workspace, &flow.id);
+        for (path, flow) in &flows {
+            let base = &folder.setting(&flow.id);
             let around = Surrounds { library: &library, catalog: catalog.as_ref(), base };
             // A file from outside the workspace is not the one that the router was given.
-            let is_own = |(other, _): &&(&Flow, Problem)| other.text() == text;
+            let is_own = |(other, _): &&(&Flow, Problem)| other.text() == flow.text();
             let more = confused.iter().filter(is_own).map(|(_, problem)| problem.clone());
-            for problem in check(&flow, around, Language::English, effort).into_iter().chain(more) {
-                report.problems.push(self.found(path, &text, Subject::Flow(problem))?);
+            for problem in check(flow, around, Language::English, effort).into_iter().chain(more) {
+                report.problems.push(self.found(path, flow.text(), Subject::Flow(problem))?);
             }
-            report.worst_case.insert(flow.id.clone(), worst_case(&flow, &library));
+            report.worst_case.insert(flow.id.clone(), worst_case(flow, &library));
         }
-        for path in &agents {
-            for warning in rings(path, &workspace).with_context(|| path.display().to_string())? {
-                report.problems.push(self.found(
-                    path,
-                    &files::text(path)?,
-                    Subject::Agent(warning),
-                )?);
+        for (Source { path, text }, agent) in agents {
+            let warnings = rings(agent, &folder.workspace);
+            for warning in warnings.with_context(|| Unreadable(path.clone()))? {
+                report.problems.push(self.found(path, text, Subject::Agent(warning))?);
             }
         }
         let is_error =
@@ -119,16 +110,15 @@ impl Check {
 
     /// Shows it, unless all are to be printed as JSON.
     fn found(&self, path: &Path, text: &str, problem: Subject) -> Result<Found> {
-        let (diagnostic, example) = match &problem {
-            Subject::Flow(it) => (
-                Diagnostic::of_problem(path, text, it),
-                it.example.as_deref().map(crate::explore::said),
-            ),
-            Subject::Agent(it) => {
-                (Diagnostic::of_ring(path, text, it), it.example.as_ref().map(called))
-            }
-        };
         if !self.json {
+            let (diagnostic, example) = match &problem {
+                Subject::Flow(it) => {
+                    (Diagnostic::of_problem(path, text, it), it.example.as_deref().map(show::said))
+                }
+                Subject::Agent(it) => {
+                    (Diagnostic::of_ring(path, text, it), it.example.as_ref().map(show::called))
+                }
+            };
             let example = example.map(|it| format!("{DIM}for example: {it}{DIM:#}\n"));
             output::line(format!("{diagnostic}\n{}", example.unwrap_or_default()))?;
         }
@@ -149,20 +139,21 @@ fn sum_up(Report { problems, worst_case }: &Report, errors: usize) -> Result<()>
     })
 }
 
-/// What a call starts with, what its tools answer and what the caller says, on one line.
-fn called(CallScenario { variables, mocks, turns, .. }: &CallScenario) -> String {
-    let given = variables.iter().map(|(name, value)| format!("{name} is {value}"));
-    let answers = mocks.iter().map(|(tool, mocks)| format!("{tool} answers {}", Json::of(mocks)));
-    let said = turns.iter().map(|turn| format!("the caller says \"{}\"", turn.say));
-    format!("a call in which {}", Vec::from_iter(given.chain(answers).chain(said)).join(", "))
+/// A flow's file, or those of a folder that is not the workspace.
+fn loose_flows(path: &Path) -> Result<Vec<(PathBuf, Arc<Flow>)>> {
+    let paths = match path.is_dir() {
+        true => files::with_extension(&path.join("flows"), "json")?,
+        false => vec![path.to_owned()],
+    };
+    paths.into_iter().map(|path| files::flow(&path).map(|flow| (path, flow.into()))).collect()
 }
 
 /// The examples that one of the agents' routers would take for another flow.
 fn confused<'a>(workspace: &Workspace, library: &'a Flows) -> Vec<(&'a Flow, Problem)> {
-    let mut found: Vec<(&Flow, Problem)> = Vec::new();
+    let (mut found, mut rivals) = (Vec::<(&Flow, Problem)>::new(), Rivals::default());
     for agent in workspace.agents.values() {
         let flows: Vec<_> = agent.flows.iter().filter_map(|id| library.flow(id)).collect();
-        for (position, problem) in confusions(&flows, Language::English) {
+        for (position, problem) in rivals.confusions(&flows, Language::English) {
             let is_new = found.iter().all(|(_, known)| *known != problem);
             found.extend(flows.get(position).filter(|_| is_new).map(|flow| (*flow, problem)));
         }
@@ -171,9 +162,8 @@ fn confused<'a>(workspace: &Workspace, library: &'a Flows) -> Vec<(&'a Flow, Pro
 }
 
 /// Also refuses call settings that could not be saved.
-fn rings(path: &Path, workspace: &Workspace) -> Result<Vec<Warning>> {
-    let agent: Agent = files::json(path)?;
-    if Settings::read(&agent)?.rings().is_empty() {
+fn rings(agent: &Agent, workspace: &Workspace) -> Result<Vec<Warning>> {
+    if Settings::read(agent)?.rings().is_empty() {
         return Ok(Vec::new());
     }
     Ok(cauce_call::warnings(workspace.bundle(Some(&agent.id))?, Language::English)?)

@@ -1,14 +1,18 @@
 //! Shows what is wrong in a user's file, under the line where it is.
 
-use std::{fmt, io, path::Path};
+use std::{
+    fmt, io,
+    path::{Path, PathBuf},
+};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::eprintln;
 use cauce_flow::Problem;
 use cauce_json::{FileError, Json, Location};
 use cauce_locale::Phrase;
+use serde_json::json;
 
-use crate::output::BAD;
+use crate::output::{self, BAD};
 
 #[derive(Debug, thiserror::Error)]
 pub struct Diagnostic {
@@ -23,6 +27,11 @@ pub struct Diagnostic {
 #[derive(Debug, thiserror::Error)]
 #[error("failed")]
 pub struct Reported;
+
+/// What goes before a cause that has no line to show.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}", .0.display())]
+pub struct Unreadable(pub PathBuf);
 
 impl Diagnostic {
     pub fn new(path: &Path, text: &str, error: FileError) -> Self {
@@ -65,11 +74,28 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-pub fn report(error: &anyhow::Error) {
+/// Says why a command failed. A program that asked for JSON gets it too, as `check` gives problems.
+pub fn report(error: &anyhow::Error, as_json: bool) {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
-        eprintln!("{diagnostic}");
-    } else if !error.is::<Reported>() && !error.downcast_ref().is_some_and(is_closed_pipe) {
-        eprintln!("{BAD}error{BAD:#}: {error:#}");
+    if error.is::<Reported>() || error.downcast_ref().is_some_and(is_closed_pipe) {
+        return;
+    }
+    let problem = match error.downcast_ref::<Diagnostic>() {
+        Some(diagnostic @ Diagnostic { path, error, .. }) => {
+            eprintln!("{diagnostic}");
+            let (message, help) = (error.message.to_string(), error.help.as_deref());
+            json!({"code": "unreadable", "severity": "error", "file": path, "message": message,
+                "help": help, "location": error.location})
+        }
+        None => {
+            eprintln!("{BAD}error{BAD:#}: {error:#}");
+            let file = error.downcast_ref().map(|Unreadable(path)| path.to_string_lossy());
+            let code = if file.is_some() { "unreadable" } else { "failed" };
+            json!({"code": code, "severity": "error", "file": file, "message": format!("{error:#}")})
+        }
+    };
+    if as_json {
+        // The cause is on standard error already.
+        _ = output::json(&json!({"problems": [problem]}));
     }
 }

@@ -1,17 +1,17 @@
 //! `cauce explore`
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use cauce_flow::Scenario;
+use anyhow::Result;
 use cauce_insight::{Surrounds, Unreached, explore};
 use cauce_locale::Language;
 use clap::Args;
 
 use crate::{
     files,
-    folder::{self, Around},
+    folder::Around,
     output::{self, BAD, DIM, count},
+    show,
 };
 
 #[derive(Args)]
@@ -30,21 +30,20 @@ pub struct Explore {
 impl Explore {
     pub fn run(self) -> Result<()> {
         let flow = files::flow(&self.flow)?;
-        let workspace = self.around.workspace(&self.flow)?.unwrap_or_default();
-        let base = folder::setting(&workspace, &flow.id);
-        let (library, catalog) = (folder::library(&workspace)?, workspace.catalog());
+        let folder = self.around.folder(&self.flow)?.unwrap_or_default();
+        let (base, library) = (folder.setting(&flow.id), folder.library());
+        let catalog = folder.workspace.catalog();
         let around = Surrounds { library: &library, catalog: Some(&catalog), base: &base };
         let found = explore(&flow, around, Language::English, None);
         if let Some(path) = &self.output {
-            let text = serde_json::to_string_pretty(&found.scenarios)? + "\n";
-            fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;
+            files::write(path, serde_json::to_string_pretty(&found.scenarios)? + "\n")?;
         }
         if self.json {
             return output::json(&found);
         }
         for scenario in &found.scenarios {
             let name = scenario.name.as_deref().unwrap_or_default();
-            output::line(format!("{name} {DIM}{}{DIM:#}", said(scenario)))?;
+            output::line(format!("{name} {DIM}{}{DIM:#}", show::said(scenario)))?;
         }
         for Unreached { node, output, message, .. } in &found.unreached {
             output::line(format!("{BAD}unreached{BAD:#} {node}:{output}: {message}"))?;
@@ -54,10 +53,4 @@ impl Explore {
             (count(found.scenarios.len(), "scenario"), total - found.unreached.len());
         output::line(format!("\n{scenarios}, taking {taken} of {}.", count(total, "output")))
     }
-}
-
-/// The customer's side of a scenario, on one line.
-pub fn said(scenario: &Scenario) -> String {
-    let said = scenario.turns.iter().map(|turn| turn.say.as_deref().unwrap_or("(silence)"));
-    said.collect::<Vec<_>>().join(" → ")
 }

@@ -1,4 +1,4 @@
-//! Reads users' files, and standard input.
+//! Users' files, and standard input.
 
 use std::{
     fs,
@@ -6,22 +6,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cauce_flow::Flow;
 use cauce_json::{FileError, read_file};
 use serde::de::DeserializeOwned;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Unreadable};
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    fs::read(path).with_context(|| Unreadable(path.into()))
 }
 
 pub fn text(path: &Path) -> Result<String> {
     let bytes = bytes(path)?;
     let (text, _, is_broken) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_broken, "{} is not UTF-8 text: save it as UTF-8", path.display());
-    Ok(text.into_owned())
+    let text = (!is_broken).then(|| text.into_owned());
+    text.context("it is not UTF-8 text: save it as UTF-8").with_context(|| Unreadable(path.into()))
 }
 
 pub fn parsed<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, FileError>) -> Result<T> {
@@ -42,8 +42,7 @@ pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let entries =
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let entries = fs::read_dir(folder).with_context(|| Unreadable(folder.into()))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     let is_hidden = |name: &std::ffi::OsStr| {
         let is_from_windows = ["Thumbs.db", "desktop.ini"].map(|it| name.eq_ignore_ascii_case(it));
@@ -56,8 +55,19 @@ pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut paths = inside(folder)?;
-    paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)));
+    paths.retain(|path| has_extension(path, extension));
     Ok(paths)
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+/// Makes its folder too.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let written =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
+    written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Standard input's lines. A stray byte spoils no more than its own letter.

@@ -1,14 +1,21 @@
 //! A workspace's folder.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use anyhow::{Context, Result, ensure};
-use cauce_agent::{Workspace, WorkspaceError};
-use cauce_flow::Flows;
+use anyhow::{Context, Result, anyhow, ensure};
+use cauce_agent::{Agent, Workspace, WorkspaceError};
+use cauce_flow::{Flow, Flows, Scenario};
 use cauce_json::FileError;
 use clap::Args;
+use jiff::Timestamp;
 
-use crate::{diagnostic::Diagnostic, files};
+use crate::{
+    diagnostic::{Diagnostic, Unreadable},
+    files,
+};
 
 /// For a command that takes one flow, and does more when it knows the flow's workspace.
 #[derive(Args)]
@@ -19,66 +26,98 @@ pub struct Around {
 }
 
 impl Around {
-    pub fn workspace(&self, path: &Path) -> Result<Option<Workspace>> {
+    /// `path` is a flow's, or a folder's.
+    pub fn folder(&self, path: &Path) -> Result<Option<Folder>> {
         let implied = || {
-            let path = std::path::absolute(path).ok()?;
-            let flows = path.parent().filter(|folder| folder.ends_with("flows"));
-            let root = if path.is_dir() { Some(&*path) } else { flows?.parent() };
+            let absolute = std::path::absolute(path).ok()?;
+            let flows = absolute.parent().filter(|folder| folder.ends_with("flows"));
+            let root = if path.is_dir() { Some(path) } else { flows?.parent() };
             root.filter(|root| root.join("agents").is_dir()).map(Path::to_owned)
         };
-        self.workspace.clone().or_else(implied).map(|root| definitions(&root)).transpose()
+        self.workspace.clone().or_else(implied).map(|root| Folder::open(&root)).transpose()
     }
 }
 
-/// Everything but the datasets.
-pub fn load(root: &Path) -> Result<Workspace> {
-    let mut workspace = definitions(root)?;
-    for path in files::inside(&root.join("knowledge"))? {
-        let text = cauce_media::read_document(&files::bytes(&path)?);
-        let text = text.with_context(|| format!("cannot read {}", path.display()))?;
-        add(&mut workspace, "knowledge", &path, &text)?;
-    }
-    Ok(workspace)
+#[derive(Default)]
+pub struct Folder {
+    pub root: PathBuf,
+    pub workspace: Workspace,
+    /// Each in the workspace's order.
+    agents: Vec<Source>,
+    flows: Vec<Source>,
 }
 
-/// The agents, flows, tools and skills.
-pub fn definitions(root: &Path) -> Result<Workspace> {
-    ensure!(root.is_dir(), "there is no folder {}", root.display());
-    let mut workspace = Workspace::default();
-    for (folder, extension) in
-        [("agents", "json"), ("flows", "json"), ("tools", "json"), ("skills", "md")]
-    {
-        for path in files::with_extension(&root.join(folder), extension)? {
-            add(&mut workspace, folder, &path.with_extension(extension), &files::text(&path)?)?;
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Folder {
+    /// Reads the agents, flows, tools and skills.
+    pub fn open(root: &Path) -> Result<Self> {
+        ensure!(root.is_dir(), "there is no folder {}", root.display());
+        let mut folder = Self { root: root.into(), ..Self::default() };
+        folder.agents = folder.add_all("agents", "json")?;
+        folder.flows = folder.add_all("flows", "json")?;
+        folder.add_all("tools", "json")?;
+        folder.add_all("skills", "md")?;
+        Ok(folder)
+    }
+
+    /// Reads everything but the datasets.
+    pub fn with_knowledge(root: &Path) -> Result<Self> {
+        let mut folder = Self::open(root)?;
+        for path in files::inside(&root.join("knowledge"))? {
+            let text = cauce_media::read_document(&files::bytes(&path)?);
+            let source = Source { text: text.with_context(|| Unreadable(path.clone()))?, path };
+            folder.add("knowledge", &source.path, &source)?;
         }
+        Ok(folder)
     }
-    Ok(workspace)
-}
 
-fn add(workspace: &mut Workspace, folder: &str, path: &Path, text: &str) -> Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    workspace.add_file(&format!("{folder}/{name}"), text).map_err(|error| match error {
-        WorkspaceError { message, help, location: Some(location), .. } => {
-            Diagnostic::new(path, text, FileError { message, help, location }).into()
-        }
-        error => WorkspaceError { path: path.to_string_lossy().into(), ..error }.into(),
-    })
-}
-
-/// What a simulation needs of the workspace.
-pub fn library(workspace: &Workspace) -> Result<Flows> {
-    let writing = workspace.tools.iter().filter(|(_, tool)| tool.writes());
-    let writing_tools = writing.map(|(name, _)| name.clone()).collect();
-    let mut library = Flows { writing_tools, ..Flows::default() };
-    for published in workspace.flows.values() {
-        library.add(published.flow()?);
+    pub fn agents(&self) -> impl Iterator<Item = (&Source, &Agent)> {
+        self.agents.iter().zip(self.workspace.agents.values())
     }
-    Ok(library)
-}
 
-/// What generated scenarios take from a flow's agent. It has no time, so they are the same on any day.
-pub fn setting(workspace: &Workspace, flow: &str) -> cauce_flow::Scenario {
-    let mut base = cauce_flow::Scenario::default();
-    workspace.complete(&mut base, flow, jiff::Timestamp::UNIX_EPOCH);
-    cauce_flow::Scenario { now: None, ..base }
+    pub fn flows(&self) -> impl Iterator<Item = (&Path, Arc<Flow>)> {
+        let compiled = self.workspace.flows.values().flat_map(|published| published.flow());
+        self.flows.iter().map(|source| &*source.path).zip(compiled)
+    }
+
+    /// What a simulation needs.
+    pub fn library(&self) -> Flows {
+        let mut library = self.workspace.catalog().library();
+        self.flows().for_each(|(_, flow)| library.add(flow));
+        library
+    }
+
+    /// What generated scenarios take from a flow's agent. It has no time, so they are the same on
+    /// any day.
+    pub fn setting(&self, flow: &str) -> Scenario {
+        let mut base = Scenario::default();
+        self.workspace.complete(&mut base, flow, Timestamp::UNIX_EPOCH);
+        Scenario { now: None, ..base }
+    }
+
+    fn add_all(&mut self, kind: &str, extension: &str) -> Result<Vec<Source>> {
+        let paths = files::with_extension(&self.root.join(kind), extension)?;
+        let add = |path: PathBuf| {
+            let source = Source { text: files::text(&path)?, path };
+            self.add(kind, &source.path.with_extension(extension), &source).map(|()| source)
+        };
+        paths.into_iter().map(add).collect()
+    }
+
+    /// The workspace knows the file by the last part of `name`.
+    fn add(&mut self, kind: &str, name: &Path, Source { path, text }: &Source) -> Result<()> {
+        let name = name.file_name().unwrap_or_default().to_string_lossy();
+        let added = self.workspace.add_file(&format!("{kind}/{name}"), text);
+        added.map_err(|WorkspaceError { message, help, location, .. }| match (location, help) {
+            (Some(location), help) => {
+                Diagnostic::new(path, text, FileError { message, help, location }).into()
+            }
+            (None, Some(help)) => anyhow!("{message}: {help}").context(Unreadable(path.clone())),
+            (None, None) => anyhow!("{message}").context(Unreadable(path.clone())),
+        })
+    }
 }

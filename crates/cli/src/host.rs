@@ -24,7 +24,7 @@ use ureq::{
     },
 };
 
-use crate::{files, http};
+use crate::{diagnostic::Unreadable, files, http};
 
 /// Past every limit of the agent's own, which then names the cause.
 const MAX_BODY_BYTES: u64 = 17 << 20;
@@ -94,7 +94,7 @@ impl Machine {
         let path = files::inside(&self.data)?.into_iter().find(is_named);
         let path = path.with_context(|| format!("{} has no `{name}`", self.data.display()))?;
         let table = cauce_media::read_table(&files::bytes(&path)?);
-        Ok(Dataset::from(table.with_context(|| format!("cannot read {}", path.display()))?))
+        Ok(Dataset::from(table.with_context(|| Unreadable(path))?))
     }
 }
 

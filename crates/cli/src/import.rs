@@ -1,10 +1,9 @@
 //! `cauce import`
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cauce_insight::{Unconverted, import_typebot};
-use cauce_json::Json;
 use cauce_locale::Language;
 use clap::Args;
 
@@ -43,7 +42,8 @@ impl Import {
             ensure!(!path.exists(), "{} exists already: give another --id", path.display());
         }
         for (path, file) in &all {
-            write(path, file).with_context(|| format!("cannot write {}", path.display()))?;
+            // The importer only writes numbers that a float holds exactly.
+            files::write(path, format!("{:#}\n", file.to::<serde_json::Value>()?))?;
             output::line(format!("wrote {}", path.display()))?;
         }
         for Unconverted { group, r#type, node, message, .. } in &import.unconverted {
@@ -54,10 +54,4 @@ impl Import {
         }
         Ok(())
     }
-}
-
-/// The importer only writes numbers that a float holds exactly.
-fn write(path: &std::path::Path, file: &Json) -> Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    Ok(fs::write(path, format!("{:#}\n", file.to::<serde_json::Value>()?))?)
 }

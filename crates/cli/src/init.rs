@@ -1,12 +1,12 @@
 //! `cauce init`
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use cauce_locale::{Language, Locale, Zone};
 use clap::Args;
 
-use crate::output;
+use crate::{files, output};
 
 #[derive(Args)]
 pub struct Init {
@@ -20,7 +20,7 @@ pub struct Init {
     time_zone: Zone,
 }
 
-macro_rules! files {
+macro_rules! included {
     ($folder:literal: $($path:literal),*) => {
         [$(($path, include_str!(concat!($folder, $path)))),*]
     };
@@ -28,12 +28,12 @@ macro_rules! files {
 
 macro_rules! starter {
     ($folder:literal) => {
-        files!($folder: "agents/support.json", "flows/late-order.json", "knowledge/faq.md", "tests/late-order.json")
+        included!($folder: "agents/support.json", "flows/late-order.json", "knowledge/faq.md", "tests/late-order.json")
     };
 }
 
 /// Beside the files, so that editors complete them with no network.
-const SCHEMAS: [(&str, &str); 4] = files!("../../../": "schemas/agent.json", "schemas/flow.json", "schemas/scenario.json", "schemas/tool.json");
+const SCHEMAS: [(&str, &str); 4] = included!("../../../": "schemas/agent.json", "schemas/flow.json", "schemas/scenario.json", "schemas/tool.json");
 
 impl Init {
     pub fn run(self) -> Result<()> {
@@ -49,9 +49,7 @@ impl Init {
             let text = text
                 .replace("$LOCALE", self.locale.tag())
                 .replace("$TIME_ZONE", &self.time_zone.to_string());
-            fs::create_dir_all(path.parent().unwrap_or(&self.dir))
-                .and_then(|()| fs::write(&path, text))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            files::write(&path, text)?;
         }
         let dir = self.dir.display();
         output::line(format!(

@@ -4,7 +4,7 @@ use std::io;
 
 use quick_xml::{Writer, events::BytesText};
 
-use crate::{simulate::explain, test::Tested};
+use crate::{show::explain, test::Tested};
 
 pub fn report(tests: &[Tested]) -> io::Result<Vec<u8>> {
     let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();

@@ -6,6 +6,7 @@ mod check;
 mod diagnostic;
 mod eval;
 mod explore;
+mod figures;
 mod files;
 mod folder;
 mod host;
@@ -13,19 +14,20 @@ mod http;
 mod import;
 mod init;
 mod junit;
+mod keep;
 mod output;
-mod production;
 mod render;
 mod replay;
 mod route;
 mod server;
+mod show;
 mod simulate;
 mod sync;
 mod test;
 
 use std::{io, process::ExitCode};
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 #[derive(Parser)]
 #[command(
@@ -50,9 +52,9 @@ enum Command {
     /// Rerun a server's stored runs against a draft, and show those that would change
     Replay(replay::Replay),
     /// Print what a flow did on a server, as CSV
-    Figures(production::Figures),
+    Figures(figures::Figures),
     /// Save a server's conversation as a test, with its sensitive values replaced
-    Keep(production::Keep),
+    Keep(keep::Keep),
     /// Convert a Typebot export into a flow and its tools
     Import(import::Import),
     /// Talk to a workspace's agent, with real tools
@@ -70,7 +72,19 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let arguments = Command::command().get_matches();
+    match run(Command::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let json = arguments.subcommand().and_then(|(_, own)| own.try_get_one("json").ok()?);
+            diagnostic::report(&error, json == Some(&true));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Init(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Render(command) => command.run(),
@@ -89,13 +103,6 @@ fn main() -> ExitCode {
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Command::command(), "cauce", &mut io::stdout());
             Ok(())
-        }
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            diagnostic::report(&error);
-            ExitCode::FAILURE
         }
     }
 }

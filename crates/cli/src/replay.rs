@@ -1,9 +1,6 @@
 //! `cauce replay`
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use cauce_flow::Flow;
@@ -16,10 +13,8 @@ use crate::{
     files,
     output::{self, BOLD, count},
     server::Remote,
-    simulate::show_outcome,
+    show,
 };
-
-const BAR_WIDTH: usize = 30;
 
 #[derive(Args)]
 pub struct Replay {
@@ -78,25 +73,20 @@ impl Replay {
             let answer: Answer =
                 serde_json::from_slice(&server.send("POST", &["replay"], None, &request)?)?;
             (report, next) = (answer.report, answer.next);
-            if io::stderr().is_terminal() {
-                let done = "#".repeat(
-                    (BAR_WIDTH * report.runs as usize / answer.total.max(1)).min(BAR_WIDTH),
-                );
-                let end = if next.is_none() { "\n" } else { "" };
-                eprint!("\r[{done:BAR_WIDTH$}] {} of {}{end}", report.runs, answer.total);
-            }
+            let done = if next.is_some() { report.runs as usize } else { answer.total };
+            output::progress(done, answer.total);
         }
         if self.json {
             output::json(&report)?
         } else {
-            show(&report)?
+            sum_up(&report)?
         }
         ensure!(!self.strict || report.changed == 0, Reported);
         Ok(())
     }
 }
 
-fn show(Report { runs, changed, stopped, groups }: &Report) -> Result<()> {
+fn sum_up(Report { runs, changed, stopped, groups }: &Report) -> Result<()> {
     for Group { count: size, example, .. } in groups {
         let what = match example.change {
             Change::UnrecordedCall => "stopped: the draft makes a call that was never recorded",
@@ -109,7 +99,7 @@ fn show(Report { runs, changed, stopped, groups }: &Report) -> Result<()> {
         output::line(format!("{BOLD}{size} at {}: {what}{BOLD:#}", example.node))?;
         for (label, outcome) in [("before", &example.before), ("after", &example.after)] {
             output::line(format!("{BOLD}{label}{BOLD:#} (turn {})", example.turn))?;
-            show_outcome(outcome)?;
+            show::outcome(outcome)?;
         }
     }
     let stopped =

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use pollster::block_on;
 
-use crate::{agent, files, folder, output};
+use crate::{agent, files, folder::Folder, output};
 
 #[derive(Args)]
 pub struct Route {
@@ -21,14 +21,14 @@ pub struct Route {
 
 impl Route {
     pub fn run(self) -> Result<()> {
-        let mut workspace = folder::definitions(&self.workspace)?;
+        let mut workspace = Folder::open(&self.workspace)?.workspace;
         // Knowledge plays no part in routing, so it is not read.
         workspace.agents.values_mut().for_each(|agent| agent.knowledge.clear());
         let release = self.options.release(self.options.bundle(&workspace)?)?;
         let host = self.options.host(&self.workspace)?;
         for line in files::input_lines() {
             let trace = block_on(release.read_request(&host, &line?));
-            trace.troubles().for_each(agent::warn);
+            trace.troubles().for_each(output::warn);
             let reading = trace.reading.unwrap_or_default();
             match self.json {
                 true => output::json(&reading)?,

@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
 };
 
@@ -15,9 +14,11 @@ use serde::Serialize;
 
 use crate::{
     diagnostic::Reported,
-    files, folder, junit,
+    files,
+    folder::Folder,
+    junit,
     output::{self, BAD, DIM, GOOD},
-    simulate::show_failure,
+    show,
 };
 
 #[derive(Args)]
@@ -52,8 +53,8 @@ pub struct Tested {
 
 impl Test {
     pub fn run(self) -> Result<()> {
-        let workspace = folder::definitions(&self.dir)?;
-        let library = folder::library(&workspace)?;
+        let folder = Folder::open(&self.dir)?;
+        let library = folder.library();
         let (mut tests, mut simulations) = (Vec::new(), Vec::new());
         for file in files::with_extension(&self.dir.join("tests"), "json")? {
             for (position, mut scenario) in
@@ -67,7 +68,7 @@ impl Test {
                 let flow = library
                     .flow(&id)
                     .with_context(|| format!("{}: there is no flow `{id}`", file.display()))?;
-                workspace.complete(&mut scenario, &id, Timestamp::now());
+                folder.workspace.complete(&mut scenario, &id, Timestamp::now());
                 let simulation = simulate(flow, &scenario, &library);
                 let failures = simulation.failures.clone();
                 simulations.push(simulation);
@@ -84,8 +85,7 @@ impl Test {
         };
         let coverage = library.by_id.values().map(|flow| cover(flow)).collect();
         if let Some(path) = &self.junit {
-            let written = fs::write(path, junit::report(&tests)?);
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+            files::write(path, junit::report(&tests)?)?;
         }
         let report = Report { passed: tests.len() - failed, failed, tests, coverage };
         if self.json {
@@ -119,7 +119,7 @@ impl Report {
                     file.display()
                 ))?,
             }
-            failures.iter().try_for_each(show_failure)?;
+            failures.iter().try_for_each(show::failure)?;
         }
         output::line("")?;
         for (flow, Coverage { taken, total, untaken }) in &self.coverage {

@@ -3,12 +3,8 @@
 mod cases;
 mod score;
 
-use std::{
-    io::{self, IsTerminal},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anstream::eprint;
 use anyhow::{Context, Result, bail, ensure};
 use cauce_agent::{Agent, Bundle, Published, Release, Trace, Workspace};
 use cauce_json::{FileError, Location, read_file};
@@ -16,7 +12,7 @@ use clap::Args;
 use pollster::block_on;
 use serde_json::json;
 
-use crate::{agent, diagnostic::Diagnostic, files, folder, host::Machine, output};
+use crate::{agent, diagnostic::Diagnostic, files, folder::Folder, host::Machine, output};
 use cases::{Case, IntentSet};
 use score::Report;
 
@@ -50,7 +46,7 @@ impl Eval {
     }
 
     fn read(&self, path: &Path) -> Result<(Bundle, Vec<Case>)> {
-        if path.extension().is_some_and(|extension| extension == "json") {
+        if files::has_extension(path, "json") {
             let set: IntentSet = files::json(path)?;
             let mut workspace = empty_workspace(set.locale);
             for intent in &set.intents {
@@ -63,7 +59,7 @@ impl Eval {
             return Ok((workspace.bundle(None)?, set.tests));
         }
         let bundle = match &self.workspace {
-            Some(root) => self.options.bundle(&folder::load(root)?)?,
+            Some(root) => self.options.bundle(&Folder::with_knowledge(root)?.workspace)?,
             None => empty_workspace(Default::default()).bundle(None)?,
         };
         Ok((bundle, read_lines(path)?))
@@ -81,14 +77,14 @@ impl Eval {
         let mut report = Report::new(path, release);
         for done in 0..limit {
             let position = done * cases.len() / limit;
-            progress(&format!("{}: {done} of {limit}", path.display()));
+            output::progress(done, limit);
             let case = cases.get(position).map(|case| try_case(case, release, host, &mut report));
             let trace = case
                 .transpose()
                 .with_context(|| format!("{}, case {}", path.display(), position + 1));
             trace?.iter().for_each(|trace| report.count_cost(trace));
         }
-        progress("");
+        output::progress(limit, limit);
         Ok(report)
     }
 }
@@ -126,10 +122,4 @@ fn read_lines(path: &Path) -> Result<Vec<Case>> {
         start += line.len();
     }
     Ok(cases)
-}
-
-fn progress(text: &str) {
-    if io::stderr().is_terminal() {
-        eprint!("\r\x1b[K{text}");
-    }
 }

@@ -1,8 +1,8 @@
-//! A workspace's files on disk, and the record of how they stood when last in step.
+//! A workspace's files on disk, as a server knows them.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -10,7 +10,6 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cauce_json::Source;
 use encoding_rs::{Encoding, UTF_8};
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files;
@@ -79,11 +78,15 @@ impl Kind {
         Ok(File::new(path, bytes))
     }
 
+    /// Whether its files are as people have them, rather than definitions.
+    pub fn is_upload(&self) -> bool {
+        matches!(self.route, "datasets" | "knowledge")
+    }
+
     /// A server keeps a definition that was saved as UTF-16 as UTF-8.
     fn as_stored(&self, bytes: Vec<u8>) -> Vec<u8> {
-        let is_upload = matches!(self.route, "datasets" | "knowledge");
         match Encoding::for_bom(&bytes) {
-            Some((encoding, _)) if encoding != UTF_8 && !is_upload => {
+            Some((encoding, _)) if encoding != UTF_8 && !self.is_upload() => {
                 encoding.decode(&bytes).0.into_owned().into()
             }
             _ => bytes,
@@ -116,51 +119,5 @@ impl Kind {
             (_, [b'[' | b'{', ..]) => format!("{id}.json"),
             _ => format!("{id}.csv"),
         })
-    }
-}
-
-const LEDGER_FORMAT: u32 = 1;
-
-/// The tag that each file had when this folder and a workspace last agreed on it.
-pub struct Ledger {
-    folder: PathBuf,
-    workspace: String,
-    saved: LedgerFile,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LedgerFile {
-    format: u32,
-    workspaces: BTreeMap<String, BTreeMap<String, String>>,
-}
-
-impl Ledger {
-    pub fn open(root: &Path, workspace: String) -> Result<Self> {
-        let folder = root.join(".cauce");
-        let path = folder.join("sync.json");
-        let saved = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Some(LedgerFile { format: LEDGER_FORMAT, workspaces: BTreeMap::new() })
-            }
-            bytes => serde_json::from_slice(&bytes?).ok(),
-        };
-        let saved = saved.filter(|saved| saved.format == LEDGER_FORMAT).with_context(|| {
-            format!("{} is damaged or from a newer Cauce; it is safe to delete", path.display())
-        })?;
-        Ok(Self { folder, workspace, saved })
-    }
-
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.saved.workspaces.get(&self.workspace)?.get(name).map(String::as_str)
-    }
-
-    pub fn set(&mut self, name: String, tag: &str) {
-        self.saved.workspaces.entry(self.workspace.clone()).or_default().insert(name, tag.into());
-    }
-
-    pub fn save(&self) -> Result<()> {
-        fs::create_dir_all(&self.folder)?;
-        fs::write(self.folder.join(".gitignore"), "*\n")?;
-        Ok(fs::write(self.folder.join("sync.json"), serde_json::to_vec_pretty(&self.saved)?)?)
     }
 }

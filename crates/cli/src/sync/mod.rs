@@ -4,6 +4,7 @@
 //! agreed. So neither command replaces a change that the other side has not seen.
 
 mod folder;
+mod ledger;
 mod pull;
 mod push;
 
@@ -15,7 +16,8 @@ use anyhow::{Result, bail};
 pub use pull::Pull;
 pub use push::Push;
 
-use self::folder::{File, KINDS, Kind, Ledger};
+use self::folder::{File, KINDS, Kind};
+use self::ledger::Ledger;
 use crate::server::{Remote, Server};
 
 #[derive(clap::Args)]

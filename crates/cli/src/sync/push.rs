@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::env;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use cauce_agent::{NAME_MARKS, check_id};
 use cauce_flow::Scenario;
+use cauce_media::{MAX_UPLOAD_BYTES, count_characters, read_document, read_table};
 use serde_json::json;
 
 use super::{Direction, Ends, Pair, Session, Verdict};
 use crate::server::{Refusal, Saved, Server};
-use crate::{diagnostic::Diagnostic, files, folder, output};
+use crate::{diagnostic::Diagnostic, files, folder::Folder, output};
 
 #[derive(clap::Args)]
 pub struct Push {
@@ -28,7 +30,7 @@ pub struct Push {
 
 impl Push {
     pub fn run(self) -> Result<()> {
-        folder::load(&self.ends.folder)?;
+        Folder::open(&self.ends.folder)?;
         for test in files::with_extension(&self.ends.folder.join("tests"), "json")? {
             files::parsed(&test, Scenario::read_all)?;
         }
@@ -46,7 +48,13 @@ impl Push {
         let rehearsal = session.server.dry_run();
         set_secrets(&rehearsal)?;
         for (pair, verdict) in &session.pairs {
-            save(&rehearsal, pair, *verdict)?;
+            match pair.here.as_ref().filter(|_| pair.kind.is_upload() && *verdict == Verdict::Send)
+            {
+                Some(file) => {
+                    vet(pair, &file.bytes).with_context(|| file.path.display().to_string())?
+                }
+                None => drop(save(&rehearsal, pair, *verdict)?),
+            }
         }
         set_secrets(&session.server)?;
         let sent = send(&mut session);
@@ -57,6 +65,17 @@ impl Push {
             false => Ok(()),
         }
     }
+}
+
+/// Uploads are most of the bytes, so the server's rules for them are applied here.
+fn vet(Pair { kind, id, .. }: &Pair, bytes: &[u8]) -> Result<()> {
+    check_id("file", id, NAME_MARKS)?;
+    ensure!(bytes.len() <= MAX_UPLOAD_BYTES, "the file is over {MAX_UPLOAD_BYTES} bytes");
+    match kind.route {
+        "datasets" => drop(read_table(bytes)?),
+        _ => _ = count_characters(&read_document(bytes)?)?,
+    }
+    Ok(())
 }
 
 /// Saves a file, if it is one to send.

@@ -1,13 +1,12 @@
-//! `cauce figures` and `cauce keep`: what a server's real conversations can tell.
+//! `cauce figures`
 
 use std::io::{self, Write};
 
 use anyhow::Result;
-use cauce_json::{Json, View};
 use clap::Args;
 use jiff::civil::Date;
 
-use crate::{output, server::Remote};
+use crate::server::Remote;
 
 #[derive(Args)]
 pub struct Figures {
@@ -41,27 +40,5 @@ impl Figures {
         ];
         let query = query.into_iter().filter_map(|(name, value)| Some((name, value?)));
         Ok(io::stdout().write_all(&self.remote.server().query(&path, query)?)?)
-    }
-}
-
-#[derive(Args)]
-pub struct Keep {
-    /// Its id, as the inbox and the API give it
-    conversation: String,
-    #[command(flatten)]
-    remote: Remote,
-    /// The test's id
-    #[arg(long)]
-    id: Option<String>,
-}
-
-impl Keep {
-    pub fn run(self) -> Result<()> {
-        let path = ["conversations", &self.conversation, "tests"];
-        let request = serde_json::json!({"id": self.id}).to_string();
-        let answer = self.remote.server().send("POST", &path, None, request.as_bytes())?;
-        let kept: Json = serde_json::from_slice(&answer)?;
-        let id = kept.view().get("id").unwrap_or(View::NULL);
-        output::line(format!("Saved the test {id} on the server. `cauce pull` brings it here."))
     }
 }
