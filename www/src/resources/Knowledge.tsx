@@ -42,7 +42,10 @@ export function Knowledge({ agent }: { agent?: Agent }) {
   const words = useWords();
   const common = useCommonWords();
   const writes = useSession().can("write");
-  const documents = useQuery({ queryKey: ["knowledge"], queryFn: () => api.all("/v1/knowledge") });
+  const documents = useQuery({
+    queryKey: ["knowledge"],
+    queryFn: () => api.all("/v1/knowledge", { query: { limit: 500 } }),
+  });
   const [open, setOpen] = useState<string>();
   const saveCopy = useMutation({
     mutationFn: async (document: string) =>

@@ -1,11 +1,17 @@
-import { Anchor, Button, Group, Stack, Table, Text } from "@mantine/core";
+import { Anchor, Button, Group, Stack, Table, Text, TextInput } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { type LucideIcon, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { type LucideIcon, Plus, Search } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { author } from "./author";
+import { fold } from "./ids";
 import { Listing } from "./Listing";
 import { Empty, Loaded } from "./states";
 import { TimeAgo } from "./TimeAgo";
+import { useCommonWords } from "./words";
+
+/** A row takes some milliseconds to draw, and a workspace may have thousands of documents. */
+const ROWS_AT_ONCE = 50;
+const SEARCHED = ["id", "name", "email"];
 
 interface Props<Item> {
   query: UseQueryResult<Item[]>;
@@ -19,7 +25,8 @@ interface Props<Item> {
 }
 
 /** A table under its explanation, which is all there is to see while it is empty. */
-export function Collection<Item>({ query, icon, words, action, columns, children }: Props<Item>) {
+export function Collection<Item extends object>(props: Props<Item>) {
+  const { query, icon, words, action } = props;
   return (
     <Loaded query={query}>
       {(items) =>
@@ -35,13 +42,46 @@ export function Collection<Item>({ query, icon, words, action, columns, children
               </Text>
               {action}
             </Group>
-            <Listing label={words.title} columns={columns}>
-              {items.map(children)}
-            </Listing>
+            <Rows {...props} items={items} />
           </Stack>
         )
       }
     </Loaded>
+  );
+}
+
+/** A long list can be searched, and is drawn a part at a time. */
+function Rows<Item extends object>(props: Props<Item> & { items: Item[] }) {
+  const { items, words, columns, children } = props;
+  const common = useCommonWords();
+  const [search, setSearch] = useState("");
+  const [shown, setShown] = useState(ROWS_AT_ONCE);
+  const wanted = fold(search.trim());
+  const matches = ([field, value]: [string, unknown]) =>
+    SEARCHED.includes(field) && fold(String(value)).includes(wanted);
+  const found = wanted ? items.filter((item) => Object.entries(item).some(matches)) : items;
+  return (
+    <>
+      {(search || items.length > ROWS_AT_ONCE) && (
+        <TextInput
+          type="search"
+          aria-label={common.search}
+          placeholder={common.search}
+          leftSection={<Search />}
+          maw={320}
+          value={search}
+          onChange={(event) => setSearch(event.currentTarget.value)}
+        />
+      )}
+      <Listing label={words.title} columns={columns}>
+        {found.slice(0, shown).map(children)}
+      </Listing>
+      {found.length > shown && (
+        <Button variant="subtle" onClick={() => setShown(shown + ROWS_AT_ONCE)}>
+          {common.more(found.length - shown)}
+        </Button>
+      )}
+    </>
   );
 }
 
