@@ -99,7 +99,7 @@ impl Scope {
 }
 
 /// The name that a unit variant has in JSON and in the database.
-pub(crate) fn name_of(variant: impl Serialize) -> String {
+pub fn name_of(variant: impl Serialize) -> String {
     match serde_json::to_value(variant) {
         Ok(serde_json::Value::String(name)) => name,
         _ => String::new(),
@@ -211,6 +211,17 @@ impl Actor {
         self.shares.as_ref().map_or(Some(Access::Write), |shares| shares.get(agent).copied())
     }
 
+    pub(crate) fn require_role(&self, role: Role) -> Result<()> {
+        if self.role >= role {
+            return Ok(());
+        }
+        let role = name_of(role);
+        Err(Problem::forbidden(phrase!(
+            "this takes the `{role}` role",
+            "hace falta el rol `{role}`"
+        )))
+    }
+
     /// With no `agent`, a write needs some writable agent; the operation then checks which.
     pub fn check(&self, permission: Permission, agent: Option<&str>) -> Result<()> {
         if permission == Permission::SaveAgent && self.may(Permission::Write) {
@@ -225,13 +236,7 @@ impl Actor {
                 name_of(scope)
             ));
         }
-        if self.role < role {
-            return refuse(phrase!(
-                "this takes the `{}` role",
-                "hace falta el rol `{}`",
-                name_of(role)
-            ));
-        }
+        self.require_role(role)?;
         if permission == Permission::Server && self.workspace != FIRST_WORKSPACE {
             return refuse(phrase!(
                 "this takes an owner of the server's first workspace",

@@ -25,7 +25,7 @@ mod vault;
 mod voice;
 mod workspace;
 
-pub use access::{Access, Actor, FIRST_WORKSPACE, Permission, Role, Scope};
+pub use access::{Access, Actor, FIRST_WORKSPACE, Permission, Role, Scope, name_of};
 pub use definitions::{Study, WorkspaceSettings};
 pub use host::{Host, MediaJob, Object, Outgoing, Pending, Settings};
 pub use http::{Headers, Request, Response};

@@ -1,7 +1,10 @@
 //! Encryption at rest.
 
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cauce_cipher::{Cipher, NONCE_BYTES};
 use cauce_locale::phrase;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::{Host, Problem, Result, Settings};
@@ -30,6 +33,16 @@ impl Vault {
                 "CAUCE_SECRET_KEY no es la clave con la que se guardaron estos datos"
             ))
         })
+    }
+
+    /// A value as text that can be neither read nor forged, and is safe in a URL.
+    pub fn seal_text(&self, host: &dyn Host, value: &impl Serialize) -> Result<String> {
+        Ok(BASE64_URL_SAFE_NO_PAD.encode(self.seal(host, &serde_json::to_vec(value)?)?))
+    }
+
+    /// The JSON that [`seal_text`](Self::seal_text) was given, unless another key sealed it.
+    pub fn open_text(&self, sealed: &str) -> Option<Vec<u8>> {
+        self.open(&BASE64_URL_SAFE_NO_PAD.decode(sealed).ok()?).ok()
     }
 
     fn cipher(&self) -> Result<&Cipher> {

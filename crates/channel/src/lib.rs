@@ -3,6 +3,7 @@
 //! A [`Protocol`] turns a webhook into neutral [`Event`]s, a [`Message`] into requests, and the
 //! answers to those into a [`Verdict`]. Storing, waiting and sending are the host's.
 
+mod base_url;
 mod chatwoot;
 mod event;
 mod field;
@@ -12,6 +13,7 @@ mod message;
 mod options;
 pub mod phone;
 mod protocol;
+mod secret;
 mod settings;
 mod signature;
 pub mod standard_webhooks;
@@ -29,7 +31,8 @@ pub use http::{Answer, Request, Webhook};
 pub use inbox::{Inbox, Letter};
 pub use message::{Button, File, Location, Message, Owner, Part, Sending, Template};
 pub use protocol::{Error, Protocol, Receipt, Typing};
-pub use settings::{Channel, Secret, Secrets, Service};
+pub use secret::{Secret, Secrets};
+pub use settings::{Channel, Service};
 pub use telegram::Telegram;
 pub use twilio::Twilio;
 pub use twilio_signature::is_twilios;

@@ -1,15 +1,14 @@
 //! A channel's file: which agent answers, on which service.
 
-use std::{borrow::Cow, str::FromStr, time::Duration};
+use std::{str::FromStr, time::Duration};
 
 use cauce_json::{FileError, Source, View};
-use cauce_locale::{Phrase, phrase};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use cauce_locale::phrase;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
-use url::Url;
 
-use crate::{Chatwoot, Error, Protocol, Telegram, Twilio, Web, WhatsApp};
+use crate::{Chatwoot, Protocol, Secret, Secrets, Telegram, Twilio, Web, WhatsApp};
 
 const FORMAT: u32 = 1;
 const KIND: &str = "kind";
@@ -161,104 +160,4 @@ where
         ))
     };
     digits.parse().ok().filter(|_| is_id).ok_or_else(complaint)
-}
-
-/// Gives the value of the workspace's secret of that name.
-pub type Secrets<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-/// The name of a secret, written `{{secrets.NAME}}`. A channel's file never holds the value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Secret(String);
-
-impl Secret {
-    pub fn name(&self) -> &str {
-        &self.0
-    }
-
-    /// An empty value counts as missing, since anyone could sign with it.
-    pub(crate) fn value(&self, secrets: Secrets) -> Result<String, Error> {
-        let value = secrets(&self.0).map(|value| value.trim().to_owned());
-        value.filter(|value| !value.is_empty()).ok_or_else(|| Error::NoSecret(self.0.clone()))
-    }
-}
-
-impl TryFrom<String> for Secret {
-    type Error = Phrase;
-
-    fn try_from(marker: String) -> Result<Self, Self::Error> {
-        let inside = marker.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
-        let name = inside.and_then(|inside| inside.trim().strip_prefix("secrets."));
-        let is_name = |name: &&str| {
-            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-        };
-        // The text is left out of the error: it is most likely the secret itself.
-        name.filter(is_name).map(|name| Self(name.to_owned())).ok_or_else(|| {
-            phrase!(
-                "save tokens as secrets and name them here, as in \"{{{{secrets.NAME}}}}\"",
-                "guarda los tokens como secretos y nómbralos aquí, como en \
-                 \"{{{{secrets.NOMBRE}}}}\""
-            )
-        })
-    }
-}
-
-impl From<Secret> for String {
-    fn from(secret: Secret) -> Self {
-        format!("{{{{secrets.{}}}}}", secret.0)
-    }
-}
-
-impl JsonSchema for Secret {
-    fn schema_name() -> Cow<'static, str> {
-        "SecretMarker".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "pattern": r"^\{\{\s*secrets\.[\w-]+\s*\}\}$"})
-    }
-}
-
-/// An `http` or `https` address with no query, to which paths are added.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-pub struct BaseUrl(pub(crate) String);
-
-impl BaseUrl {
-    pub fn origin(&self) -> String {
-        origin_of(&self.0).unwrap_or_default()
-    }
-
-    /// Adds each segment percent-encoded, so that no id can reach another path.
-    pub fn join(&self, segments: &[&str]) -> String {
-        let Ok(mut url) = Url::parse(&self.0) else { return self.0.clone() };
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(segments);
-        }
-        url.into()
-    }
-}
-
-impl TryFrom<String> for BaseUrl {
-    type Error = Phrase;
-
-    fn try_from(text: String) -> Result<Self, Phrase> {
-        let is_base = |url: Url| {
-            matches!(url.scheme(), "http" | "https")
-                && url.query().is_none()
-                && url.fragment().is_none()
-        };
-        if Url::parse(&text).is_ok_and(is_base) {
-            Ok(Self(text.trim().to_owned()))
-        } else {
-            Err(phrase!(
-                "`{text}` is not an http or https address without a query",
-                "`{text}` no es una dirección http o https sin consulta"
-            ))
-        }
-    }
-}
-
-pub(crate) fn origin_of(url: &str) -> Option<String> {
-    Url::parse(url).ok().map(|url| url.origin().ascii_serialization())
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use sha2::Sha256;
 use url::Url;
 
-use crate::{Request, Secret, settings::origin_of, signature::hmac};
+use crate::{Request, Secret, base_url::origin_of, signature::hmac};
 
 const PREFIX: &str = "whsec_";
 

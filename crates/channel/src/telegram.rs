@@ -12,10 +12,10 @@ use crate::{
     Address, Answer, Attachment, Button, Contact, Error, Event, Happening, Incoming, Location,
     Message, Part, Protocol, Receipt, Request, Secret, Secrets, Sending, Source, Typing, Verdict,
     Webhook,
+    base_url::BaseUrl,
     field::{self, Field},
     options::ending_in_offer,
     phone,
-    settings::BaseUrl,
     signature::verify,
     text,
 };

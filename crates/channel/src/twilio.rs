@@ -14,10 +14,9 @@ use crate::{
     Address, Answer, Attachment, Contact, Error, Event, Happening, Incoming, Location, Message,
     Part, Protocol, Receipt, Reference, Request, Secret, Secrets, Sending, Source, Verdict,
     Webhook,
+    base_url::{BaseUrl, origin_of},
     field::{self, Field},
-    is_twilios, phone,
-    settings::{BaseUrl, origin_of},
-    text, whatsapp,
+    is_twilios, phone, text, whatsapp,
 };
 
 const MAX_TEXT: usize = 1_600;

@@ -13,8 +13,8 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     Contact, Error, Secret, Secrets,
+    base_url::BaseUrl,
     field::{self, Field},
-    settings::BaseUrl,
     signature::{hmac, verify},
 };
 

@@ -25,7 +25,7 @@ pub(crate) fn operations() -> Vec<Operation> {
 }
 
 async fn serve(mut context: Context, request: Request) -> Result<Response> {
-    let origin = context.origin(&*context.host).to_owned();
+    let origin = context.origin().to_owned();
     if request.header("origin").is_some_and(|from| !is_allowed(from, &origin)) {
         return Err(Problem::new(
             403,

@@ -94,7 +94,7 @@ async fn authorize(context: &Context, request: &Request, pages: &Pages) -> Resul
     let approval = Approve {
         person: person.id,
         client_name: client.name(),
-        resource: resource(context.origin(&*context.host)),
+        resource: resource(context.origin()),
         scopes,
         terms: Terms::Code {
             client_id: query.client_id.clone(),
@@ -102,7 +102,7 @@ async fn authorize(context: &Context, request: &Request, pages: &Pages) -> Resul
             challenge: query.code_challenge.clone(),
         },
     };
-    let code = context.api.workspace(context.host.clone(), &workspace.id).ask(&approval).await?;
+    let code = context.workspace_of(&workspace.id).ask(&approval).await?;
     Ok(query.answer(context, redirect, "code", &code))
 }
 
@@ -132,7 +132,7 @@ impl Query {
         redirect
             .query_pairs_mut()
             .append_pair(name, value)
-            .append_pair("iss", context.origin(&*context.host))
+            .append_pair("iss", context.origin())
             .extend_pairs(self.state.iter().map(|state| ("state", state)));
         see_other(redirect.into())
     }

@@ -61,9 +61,7 @@ pub async fn token(context: Context, request: Request) -> Result<Response> {
         "refresh_token" => (form.refresh_token, Terms::Refresh { client_id }),
         _ => return refusal("unsupported_grant_type", "use authorization_code or refresh_token"),
     };
-    let workspace = context
-        .api
-        .workspace(context.host.clone(), token::workspace_of(&voucher).unwrap_or_default());
+    let workspace = context.workspace_of(token::workspace_of(&voucher).unwrap_or_default());
     let tokens = match workspace.exists().await? {
         true => workspace.ask(&Redeem { hash: token::hash(voucher), terms }).await?,
         false => None,

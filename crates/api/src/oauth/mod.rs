@@ -69,8 +69,7 @@ fn scope_list(scopes: &[Scope]) -> String {
 
 /// Whether the `resource` that a client named, if any, is ours.
 fn is_our_resource(context: &Context, named: Option<&str>) -> bool {
-    named
-        .is_none_or(|named| named.trim_end_matches('/') == resource(context.origin(&*context.host)))
+    named.is_none_or(|named| named.trim_end_matches('/') == resource(context.origin()))
 }
 
 /// An error in OAuth's own form.
@@ -79,7 +78,7 @@ fn refusal(error: &str, description: &str) -> Result<Response> {
 }
 
 async fn resource_metadata(context: Context, _: Nothing) -> Result<Value> {
-    let origin = context.origin(&*context.host);
+    let origin = context.origin();
     Ok(json!({
         "resource": resource(origin),
         "resource_name": "Cauce",
@@ -90,7 +89,7 @@ async fn resource_metadata(context: Context, _: Nothing) -> Result<Value> {
 }
 
 async fn server_metadata(context: Context, _: Nothing) -> Result<Value> {
-    let origin = context.origin(&*context.host);
+    let origin = context.origin();
     Ok(json!({
         "issuer": origin,
         "authorization_endpoint": format!("{origin}/oauth/authorize"),

@@ -81,7 +81,7 @@ fn list(store: &Store, _: &Call, paging: Paging) -> Result<Page<Invitation>> {
 }
 
 fn invite(store: &Store, call: &Call, new: NewInvitation) -> Result<Created<InvitationLink>> {
-    members::require_rank(&call.actor, new.role)?;
+    call.actor.require_role(new.role)?;
     let (host, email) = (&*store.host, clean_email(&new.email)?);
     if store.any("SELECT 1 FROM members WHERE email = ?", &[&email])? {
         return Err(Problem::conflict(phrase!(
@@ -105,7 +105,7 @@ fn invite(store: &Store, call: &Call, new: NewInvitation) -> Result<Created<Invi
             &call.actor.person,
         ],
     )?;
-    let url = format!("{}/#/invitation/{token}", call.origin(host));
+    let url = format!("{}/#/invitation/{token}", call.origin_on(host));
     Ok(Created(InvitationLink { invitation, token, url }))
 }
 
@@ -135,8 +135,7 @@ fn closed() -> Problem {
 async fn accept(context: Context, acceptance: Acceptance) -> Result<WithCookie> {
     let id = token::workspace_of(&acceptance.token).ok_or_else(closed)?;
     let hash = token::hash(&acceptance.token);
-    let email =
-        context.api.workspace(context.host.clone(), id).ask(&FindInvitation(hash.clone())).await?;
+    let email = context.workspace_of(id).ask(&FindInvitation(hash.clone())).await?;
     let credentials = Credentials { email, password: acceptance.password };
     let person =
         sessions::prove_or_register(&context, &credentials, acceptance.name.as_deref()).await?;

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::accounts::{Person, SetMembership};
 use super::invitations;
 use crate::access::name_of;
-use crate::errand::{Errand, ask};
+use crate::errand::Errand;
 use crate::{
-    Actor, Call, Context, Done, Nothing, Object, Operation, Page, Paging, Permission, Problem,
-    Result, Role, Store,
+    Actor, Call, Context, Done, Nothing, Operation, Page, Paging, Permission, Problem, Result,
+    Role, Store,
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -60,20 +60,9 @@ pub fn find(store: &Store, id: &str) -> Result<Member> {
     })
 }
 
-pub fn require_rank(actor: &Actor, role: Role) -> Result<()> {
-    match role <= actor.role {
-        true => Ok(()),
-        false => Err(Problem::forbidden(phrase!(
-            "this takes the `{}` role",
-            "hace falta el rol `{}`",
-            name_of(role)
-        ))),
-    }
-}
-
 /// Lets `actor` take a member's role away.
 fn demote(store: &Store, actor: &Actor, member: &Member) -> Result<()> {
-    require_rank(actor, member.role)?;
+    actor.require_role(member.role)?;
     let other_owner = "SELECT 1 FROM members WHERE role = 'owner' AND id != ?";
     if member.role == Role::Owner && !store.any(other_owner, &[&member.id])? {
         return Err(Problem::new(
@@ -87,7 +76,7 @@ fn demote(store: &Store, actor: &Actor, member: &Member) -> Result<()> {
 
 fn change_role(store: &Store, call: &Call, NewRole { role }: NewRole) -> Result<Member> {
     let member = find(store, call.param("member"))?;
-    require_rank(&call.actor, role)?;
+    call.actor.require_role(role)?;
     if role < member.role {
         demote(store, &call.actor, &member)?;
     }
@@ -103,7 +92,7 @@ async fn remove(context: Context, _: Nothing) -> Result<Done> {
         .await?;
     let left =
         SetMembership { account, workspace: context.actor.workspace.clone(), is_member: false };
-    ask(&*context.host, Object::Directory, &left).await.map(|()| Done)
+    context.ask_directory(&left).await.map(|()| Done)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -136,8 +125,8 @@ pub async fn join(
         workspace: workspace.to_owned(),
         is_member: true,
     };
-    ask(&*context.host, Object::Directory, &joined).await?;
-    let workspace = context.api.workspace(context.host.clone(), workspace);
+    context.ask_directory(&joined).await?;
+    let workspace = context.workspace_of(workspace);
     workspace.ask(&Join { person: person.clone(), invitation }).await
 }
 

@@ -115,14 +115,14 @@ pub async fn find(context: &Context) -> Result<Session> {
     if let Some(account) = current(&*context.host, &context.request).await? {
         return describe(context, account).await;
     }
-    let setup_needed = ask(&*context.host, Object::Directory, &NeedsSetup).await?;
+    let setup_needed = context.ask_directory(&NeedsSetup).await?;
     Ok(Session { setup_needed, person: None, workspaces: Vec::new() })
 }
 
 async fn describe(context: &Context, account: Account) -> Result<Session> {
     let mut workspaces = Vec::new();
     for (id, name) in account.workspaces {
-        let workspace = context.api.workspace(context.host.clone(), &id);
+        let workspace = context.workspace_of(&id);
         let member = workspace.ask(&Identify::Member(account.person.id.clone())).await?;
         workspaces.extend(member.map(|member| Membership { id, name, role: member.role }));
     }
@@ -152,7 +152,7 @@ pub async fn prove(context: &Context, credentials: &Credentials) -> Result<Perso
 
 async fn attempt(context: &Context, email: &str) -> Result<Option<(Person, String)>> {
     let attempt = Attempt { email: clean_email(email)?, address: context.request.address.clone() };
-    ask(&*context.host, Object::Directory, &attempt).await
+    context.ask_directory(&attempt).await
 }
 
 /// Proves the password of an account that exists, or else creates the account.
@@ -171,7 +171,7 @@ pub async fn prove_or_register(
     let name = name.filter(|name| !name.trim().is_empty()).or(email.split('@').next());
     let name = clean_name(name.unwrap_or_default())?;
     let password_hash = password::hash(&*context.host, &credentials.password)?;
-    ask(&*context.host, Object::Directory, &AddAccount { email, name, password_hash }).await
+    context.ask_directory(&AddAccount { email, name, password_hash }).await
 }
 
 pub async fn open(context: &Context, person: Person) -> Result<WithCookie> {
@@ -181,7 +181,7 @@ pub async fn open(context: &Context, person: Person) -> Result<WithCookie> {
         hash: token::hash(&secret),
         address: context.request.address.clone(),
     };
-    let account = ask(&*context.host, Object::Directory, &session).await?;
+    let account = context.ask_directory(&session).await?;
     let cookie = cookie(context, &secret, SESSION_LIFE.as_secs());
     Ok(WithCookie { session: describe(context, account).await?, cookie })
 }
@@ -189,7 +189,7 @@ pub async fn open(context: &Context, person: Person) -> Result<WithCookie> {
 async fn sign_out(context: Context, _: Nothing) -> Result<WithCookie> {
     require_same_origin(&*context.host, &context.request)?;
     if let Some(hash) = cookie_hash(&context.request) {
-        ask(&*context.host, Object::Directory, &CloseSession(hash)).await?;
+        context.ask_directory(&CloseSession(hash)).await?;
     }
     Ok(WithCookie { session: find(&context).await?, cookie: cookie(&context, "", 0) })
 }
@@ -205,7 +205,7 @@ async fn set_up(context: Context, setup: Setup) -> Result<WithCookie> {
             ),
         ));
     }
-    if !ask(&*context.host, Object::Directory, &NeedsSetup).await? {
+    if !context.ask_directory(&NeedsSetup).await? {
         return Err(Problem::conflict(phrase!(
             "this server already has an owner; ask for an invitation",
             "este servidor ya tiene propietario; pide una invitación"
@@ -237,7 +237,7 @@ async fn reset_password(context: Context, new: NewPassword) -> Result<Done> {
 
 async fn set_password(context: &Context, email: &str, password: &str) -> Result<()> {
     let (email, password_hash) = (clean_email(email)?, password::hash(&*context.host, password)?);
-    ask(&*context.host, Object::Directory, &SetPassword { email, password_hash }).await
+    context.ask_directory(&SetPassword { email, password_hash }).await
 }
 
 pub async fn current(host: &dyn Host, request: &Request) -> Result<Option<Account>> {
@@ -254,7 +254,7 @@ fn cookie_hash(request: &Request) -> Option<String> {
 }
 
 fn cookie(context: &Context, secret: &str, seconds: i64) -> String {
-    let is_secure = context.origin(&*context.host).starts_with("https:");
+    let is_secure = context.origin().starts_with("https:");
     let secure = if is_secure { "; Secure" } else { "" };
     format!("{COOKIE}={secret}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}")
 }

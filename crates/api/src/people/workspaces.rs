@@ -23,7 +23,7 @@ pub fn operations() -> Vec<Operation> {
             .run(rename),
         Operation::get("/v1/workspaces", "list_workspaces", Permission::Server)
             .about("Lists the server's workspaces.")
-            .run(async |context: Context, paging| ask(&*context.host, Object::Directory, &ListWorkspaces(paging)).await),
+            .run(async |context: Context, paging| context.ask_directory(&ListWorkspaces(paging)).await),
         Operation::post("/v1/workspaces", "create_workspace", Permission::Server)
             .about("Creates a workspace. A signed-in person becomes its owner; a key is given its owner key.")
             .run(create),
@@ -35,7 +35,7 @@ pub fn operations() -> Vec<Operation> {
             .run(async |context: Context, new: WorkspaceName| {
                 let SaveWorkspace { id, .. } = find(&*context.host, context.param("workspace")).await?;
                 let renamed = SaveWorkspace { id, name: clean_name(&new.name)? };
-                ask(&*context.host, Object::Directory, &renamed).await.map(|()| renamed)
+                context.ask_directory(&renamed).await.map(|()| renamed)
             }),
     ]
 }
@@ -71,21 +71,21 @@ async fn find(host: &dyn Host, id: &str) -> Result<SaveWorkspace> {
 
 async fn show(context: Context, _: Nothing) -> Result<CurrentWorkspace> {
     let scopes = context.actor.usable_scopes();
-    let Actor { workspace: id, role, .. } = context.call.actor;
-    let name = ask(&*context.host, Object::Directory, &FindWorkspace(id.clone())).await?;
+    let (id, role) = (context.actor.workspace.clone(), context.actor.role);
+    let name = context.ask_directory(&FindWorkspace(id.clone())).await?;
     Ok(CurrentWorkspace { id, name: name.unwrap_or_default(), role, scopes })
 }
 
 async fn rename(context: Context, new: WorkspaceName) -> Result<CurrentWorkspace> {
     let renamed =
         SaveWorkspace { id: context.actor.workspace.clone(), name: clean_name(&new.name)? };
-    ask(&*context.host, Object::Directory, &renamed).await?;
+    context.ask_directory(&renamed).await?;
     show(context, Nothing).await
 }
 
 async fn create(context: Context, new: WorkspaceName) -> Result<Created<NewWorkspace>> {
     let workspace = SaveWorkspace { id: token::id(&*context.host), name: clean_name(&new.name)? };
-    ask(&*context.host, Object::Directory, &workspace).await?;
+    context.ask_directory(&workspace).await?;
     let SaveWorkspace { id, name } = workspace;
     let key = match sessions::current(&*context.host, &context.request).await? {
         Some(account) => {
@@ -95,7 +95,7 @@ async fn create(context: Context, new: WorkspaceName) -> Result<Created<NewWorks
             let label = phrase!("Owner key", "Clave del propietario");
             let label = label.get(context.request.language()).to_owned();
             let new = NewKey { name: label, scopes: Scope::ALL.to_vec(), agents: None };
-            let workspace = context.api.workspace(context.host.clone(), &id);
+            let workspace = context.workspace_of(&id);
             Some(workspace.ask(&AddKey { actor: Actor::operator(), new }).await?.key)
         }
     };

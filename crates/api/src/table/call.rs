@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Api, Host, Problem, Request, Result, Workspace};
+use crate::errand::{self, Errand};
+use crate::{Actor, Api, Host, Object, Problem, Request, Result, Workspace};
 
 /// One request to one operation, by a caller who has passed its permission check.
 #[derive(Serialize, Deserialize)]
@@ -29,8 +30,7 @@ impl Call {
         self.params.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
     }
 
-    /// The address people reach the server at.
-    pub fn origin<'a>(&'a self, host: &'a dyn Host) -> &'a str {
+    pub(crate) fn origin_on<'a>(&'a self, host: &'a dyn Host) -> &'a str {
         let configured = host.settings().public_url.as_deref();
         configured.map_or(self.request.origin(), |url| url.trim_end_matches('/'))
     }
@@ -46,7 +46,20 @@ pub struct Context {
 impl Context {
     /// The caller's workspace.
     pub fn workspace(&self) -> Workspace {
-        self.api.workspace(self.host.clone(), &self.actor.workspace)
+        self.workspace_of(&self.actor.workspace)
+    }
+
+    pub fn workspace_of(&self, id: &str) -> Workspace {
+        self.api.workspace(self.host.clone(), id)
+    }
+
+    pub(crate) async fn ask_directory<E: Errand>(&self, errand: &E) -> Result<E::Answer> {
+        errand::ask(&*self.host, Object::Directory, errand).await
+    }
+
+    /// The address people reach the server at.
+    pub fn origin(&self) -> &str {
+        self.origin_on(&*self.host)
     }
 
     /// The host as its own type, for the operations that it registered.

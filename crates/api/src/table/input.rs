@@ -100,7 +100,8 @@ impl Paging {
 
     /// The cursor of a list that is ordered by number.
     pub fn number(&self) -> Result<Option<u32>> {
-        let number = self.after.as_deref().map(str::parse).transpose();
+        let number =
+            self.after.as_deref().filter(|after| !after.is_empty()).map(str::parse).transpose();
         number.map_err(|_| {
             Problem::invalid(phrase!(
                 "`after` must be the `next` of the page before",

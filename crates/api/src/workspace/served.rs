@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use cauce_agent::{Network, Secrets};
+use cauce_agent::{Network, Secrets, Turnstile};
 use cauce_channel::Channel;
 use cauce_json::Json;
 use cauce_media::Dataset;
 use serde::{Deserialize, Serialize};
 
+use super::PATIENCE_MS;
 use super::release::Compiled;
-use super::turnstile::Turnstile;
 use crate::definitions::FileKind;
 use crate::errand::Errand;
 use crate::{Problem, Result, Store, Workspace, WorkspaceSettings};
@@ -71,17 +71,17 @@ impl Workspace {
         let served = self.served().await?;
         let tag = served.dataset_tags.get(dataset);
         let tag = tag.ok_or_else(|| FileKind::Dataset.not_found(dataset))?;
-        let kept = || served.kept.datasets.borrow().get(tag).cloned();
-        let load = async || {
-            if let Some(table) = kept() {
-                return Ok(table);
+        let _pass = served.kept.loading.enter(self, tag, PATIENCE_MS).await;
+        let kept = served.kept.datasets.borrow().get(tag).cloned();
+        let table = match kept {
+            Some(table) => table,
+            None => {
+                let text = self.text(FileKind::Dataset, dataset).await?;
+                let table = Rc::new(Dataset::open(text).map_err(Problem::internal)?);
+                served.kept.datasets.borrow_mut().insert(tag.clone(), table.clone());
+                table
             }
-            let text = self.text(FileKind::Dataset, dataset).await?;
-            let table = Rc::new(Dataset::open(text).map_err(Problem::internal)?);
-            served.kept.datasets.borrow_mut().insert(tag.clone(), table.clone());
-            Ok(table)
         };
-        let table = served.kept.loading.pass(&*self.host, tag, load).await?;
         table.look_up(params.view()).map_err(Problem::invalid)
     }
 

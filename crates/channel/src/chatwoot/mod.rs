@@ -10,9 +10,10 @@ use serde_json::json;
 use crate::{
     Address, Answer, Button, Contact, Error, Location, Message, Owner, Part, Protocol, Receipt,
     Request, Secret, Secrets, Sending, Verdict, Webhook,
+    base_url::BaseUrl,
     field::{self, Field},
     options::ending_in_offer,
-    settings::{BaseUrl, numeric_id},
+    settings::numeric_id,
     signature::{prefixed_sha256, verify},
     text,
 };

@@ -13,9 +13,10 @@ use serde_json::json;
 use crate::{
     Address, Answer, Contact, Error, File, Message, Part, Protocol, Receipt, Request, Secret,
     Secrets, Sending, Typing, Verdict, Webhook,
+    base_url::BaseUrl,
     field::{self, Field},
     phone,
-    settings::{BaseUrl, numeric_id},
+    settings::numeric_id,
     signature::{prefixed_sha256, verify},
 };
 

@@ -7,8 +7,6 @@
 mod reading;
 mod writing;
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cauce_api::backup::{self, Piece};
 use cauce_api::{Host, Object, Operation, Permission, Result, Vault, token};
 use schemars::JsonSchema;
@@ -91,7 +89,7 @@ const VERSIONS: Versions = {
 
 impl Part {
     fn new(host: &dyn Host, inside: Inside, next: Option<String>) -> Result<Self> {
-        let sealed = seal(host, &inside)?;
+        let sealed = vault(host).seal_text(host, &inside)?;
         let Inside { backup, number, .. } = inside;
         Ok(Self { format: FORMAT, backup, number, hash: token::hash(&sealed), sealed, next })
     }
@@ -100,12 +98,4 @@ impl Part {
 /// No workspace has this id, so nothing else is sealed with the same key.
 fn vault(host: &dyn Host) -> Vault {
     Vault::new(host.settings(), "/backup")
-}
-
-fn seal(host: &dyn Host, value: &impl Serialize) -> Result<String> {
-    Ok(BASE64_URL_SAFE_NO_PAD.encode(vault(host).seal(host, &serde_json::to_vec(value)?)?))
-}
-
-fn unseal(host: &dyn Host, sealed: &str) -> Option<Vec<u8>> {
-    vault(host).open(&BASE64_URL_SAFE_NO_PAD.decode(sealed).ok()?).ok()
 }

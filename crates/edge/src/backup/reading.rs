@@ -10,7 +10,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AT_ONCE, Content, Inside, Part, VERSIONS, seal, unseal};
+use super::{AT_ONCE, Content, Inside, Part, VERSIONS, vault};
 use crate::address::CustomerId;
 use crate::customer::{Copied, Mark, copy};
 use crate::list::{self, Shard};
@@ -34,7 +34,8 @@ struct Cursor {
 
 impl Cursor {
     fn open(platform: &Platform, sealed: &str) -> Result<Self> {
-        let cursor = unseal(platform, sealed).and_then(|json| serde_json::from_slice(&json).ok());
+        let cursor =
+            vault(platform).open_text(sealed).and_then(|json| serde_json::from_slice(&json).ok());
         cursor.ok_or_else(|| {
             Problem::invalid(phrase!(
                 "`after` must be the `next` of the part before",
@@ -64,7 +65,7 @@ pub(super) async fn read(context: Context, Query { after }: Query) -> Result<Par
     };
     let (content, place) = step(platform, place).await?;
     let next = place.map(|place| Cursor { backup: backup.clone(), number: number + 1, place });
-    let next = next.map(|next| seal(platform, &next)).transpose()?;
+    let next = next.map(|next| vault(platform).seal_text(platform, &next)).transpose()?;
     Part::new(platform, Inside { backup, number, content }, next)
 }
 

@@ -7,7 +7,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{AT_ONCE, Content, FORMAT, Inside, Part, VERSIONS, unseal};
+use super::{AT_ONCE, Content, FORMAT, Inside, Part, VERSIONS, vault};
 use crate::customer::{Copied, Restore};
 use crate::errand;
 use crate::list::{self, Shard};
@@ -77,7 +77,7 @@ fn open(platform: &Platform, Part { format, number, sealed, hash, .. }: Part) ->
         let detail = phrase!("part {number} is damaged", "la parte {number} está dañada");
         return Err(Problem::new(422, "damaged", detail));
     }
-    let json = unseal(platform, &sealed).ok_or_else(|| {
+    let json = vault(platform).open_text(&sealed).ok_or_else(|| {
         let detail = phrase!(
             "this server's CAUCE_SECRET_KEY is not the one of the server that was backed up",
             "la CAUCE_SECRET_KEY de este servidor no es la del servidor que se copió"

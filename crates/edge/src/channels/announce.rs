@@ -15,7 +15,7 @@ use super::failures::{Failure, Outcome};
 use super::service::{self, Setback};
 use crate::address::TicketId;
 use crate::customer::{Change, Customer, Entry, State, TicketStatus};
-use crate::{list, log, metrics, platform};
+use crate::{log, metrics, platform};
 
 const LARGEST_ANSWER: usize = 1 << 20;
 const GONE: u16 = 410;
@@ -213,7 +213,7 @@ impl Change<'_> {
                 })
             }
         };
-        let outcome = list::tag(failure.as_ref().map_or(Outcome::Sent, |it| it.state));
+        let outcome = cauce_api::name_of(failure.as_ref().map_or(Outcome::Sent, |it| it.state));
         metrics::count("cauce_announcements_total", format!("outcome=\"{outcome}\""));
         failure.iter().for_each(|failure| self.list_failure(agent, failure));
         self.state.announcements.retain(|other| other.id != *id);

@@ -29,7 +29,7 @@ struct Connection {
 
 async fn connect(context: Context, _: Nothing) -> Result<Connection> {
     let (workspace, id) = (context.workspace(), context.param("channel"));
-    let url = format!("{}/channels/{}/{id}", context.origin(&*context.host), workspace.id);
+    let url = format!("{}/channels/{}/{id}", context.origin(), workspace.id);
     if workspace.served_now().await?.channel(id)?.service.protocol().is_none() {
         return Ok(Connection { url, is_registered: false });
     }

@@ -64,7 +64,7 @@ impl Change<'_> {
             list: LIST.into(),
             agent: agent.to_owned(),
             key: failure.id.clone(),
-            tag: list::tag(failure.state),
+            tag: cauce_api::name_of(failure.state),
             at: failure.failed_at,
             item: Json::of(failure),
         };
@@ -83,6 +83,6 @@ struct Search {
 
 async fn list(context: Context, search: Search) -> Result<Encoded<Page<Failure>>> {
     let Search { state, limit, after } = search;
-    let filter = Filter { tag: state.map(list::tag), ..Filter::default() };
+    let filter = Filter { tag: state.map(cauce_api::name_of), ..Filter::default() };
     list::page(&context, LIST, filter, &Paging { limit, after }).await
 }

@@ -1,7 +1,5 @@
 //! Links to stored files, for those who fetch them with no key: Twilio, and a visitor's browser.
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cauce_agent::Enclosure;
 use cauce_api::{Context, Nothing, Operation, Permission, Problem, Response, Result, Vault};
 use cauce_channel::{File, Location};
@@ -41,15 +39,14 @@ pub fn token(customer: &Customer, agent: &str, file: &str) -> Result<String> {
         until: platform::after(platform::now(), LIFETIME),
     };
     let host: &dyn cauce_api::Host = &*customer.platform;
-    let vault = Vault::new(host.settings(), &customer.workspace.id);
-    Ok(BASE64_URL_SAFE_NO_PAD.encode(vault.seal(host, &serde_json::to_vec(&link)?)?))
+    Vault::new(host.settings(), &customer.workspace.id).seal_text(host, &link)
 }
 
 async fn download(context: Context, _: Nothing) -> Result<Response> {
     let workspace = context.param("workspace");
     let open = || {
-        let sealed = BASE64_URL_SAFE_NO_PAD.decode(context.param("link")).ok()?;
-        let json = Vault::new(context.host.settings(), workspace).open(&sealed).ok()?;
+        let json =
+            Vault::new(context.host.settings(), workspace).open_text(context.param("link"))?;
         serde_json::from_slice::<Link>(&json).ok().filter(|link| platform::now() < link.until)
     };
     let link = open().ok_or_else(|| {

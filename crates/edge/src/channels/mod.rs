@@ -12,6 +12,7 @@ mod failures;
 mod files;
 pub mod inbox;
 mod launch;
+mod lines;
 pub mod outbox;
 mod service;
 mod typing;
@@ -38,7 +39,7 @@ pub const ERRANDS: &[Runner<Customer>] = &[
     runner::<_, aliases::Unlink>(),
     runner::<_, launch::Launch>(),
     runner::<_, web::Write>(),
-    runner::<_, web::Listen>(),
+    runner::<_, lines::Listen>(),
 ];
 
 pub fn operations() -> Vec<Operation> {
@@ -100,7 +101,7 @@ pub fn dispatch(change: &mut Change, agent: &str, id: Option<&str>, entry: &Entr
         post.offer = Some(entry.number);
     }
     if post.is_visitor {
-        web::show(change, agent, entry)
+        lines::show(change, agent, entry)
     } else {
         outbox::enqueue(change, agent, id, entry)
     }

@@ -1,24 +1,20 @@
-//! The web chat's two calls. A visitor's lines are kept apart from the entries, since those join
-//! bursts and hold what only staff may see.
+//! The web chat's two calls.
 
-use std::pin::pin;
 use std::rc::Rc;
 
 use cauce_agent::{Enclosure, Message};
 use cauce_api::{Context, Nothing, Operation, Output, Permission, Problem, Response, Result};
-use cauce_channel::{
-    Attachment, Contact, Event, Happening, Incoming, Location, Service, Source, Tap,
-};
+use cauce_channel::{Attachment, Contact, Event, Happening, Incoming, Service, Source, Tap};
 use cauce_locale::phrase;
-use futures_util::future::select;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::arrival::Arrival;
+use super::lines::{self, Listen, Span};
 use super::service::secrets;
-use super::{files, inbox, is_human, webhook};
+use super::webhook;
 use crate::address::{CustomerId, check_id};
-use crate::customer::{Change, Customer, Entry, EntryKind, Order, Upload};
+use crate::customer::{Customer, Upload};
 use crate::errand::{self, Errand};
 use crate::platform;
 
@@ -29,8 +25,6 @@ const MOST_FILES: usize = 5;
 const LARGEST_BODY: usize = 13 << 20;
 const PER_VISITOR: u32 = 30;
 const PER_ADDRESS: u32 = 120;
-const HISTORY: u32 = 200;
-const LONGEST_WAIT_MS: u32 = 25_000;
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -60,7 +54,8 @@ fn shared(answer: Result<Response>) -> Result<Response> {
 
 /// The visitor that the token stands for, the name of their object, and their channel.
 async fn identify(context: &Context) -> Result<(Contact, String, cauce_channel::Channel)> {
-    let (served, id) = (webhook::workspace(context).served().await?, context.param("channel"));
+    let served = context.workspace_of(context.param("workspace")).served().await?;
+    let id = context.param("channel");
     let channel = served.channel(id)?;
     let Service::Web(web) = &channel.service else {
         return Err(Problem::not_found(phrase!(
@@ -118,6 +113,12 @@ async fn write(context: &Context, draft: Draft) -> Result<Response> {
     errand::ask(context.host_as()?, &name, &write).await.map(|_| Response::empty(204))
 }
 
+async fn read(context: &Context, span: Span) -> Result<Response> {
+    let (_, name, channel) = identify(context).await?;
+    let listen = Listen { agent: channel.agent, span };
+    errand::ask(context.host_as()?, &name, &listen).await?.encoded().respond()
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Write {
     arrival: Arrival,
@@ -144,137 +145,8 @@ impl Errand<Customer> for Write {
             };
             incoming.attachments = files.iter().map(attach).collect();
             let files = files.into_iter().map(Enclosure::Stored).collect();
-            let said = Said {
-                number: change.next_number(),
-                from: Author::Customer,
-                draft: Some(id.clone()),
-                messages: vec![Message { files, ..Message::text(&incoming.text) }],
-            };
-            said.save(change, agent)?;
+            lines::hear(change, agent, id, Message { files, ..Message::text(&incoming.text) })?;
             change.apply(self.arrival)
         })
-    }
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Author {
-    Customer,
-    Bot,
-    Staff,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Said {
-    number: u32,
-    from: Author,
-    draft: Option<String>,
-    messages: Vec<Message>,
-}
-
-fn line_name(agent: &str, number: u32) -> String {
-    format!("{agent}/line/{number:010}")
-}
-
-impl Said {
-    fn save(&self, change: &mut Change, agent: &str) -> Result<()> {
-        change.customer.new_lines.notify_waiters();
-        change.customer.records.put(&line_name(agent, self.number), self)
-    }
-}
-
-pub(super) fn show(change: &mut Change, agent: &str, entry: &Entry) -> Result<()> {
-    if entry.messages.is_empty() {
-        return Ok(());
-    }
-    let from = if entry.kind == EntryKind::Reply { Author::Staff } else { Author::Bot };
-    let messages = entry.messages.clone();
-    Said { number: entry.number, from, draft: None, messages }.save(change, agent)
-}
-
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-struct Span {
-    /// The `id` of the last line that you have.
-    after: u32,
-    /// Holds the answer for up to 25 seconds, until there is a line to give.
-    wait: bool,
-}
-
-async fn read(context: &Context, span: Span) -> Result<Response> {
-    let (_, name, channel) = identify(context).await?;
-    let listen = Listen { agent: channel.agent, span };
-    errand::ask(context.host_as()?, &name, &listen).await?.encoded().respond()
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Listen {
-    agent: String,
-    span: Span,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Lines {
-    items: Vec<Line>,
-    /// Whether the bot has yet to answer the visitor's last message.
-    typing: bool,
-}
-
-/// The lines of one turn have the same id.
-#[derive(Serialize, JsonSchema)]
-struct Line {
-    id: u32,
-    #[schemars(with = "String")]
-    from: Author,
-    /// The id that the visitor gave their own message.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    draft: Option<String>,
-    text: String,
-    options: Vec<String>,
-    files: Vec<Linked>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Linked {
-    name: String,
-    media_type: String,
-    /// That of a stored file is relative to the channel's address.
-    url: String,
-}
-
-impl Errand<Customer> for Listen {
-    type Answer = Lines;
-
-    async fn run(self, customer: &Rc<Customer>) -> Result<Lines> {
-        let Self { agent, span: Span { after, wait } } = self;
-        let (low, high) = (line_name(&agent, after), line_name(&agent, u32::MAX));
-        let latest = || customer.records.between::<Said>((&low, &high), Order::Falling, HISTORY);
-        let (mut found, _) = latest()?;
-        if wait && found.is_empty() {
-            let (news, limit) = (customer.new_lines.notified(), platform::sleep(LONGEST_WAIT_MS));
-            select(pin!(news), pin!(limit)).await;
-            (found, _) = latest()?;
-        }
-        let link = |enclosure| {
-            let cauce_channel::File { name, media_type, location } = files::outgoing(enclosure);
-            let url = match location {
-                Location::Url(url) => url,
-                Location::Stored { id, .. } => {
-                    format!("{}/{}", files::FOLDER, files::token(customer, &agent, &id)?)
-                }
-            };
-            Ok(Linked { name, media_type, url })
-        };
-        let mut items = Vec::new();
-        for Said { number: id, from, draft, messages } in found.into_iter().rev() {
-            for Message { text, options, files } in messages {
-                let files = files.into_iter().map(link).collect::<Result<_>>()?;
-                items.push(Line { id, from, draft: draft.clone(), text, options, files });
-            }
-        }
-        let state = customer.state()?;
-        let is_reading = inbox::due(&state).is_some() || state.unfinished.is_some();
-        Ok(Lines { items, typing: is_reading && !is_human(&state, &agent) })
     }
 }

@@ -1,8 +1,6 @@
 //! Where the services write: verify, store, acknowledge.
 
-use cauce_api::{
-    Context, Operation, Permission, Problem, Request, Response, Result, Served, Workspace,
-};
+use cauce_api::{Context, Operation, Permission, Problem, Request, Response, Result, Served};
 use cauce_channel::{Error, Webhook};
 use cauce_locale::phrase;
 use futures_util::{StreamExt, stream};
@@ -34,11 +32,6 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-/// The workspace in the path, since these callers have no key.
-pub(super) fn workspace(context: &Context) -> Workspace {
-    context.api.workspace(context.host.clone(), context.param("workspace"))
-}
-
 pub(super) fn problem(error: Error) -> Problem {
     match error {
         Error::Unverified(_) => Problem::unauthorized(error),
@@ -49,7 +42,7 @@ pub(super) fn problem(error: Error) -> Problem {
 }
 
 async fn receive(context: Context, request: Request) -> Result<Response> {
-    let served = workspace(&context).served().await?;
+    let served = context.workspace_of(context.param("workspace")).served().await?;
     let kind = served.channel(context.param("channel"))?.service.kind();
     // Chatwoot repeats a webhook after a 500, and not after a 503.
     let answer = store(&context, &served, &request).await.map_err(|problem| match problem.status {

@@ -169,7 +169,7 @@ impl Change<'_> {
                 .into(),
             agent: agent.to_owned(),
             key: String::new(),
-            tag: list::tag(conversation.status),
+            tag: cauce_api::name_of(conversation.status),
             at: entry.at,
             item: Json::of(&conversation),
         };

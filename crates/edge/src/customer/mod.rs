@@ -58,6 +58,7 @@ impl Object for Customer {
     const ERRANDS: &[&[Runner<Self>]] = &[
         routes::messages::ERRANDS,
         routes::conversations::ERRANDS,
+        routes::staff::ERRANDS,
         routes::tickets::ERRANDS,
         routes::customers::ERRANDS,
         forget::ERRANDS,

@@ -183,7 +183,7 @@ impl Change<'_> {
             list: list::TICKETS.into(),
             agent: ticket.agent.clone(),
             key: number.to_string(),
-            tag: list::tag(ticket.status),
+            tag: cauce_api::name_of(ticket.status),
             at: ticket.opened_at,
             item: if is_small { item } else { Json::of(&ticket.id) },
         };

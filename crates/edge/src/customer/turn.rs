@@ -18,7 +18,7 @@ use wasm_bindgen::prelude::*;
 use super::host::{TurnHost, journal_name};
 use super::{Change, Customer, Entry, Heard, State};
 use crate::channels::announce;
-use crate::{list, log, metrics, platform};
+use crate::{log, metrics, platform};
 
 const LONGEST_QUEUE: u32 = 100;
 /// A turn that has trapped this often is given to a person.
@@ -125,7 +125,10 @@ impl Floor<'_> {
             conversation.take_over();
             give_up(release)
         };
-        metrics::count("cauce_turns_total", format!("status=\"{}\"", list::tag(reply.status)));
+        metrics::count(
+            "cauce_turns_total",
+            format!("status=\"{}\"", cauce_api::name_of(reply.status)),
+        );
 
         self.customer.change(|change| {
             change.state.identity = person.identity;

@@ -67,11 +67,6 @@ impl Row {
     }
 }
 
-/// The name that a unit variant has in JSON.
-pub fn tag(variant: impl Serialize) -> String {
-    serde_json::to_string(&variant).unwrap_or_default().replace('"', "")
-}
-
 pub struct List {
     platform: Rc<Platform>,
     database: Rc<Database>,

@@ -1,32 +1,25 @@
-//! Reading conversations, and stepping into them.
+//! Reading and erasing conversations.
 
 use std::rc::Rc;
 
-use cauce_agent::{Bytes, Enclosure, File, MAX_MESSAGE_CHARS, Message, Status};
+use cauce_agent::{Bytes, File, Status};
 use cauce_api::{
-    Context, Done, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Problem, Response,
-    Result,
+    Context, Done, Encoded, Limit, Nothing, Operation, Page, Paging, Permission, Response, Result,
 };
-use cauce_locale::phrase;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::BODY_WITH_FILES;
-use crate::address::{ConversationId, check_id};
-use crate::customer::{Conversation, Customer, Entry, Erase, Order, Upload};
+use crate::address::ConversationId;
+use crate::customer::{Conversation, Customer, Entry, Erase, Order};
 use crate::errand::{Errand, Runner, runner};
 use crate::list::{self, Filter};
 
 const READ: Permission = Permission::ReadConversations;
 const WRITE: Permission = Permission::WriteConversations;
 
-pub const ERRANDS: &[Runner<Customer>] = &[
-    runner::<_, Summarise>(),
-    runner::<_, ReadEntries>(),
-    runner::<_, ReadFile>(),
-    runner::<_, StepIn>(),
-];
+pub const ERRANDS: &[Runner<Customer>] =
+    &[runner::<_, Summarise>(), runner::<_, ReadEntries>(), runner::<_, ReadFile>()];
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -64,24 +57,10 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/conversations/{conversation}/files/{file}", "get_file", READ)
             .about("Downloads a file that was sent or received in a conversation.")
             .run(download),
-        Operation::post("/v1/conversations/{conversation}/replies", "reply_to_conversation", WRITE)
-            .about(
-                "Writes to the customer as staff. The bot stays silent until the conversation's \
-                 ticket is closed; one is opened if there is none.",
-            )
-            .body_limit(BODY_WITH_FILES)
-            .run(async |context, reply: StaffReply| {
-                step_in(&context, find(&context, WRITE)?, None, Some(reply)).await
-            }),
-        Operation::post("/v1/conversations/{conversation}/take-over", "take_over", WRITE)
-            .about("Silences the bot as a reply does, without writing.")
-            .run(async |context, Nothing| {
-                step_in(&context, find(&context, WRITE)?, None, None).await
-            }),
     ]
 }
 
-fn find(context: &Context, permission: Permission) -> Result<ConversationId> {
+pub(super) fn find(context: &Context, permission: Permission) -> Result<ConversationId> {
     let id: ConversationId = context.param("conversation").parse()?;
     context.actor.require(permission, &id.agent)?;
     Ok(id)
@@ -106,7 +85,7 @@ struct Search {
 
 async fn list(context: Context, query: Search) -> Result<Encoded<Page<Conversation>>> {
     let Search { agent, channel, customer, search, status, limit, after } = query;
-    let filter = Filter { agent, channel, customer, search, tag: status.map(list::tag) };
+    let filter = Filter { agent, channel, customer, search, tag: status.map(cauce_api::name_of) };
     list::page(&context, list::CONVERSATIONS, filter, &Paging { limit, after }).await
 }
 
@@ -139,7 +118,7 @@ impl Errand<Customer> for ReadEntries {
     async fn run(self, customer: &Rc<Customer>) -> Result<Page<Entry>> {
         let Self(agent, Span { limit, after, since }) = self;
         customer.state()?.thread(&agent)?;
-        let paging = Paging { limit, after: after.filter(|after| !after.is_empty()) };
+        let paging = Paging { limit, after };
         let cursor = paging.number()?;
         let (range, order) = match since {
             Some(since) => ((cursor.unwrap_or(since), u32::MAX), Order::Rising),
@@ -178,80 +157,4 @@ pub fn attachment((file, Bytes(bytes)): (File, Bytes)) -> Response {
     Response::new(200, &file.media_type, bytes)
         .with("content-disposition", format!("attachment{name}"))
         .with("content-security-policy", "sandbox")
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct StaffReply {
-    /// Your own id for it. The same one again sends nothing.
-    id: String,
-    #[serde(default)]
-    text: String,
-    #[serde(default)]
-    attachments: Vec<Upload>,
-}
-
-/// With a `ticket`, only while it is open.
-pub async fn step_in(
-    context: &Context,
-    ConversationId { customer, agent }: ConversationId,
-    ticket: Option<u32>,
-    reply: Option<StaffReply>,
-) -> Result<Encoded<Entry>> {
-    if let Some(StaffReply { id, text, attachments }) = &reply {
-        check_id("id", id)?;
-        if customer.channel == crate::calls::CHANNEL {
-            let why = phrase!(
-                "this conversation is of phone calls, so a written reply would reach nobody",
-                "esta conversación es de llamadas, así que una respuesta escrita no llegaría a nadie"
-            );
-            return Err(Problem::new(409, "phone_conversation", why));
-        }
-        if text.trim().is_empty() && attachments.is_empty() {
-            return Err(Problem::invalid(phrase!(
-                "a reply needs `text` or `attachments`",
-                "una respuesta necesita texto o adjuntos"
-            )));
-        }
-        if text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
-            return Err(Problem::too_large(phrase!(
-                "`text` is over {MAX_MESSAGE_CHARS} characters",
-                "el texto tiene más de {MAX_MESSAGE_CHARS} caracteres"
-            )));
-        }
-    }
-    let errand = StepIn { agent, by: context.actor.name.clone(), ticket, reply };
-    Ok(customer.ask(context, &errand).await?.encoded())
-}
-
-#[derive(Serialize, Deserialize)]
-struct StepIn {
-    agent: String,
-    by: String,
-    ticket: Option<u32>,
-    reply: Option<StaffReply>,
-}
-
-impl Errand<Customer> for StepIn {
-    type Answer = Entry;
-
-    async fn run(self, customer: &Rc<Customer>) -> Result<Entry> {
-        let Self { agent, by, ticket, reply } = self;
-        // No customer's message has such an id, since those are one line.
-        let id = reply.as_ref().map(|reply| format!("staff\n{}", reply.id));
-        if let Some(sent) =
-            id.as_ref().map(|id| customer.entry_by_id(&agent, id)).transpose()?.flatten()
-        {
-            return Ok(sent);
-        }
-        customer.change(|change| {
-            ticket.iter().try_for_each(|number| change.require_open(&agent, *number))?;
-            change.state.thread(&agent)?;
-            let message = reply.map(|StaffReply { text, attachments, .. }| -> Result<_> {
-                let files = change.save_uploads(&agent, &attachments)?.into_iter();
-                Ok(Message { files: files.map(Enclosure::Stored).collect(), ..Message::text(text) })
-            });
-            change.step_in(&agent, id.as_deref(), &by, message.transpose()?)
-        })
-    }
 }

@@ -28,6 +28,6 @@ struct Health {
 }
 
 async fn health(context: Context, _: Nothing) -> Result<Health> {
-    context.api.workspace(context.host.clone(), FIRST_WORKSPACE).served().await?;
+    context.workspace_of(FIRST_WORKSPACE).served().await?;
     Ok(Health { version: env!("CARGO_PKG_VERSION") })
 }

@@ -5,6 +5,7 @@ pub mod conversations;
 pub mod customers;
 mod health;
 pub mod messages;
+pub mod staff;
 pub mod tickets;
 mod workspaces;
 
@@ -17,6 +18,7 @@ pub fn operations() -> Vec<Operation> {
     let groups = [
         messages::operations(),
         conversations::operations(),
+        staff::operations(),
         tickets::operations(),
         customers::operations(),
         crate::channels::operations(),

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::BODY_WITH_FILES;
-use super::conversations::{StaffReply, step_in};
+use super::staff::{StaffReply, step_in};
 use crate::address::TicketId;
 use crate::customer::{Customer, Entry, Order, Ticket, TicketStatus};
 use crate::errand::{Errand, Runner, runner};
@@ -87,7 +87,7 @@ struct Search {
 
 async fn list(context: Context, query: Search) -> Result<Encoded<Page<Ticket>>> {
     let Search { status, agent, channel, customer, search, limit, after } = query;
-    let tag = (status != Wanted::All).then(|| list::tag(status));
+    let tag = (status != Wanted::All).then(|| cauce_api::name_of(status));
     let filter = Filter { agent, channel, customer, tag, search };
     let rows = list::placed_rows(&context, list::TICKETS, filter, &Paging { limit, after }).await?;
     let (mut page, mut size) = (Page { items: Vec::new(), next: rows.next }, 0);

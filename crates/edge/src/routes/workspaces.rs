@@ -17,7 +17,7 @@ pub fn operations() -> Vec<Operation> {
 
 /// It stays in the directory to the end, so a request that is cut off can be repeated.
 async fn delete(context: Context, _: Nothing) -> Result<Done> {
-    let workspace = context.api.workspace(context.host.clone(), context.param("workspace"));
+    let workspace = context.workspace_of(context.param("workspace"));
     workspace.empty().await?;
     for shard in Shard::all(&workspace.id) {
         shard.ask(context.host_as()?, &Dissolve).await?;

@@ -1,22 +1,17 @@
-//! Counts by flow, version and day, and the messages that matched no flow.
+//! Counts by flow, version and day.
 
 use std::collections::BTreeMap;
 
-use cauce_api::{Context, Operation, Paging, Permission, Problem, Response, Result};
+use cauce_api::{Context, Operation, Permission, Response, Result, name_of};
 use cauce_insight::{Metric, csv};
 use cauce_json::Json;
-use indexmap::IndexMap;
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::UNMATCHED;
-use crate::list::{self, Filter, Sum, tag};
+use crate::list::{self, Sum};
 
 const READ: Permission = Permission::ReadConversations;
-/// Only the latest of a period's messages are grouped.
-const MESSAGES_READ: usize = 2_000;
-const MESSAGES_GIVEN: usize = 50;
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -33,45 +28,33 @@ pub fn operations() -> Vec<Operation> {
             .run(async |context, period: Period| {
                 let sum = Sum { is_by_day: true, ..of_flow(&context, period).await? };
                 let cells = |((day, version, metric, node, name), count): (Key, i64)| {
-                    [day, version.to_string(), tag(metric), node, name, metric.amount(count).to_string()]
+                    [day, version.to_string(), name_of(metric), node, name, metric.amount(count).to_string()]
                 };
                 let counts = add_up(&context, &sum).await?.into_iter().map(cells);
                 Ok(table(["day", "version", "metric", "node", "name", "count"], counts))
             }),
-        Operation::get("/v1/unmatched", "list_unmatched", READ)
-            .about(
-                "Gives the most frequent of the latest 2,000 messages of a period that no flow \
-                 took. They suggest examples to add, and flows to write.",
-            )
-            .tool()
-            .run(async |context, period| {
-                Ok(Unmatched { items: unmatched(&context, period).await? })
-            }),
-        Operation::get("/v1/unmatched.csv", "export_unmatched", READ)
-            .about("Gives the same messages for a spreadsheet.")
-            .run(async |context, period| {
-                let all = unmatched(&context, period).await?.into_iter();
-                Ok(table(["text", "count"], all.map(|it| [it.text, it.count.to_string()])))
-            }),
     ]
 }
 
-fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Response {
+pub(super) fn table<const N: usize>(
+    head: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Response {
     let text = csv([head.map(str::to_owned)].into_iter().chain(rows));
     Response::new(200, "text/csv; charset=utf-8", text).with("content-disposition", "attachment")
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
-struct Period {
+pub(super) struct Period {
     /// The first day, as `2027-03-01`.
     #[schemars(with = "Option<String>")]
-    from: Option<Date>,
+    pub from: Option<Date>,
     /// The last day.
     #[schemars(with = "Option<String>")]
-    to: Option<Date>,
+    pub to: Option<Date>,
     /// Of the flow. All of them unless given.
     version: Option<u32>,
-    agent: Option<String>,
+    pub agent: Option<String>,
 }
 
 impl Period {
@@ -147,45 +130,4 @@ async fn figures(context: Context, period: Period) -> Result<Figures> {
     };
     let totals = totals.into_iter().map(figure).collect();
     Ok(Figures { totals, days })
-}
-
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "UnmatchedMessages")]
-struct Unmatched {
-    items: Vec<Frequent>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "UnmatchedMessage")]
-struct Frequent {
-    /// The latest of those that differ only in case, accents and punctuation.
-    text: String,
-    count: usize,
-}
-
-async fn unmatched(context: &Context, period: Period) -> Result<Vec<Frequent>> {
-    let start_of = |day: Date| TimeZone::UTC.to_timestamp(day.into()).map_err(Problem::invalid);
-    let since = period.from.map(start_of).transpose()?.unwrap_or(Timestamp::MIN);
-    let until = period.to.and_then(|day| start_of(day.tomorrow().ok()?).ok());
-    let mut after = Some(until.map(|until| list::position(until, "")).unwrap_or_default());
-    let (mut groups, mut read) = (IndexMap::<String, Frequent>::new(), 0);
-    while after.is_some() && read < MESSAGES_READ {
-        let filter = Filter { agent: period.agent.clone(), ..Filter::default() };
-        let page = list::rows(context, UNMATCHED, filter, &Paging::new(500, after)).await?;
-        (after, read) = (page.next, read + page.items.len());
-        for item in page.items {
-            let (at, text): (Timestamp, String) = item.to()?;
-            if at < since {
-                after = None;
-                break;
-            }
-            let mut key = cauce_locale::fold(&text);
-            key.retain(char::is_alphanumeric);
-            groups.entry(key).or_insert(Frequent { text, count: 0 }).count += 1;
-        }
-    }
-    let mut all: Vec<_> = groups.into_values().collect();
-    all.sort_by_key(|it| std::cmp::Reverse(it.count));
-    all.truncate(MESSAGES_GIVEN);
-    Ok(all)
 }

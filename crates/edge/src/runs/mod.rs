@@ -3,8 +3,9 @@
 mod figures;
 mod recording;
 mod replay;
+mod unmatched;
 
-use cauce_agent::{Finished, ModelCall, RunTrace, Status, Trace};
+use cauce_agent::{Finished, ModelCall, RunTrace, Status};
 use cauce_api::Operation;
 use cauce_flow::Status as RunStatus;
 use cauce_insight::{Metric, Tally};
@@ -17,12 +18,12 @@ use crate::customer::{Change, Entry, STAFF};
 use crate::list::{self, Row};
 
 pub const RUNS: &str = "runs";
-/// Messages that no flow took.
-const UNMATCHED: &str = "unmatched";
-const LONGEST_MESSAGE: usize = 200;
 
 pub fn operations() -> Vec<Operation> {
-    [figures::operations(), replay::operations()].into_iter().flatten().collect()
+    [figures::operations(), unmatched::operations(), replay::operations()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// A run, as its conversation keeps it until it finishes, and as the lists do.
@@ -94,24 +95,6 @@ impl Change<'_> {
         self.note_unmatched(agent, entry);
     }
 
-    /// Lists a message that no flow took, or lists it again once more of it is masked.
-    pub fn note_unmatched(&mut self, agent: &str, entry: &Entry) {
-        let trace = entry.trace.as_ref().filter(|_| !self.customer.id.is_test());
-        if let Some(trace) = trace.filter(|trace| is_unmatched(trace, entry.status)) {
-            let text: String = trace.mask(&trace.message).chars().take(LONGEST_MESSAGE).collect();
-            let (key, item) = (entry.number.to_string(), Json::of(&(entry.at, text)));
-            let row = Row {
-                list: UNMATCHED.into(),
-                agent: agent.into(),
-                key,
-                tag: String::new(),
-                at: entry.at,
-                item,
-            };
-            self.list(row, list::LATER);
-        }
-    }
-
     /// Ends the runs that were waiting, when they can never go on: staff took over or resolved the
     /// conversation, the agent was deleted or the call ended.
     pub fn drop_runs(&mut self, agent: &str, status: Status, reason: Option<&str>) {
@@ -170,13 +153,4 @@ fn run_status(status: Status) -> RunStatus {
         Status::Escalated | Status::Human => RunStatus::Escalated,
         _ => RunStatus::Abandoned,
     }
-}
-
-fn is_unmatched(trace: &Trace, status: Option<Status>) -> bool {
-    let is_for_nothing =
-        trace.reading.as_ref().is_some_and(|it| it.flow.is_none() && it.tie.is_none());
-    is_for_nothing
-        && trace.runs.is_empty()
-        && status == Some(Status::Answered)
-        && !trace.message.is_empty()
 }
