@@ -1,8 +1,9 @@
-// Flows on a real line, with a folder's tables and a sensitive value.
+// Flows on a real line, with a folder's tables and documents and a sensitive value.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pdf } from "../support/pdf.js";
 import { encode, sidesOf, timesSpoken } from "./support/audio.js";
 import { writeFiles } from "./support/host.js";
 import { staged, transcriptOf } from "./support/stage.js";
@@ -61,4 +62,17 @@ staged("a flow reads a folder's table, and nothing kept holds the document", asy
 
   writeFiles(stage.folder, { "data/clientes.csv": "dni;plan\n36647595;satélite\n" });
   await ask("ana: Tienes satélite.");
+});
+
+staged("a folder's PDF answers a caller, as does a text saved as UTF-16", async (stage) => {
+  const files = {
+    "knowledge/horario.pdf": pdf("BT /F 8 Tf 9 50 Td (Las oficinas abren los lunes.) Tj ET"),
+    "knowledge/visitas.txt": Buffer.from("\ufeffLa visita del técnico es gratis.", "utf16le"),
+  };
+  await stage.open({ model: undefined, knowledge: ["horario.pdf", "visitas.txt"] }, { files });
+  const caller = await stage.greeted();
+  await caller.say("cuándo abren las oficinas");
+  await caller.hears("ana: Las oficinas abren los lunes.");
+  await caller.say("la visita del técnico es gratis");
+  await caller.hears("ana: La visita del técnico es gratis.");
 });

@@ -9,9 +9,9 @@ use std::{
     time::SystemTime,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cauce_json::{Json, Values};
-use cauce_media::{Dataset, read_table};
+use cauce_media::{Dataset, MediaError, read_document, read_table};
 
 const KINDS: [(&str, &[&str]); 5] = [
     ("agents", &["json"]),
@@ -23,16 +23,33 @@ const KINDS: [(&str, &[&str]); 5] = [
 
 pub struct Folder {
     root: PathBuf,
-    /// Each with the time of the file that it was read from.
-    datasets: Mutex<HashMap<PathBuf, (SystemTime, Arc<Dataset>)>>,
+    datasets: Parsed<Dataset>,
+    documents: Parsed<String>,
+}
+
+/// What was slow to read out of files, each with the time of the file that it was read from.
+struct Parsed<T>(Mutex<HashMap<PathBuf, (SystemTime, Result<Arc<T>, MediaError>)>>);
+
+impl<T> Parsed<T> {
+    fn get(&self, path: PathBuf, read: impl Fn(&[u8]) -> Result<T, MediaError>) -> Result<Arc<T>> {
+        let changed_at = fs::metadata(&path)?.modified()?;
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = all.get(&path).filter(|(at, _)| *at == changed_at) {
+            return Ok(known.clone()?);
+        }
+        let parsed = read(&fs::read(&path)?).map(Arc::new);
+        all.insert(path, (changed_at, parsed.clone()));
+        Ok(parsed?)
+    }
 }
 
 impl Folder {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, datasets: Mutex::default() }
+        Self { root, datasets: Parsed(Mutex::default()), documents: Parsed(Mutex::default()) }
     }
 
     /// The files, with the variables of the environment that they name as secrets, and a version.
+    /// It may take seconds, if a PDF has changed.
     pub fn workspace(&self) -> Result<(Values, String)> {
         let agents = self.root.join("agents");
         fs::read_dir(&agents).with_context(|| format!("cannot read {}", agents.display()))?;
@@ -45,14 +62,13 @@ impl Folder {
                 if file.starts_with(['.', '~']) || !extensions.contains(&&*extension) {
                     continue;
                 }
-                ensure!(extension != "pdf", "{kind}/{file}: PDFs need a server: use --server");
-                let text = fs::read_to_string(&path)
-                    .with_context(|| format!("cannot read {kind}/{file} as UTF-8 text"))?;
+                let text = self.documents.get(path.clone(), read_document);
+                let text = text.with_context(|| format!("cannot read {kind}/{file}"))?;
                 let name = match kind {
                     "knowledge" => format!("{kind}/{file}"),
                     _ => format!("{kind}/{stem}.{extension}"),
                 };
-                files.insert(name, text);
+                files.insert(name, String::clone(&text));
             }
         }
         let marked = files.values().flat_map(|text| text.split("secrets.").skip(1));
@@ -71,19 +87,9 @@ impl Folder {
             |path: &PathBuf| [path.file_stem(), path.file_name()].contains(&Some(dataset.as_ref()));
         let path = self.files("data").filter(is_named).min();
         let path = path.with_context(|| format!("data/ has no `{dataset}`"))?;
-        let table = self.dataset(path).with_context(|| format!("cannot read `{dataset}`"))?;
+        let table = self.datasets.get(path, |file| read_table(file).map(Dataset::from));
+        let table = table.with_context(|| format!("cannot read `{dataset}`"))?;
         Ok(table.look_up(Json::parse(params)?.view())?.to_string())
-    }
-
-    fn dataset(&self, path: PathBuf) -> Result<Arc<Dataset>> {
-        let changed_at = fs::metadata(&path)?.modified()?;
-        let mut datasets = self.datasets.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, known)) = datasets.get(&path).filter(|(at, _)| *at == changed_at) {
-            return Ok(known.clone());
-        }
-        let dataset = Arc::new(Dataset::from(read_table(&fs::read(&path)?)?));
-        datasets.insert(path, (changed_at, dataset.clone()));
-        Ok(dataset)
     }
 
     fn files(&self, kind: &str) -> impl Iterator<Item = PathBuf> {

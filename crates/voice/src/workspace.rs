@@ -86,7 +86,7 @@ impl Source {
         options: &Options,
     ) -> Result<Option<Release>> {
         let found = match self {
-            Self::Folder(folder) => Some(folder.workspace()?),
+            Self::Folder(folder) => Some(tokio::task::block_in_place(|| folder.workspace())?),
             Self::Server(server) => server
                 .workspace(seen)
                 .await

@@ -25,7 +25,8 @@ export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}~`, typeof content === "string" ? content : JSON.stringify(content));
+    const isRaw = typeof content === "string" || content instanceof Uint8Array;
+    writeFileSync(`${path}~`, isRaw ? content : JSON.stringify(content));
     renameSync(`${path}~`, path);
   }
   return folder;
