@@ -10,7 +10,13 @@ use crate::{ReadingTrace, turn::Turn};
 impl Turn<'_> {
     /// For a message that no run is waiting for.
     pub(super) fn read_request(&self, said: &Said) -> ReadingTrace {
-        let act = if self.asks_for_a_person(&said.text) { Act::Human } else { Act::Answer };
+        let act = if self.asks_for_a_person(&said.text) {
+            Act::Human
+        } else if self.request_beside_question(&said.text).is_some() {
+            Act::Question
+        } else {
+            Act::Answer
+        };
         ReadingTrace { act, ..self.routed(&said.text) }
     }
 

@@ -52,9 +52,9 @@ impl Turn<'_> {
             (Some(first), Some(second)) => self.ask_which([first, second], said),
             (Some(flow), None) => {
                 self.queue(also, &said);
-                let asks_too = match said.proposals {
-                    Some(_) => act == Act::Question,
-                    None => self.request_beside_question(&said.text).is_some(),
+                let asks_too = match (act, &said.proposals) {
+                    (Act::Switch, None) => self.request_beside_question(&said.text).is_some(),
+                    _ => act == Act::Question,
                 };
                 let act = if asks_too { Act::Question } else { Act::Answer };
                 self.start(Run::new(&flow), &said, act).await;

@@ -270,6 +270,7 @@ fn a_question_is_answered_whatever_else_its_message_says() {
     let mut chat = Chat::new([wifi()]);
     let opening = chat.say("hola, no tengo internet desde anoche. ¿abren los sábados?");
     assert_eq!(texts(&opening), [after_hours(ASK_DNI)]);
+    assert_eq!(opening.trace.reading.unwrap().act, cauce_flow::Act::Question);
     let excuse = chat.say("dejé la billetera en la casa de mi hermana, ¿abren los sábados?");
     assert_eq!(texts(&excuse), [after_hours(ASK_DNI)]);
     let switch = chat.say("mejor quiero cambiar la contraseña, ¿abren los sábados?");

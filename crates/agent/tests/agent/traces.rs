@@ -128,3 +128,16 @@ fn a_value_in_full_width_digits_is_read_and_masked() {
     assert_eq!(texts(&reply), [OVERDUE]);
     assert!(!shown(&reply).contains("３６６") && !shown(&reply).contains("36647595"));
 }
+
+#[test]
+fn an_extract_step_says_where_its_values_came_from() {
+    let nodes = json!({"read": {"type": "extract", "variables": ["dni"], "next": "done"}});
+    let receipt =
+        flow("receipt", &["informar un pago"], json!({"dni": {"type": "document"}}), nodes);
+    for (text, step) in [
+        ("informar un pago, dni 36647595", r#"{"node":"read","output":"next","source":"message"}"#),
+        ("informar un pago", r#"{"node":"read","output":"next"}"#),
+    ] {
+        assert!(shown(&Chat::new([receipt.clone()]).say(text)).contains(step), "{text}");
+    }
+}

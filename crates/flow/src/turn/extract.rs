@@ -24,9 +24,11 @@ impl Turn {
             }
             if let Some((value, source)) = self.search(&slots, position, context) {
                 self.give(slot.name, value, source, flow);
-                self.mark_step(|step| step.source = Some(source));
             }
         }
+        let mut sources = names.iter().filter_map(|name| Some(self.frame.filled(name)?.1));
+        let source = sources.find(|it| matches!(it, Source::Message | Source::Attachment));
+        self.mark_step(|step| step.source = source);
     }
 
     fn may_extract(&self, name: &str) -> bool {
