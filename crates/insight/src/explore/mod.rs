@@ -4,6 +4,7 @@
 //! the condition is solved for the values that it saw, those values are traced back to the message
 //! or response that gave them, and it is played again. Nothing is reported that did not run.
 
+mod borders;
 mod invert;
 mod needs;
 mod origin;

@@ -153,24 +153,6 @@ impl<'a> Stage<'a> {
         };
         Some((0, mendings))
     }
-
-    /// For each branch that the move tried, the edits that give a test with a limit the nearest
-    /// value on the other side of it.
-    pub fn border_crossings(&self, play: &Play, at: usize) -> Option<Vec<(usize, Edit)>> {
-        let step = play.moves.get(at)?;
-        let (site, taken) = (self.sites.get(step.visit.site)?, step.output?);
-        let Node::Condition(node) = site.node else { return None };
-        let solver = Solver { seen: &step.seen, setting: &play.setting };
-        let mut crossings = Vec::new();
-        for (index, branch) in node.branches.iter().enumerate().take(taken + 1) {
-            let wishes = solver.gap(&branch.r#if, index != taken).wishes.into_iter();
-            for wish in wishes.filter(|wish| wish.is_border) {
-                let edit = self.grant(play, at, site.flow, wish).into_iter().next();
-                crossings.extend(edit.map(|edit| (index, edit)));
-            }
-        }
-        Some(crossings)
-    }
 }
 
 fn emptied(variable: &str) -> Wish {

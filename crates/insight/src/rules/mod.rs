@@ -11,7 +11,6 @@ use cauce_flow::{Catalog, Code, Finding, Flow, Graph, Node, Problem, Scenario};
 use cauce_locale::Language;
 
 pub use routing::Rivals;
-pub use turns::{WorstCase, worst_case};
 
 use crate::{
     explore::{Edit, Exit, Plan, Play, Stage, Surrounds, reads},
