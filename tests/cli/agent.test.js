@@ -164,3 +164,24 @@ test("eval points at a bad case", (t) => {
   assert.match(error('{"text": "a", "flow": "pay"}'), /case 1: the agent has no flow `pay`/);
   assert.match(error("\n"), /has no cases/);
 });
+
+test("eval reads cases as a list, or on lines with any ending", (t) => {
+  const { cauce, write } = workspace(t);
+  const rows = [12, 34].map((value) => ({ text: `${value}`, type: "number", value }));
+  for (const [name, content] of [
+    ["list.json", JSON.stringify(rows, null, 2)],
+    ["list.jsonl", JSON.stringify(rows)],
+    ["returns.jsonl", rows.map((row) => JSON.stringify(row)).join("\r")],
+  ]) {
+    write(name, content);
+    assert.equal(JSON.parse(cauce("eval", name, "--json").stdout).values.right, 2, name);
+  }
+});
+
+test("chat says why a dataset could not be read", async (t) => {
+  const { pipe, write } = workspace(t);
+  write("data/clientes.csv", "dni,dni\n1,2\n");
+  useTool(write, { kind: "dataset", dataset: "clientes" });
+  const { stderr } = await pipe("no tengo internet\n30111222\n", ["chat"]);
+  assert.match(stderr, /cannot read .*clientes\.csv.*two columns/);
+});

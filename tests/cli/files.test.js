@@ -132,3 +132,18 @@ test("a simulated turn gives the variables that it changed, and no others", (t) 
     [{}, { name: "Ana" }, { city: "Salta", name: null }],
   );
 });
+
+test("an expected text may have its accents apart from their letters, but not lack them", (t) => {
+  const { cauce, write } = workspace(t);
+  const nodes = {
+    start: { type: "start", next: "say" },
+    say: { type: "reply", template: "Ya está, señor." },
+  };
+  write("flow.json", JSON.stringify({ format: 1, id: "a", nodes }));
+  function statusExpecting(text) {
+    write("said.json", JSON.stringify({ turns: [{ say: "hola", expect: { messages: [text] } }] }));
+    return cauce("simulate", "flow.json", "said.json").status;
+  }
+  assert.equal(statusExpecting("Ya está, señor.".normalize("NFD")), 0);
+  assert.equal(statusExpecting("Ya esta, señor."), 1);
+});

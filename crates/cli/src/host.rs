@@ -14,17 +14,9 @@ use cauce_json::Json;
 use cauce_locale::{Phrase, phrase};
 use cauce_media::Dataset;
 use jiff::{SignedDuration, Timestamp};
-use ureq::{
-    Agent, AsSendBody,
-    config::Config,
-    http::Uri,
-    unversioned::{
-        resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
-        transport::{DefaultConnector, NextTimeout},
-    },
-};
+use ureq::{Agent, AsSendBody};
 
-use crate::{diagnostic::Unreadable, files, http};
+use crate::{diagnostic::Unreadable, files, http, output};
 
 /// Past every limit of the agent's own, which then names the cause.
 const MAX_BODY_BYTES: u64 = 17 << 20;
@@ -41,9 +33,8 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(root: &Path, network: Network) -> Self {
-        let settings = http::settings().proxy(None).build();
         Self {
-            client: Agent::with_parts(settings, DefaultConnector::new(), Guard(network)),
+            client: http::client_within(network),
             data: root.join("data"),
             datasets: RefCell::default(),
             journal: RefCell::default(),
@@ -131,7 +122,11 @@ impl Host for Machine {
         let mut datasets = self.datasets.borrow_mut();
         let dataset = match datasets.entry(name.to_owned()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(self.read_dataset(name).map_err(failure)?),
+            Entry::Vacant(place) => {
+                let read = self.read_dataset(name).map_err(failure);
+                // The flow only takes its `error` output, which would not say why.
+                place.insert(read.inspect_err(|Failure(cause)| output::warn(cause))?)
+            }
         };
         dataset.look_up(params.view()).map_err(Failure::new)
     }
@@ -155,26 +150,5 @@ impl Host for Machine {
         bytes: Vec<u8>,
     ) -> Result<File, Failure> {
         Ok(self.keep(media_type, name, bytes))
-    }
-}
-
-/// Checks addresses after name resolution, so that a public name cannot lead to a private one.
-#[derive(Debug)]
-struct Guard(Network);
-
-impl Resolver for Guard {
-    fn resolve(
-        &self,
-        uri: &Uri,
-        config: &Config,
-        timeout: NextTimeout,
-    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        let found = DefaultResolver::default().resolve(uri, config, timeout)?;
-        let mut allowed = self.empty();
-        found.iter().filter(|it| self.0.allows(it.ip())).for_each(|it| allowed.push(*it));
-        match found.first().filter(|_| allowed.is_empty()) {
-            Some(refused) => Err(std::io::Error::other(Network::refusal(refused.ip())).into()),
-            None => Ok(allowed),
-        }
     }
 }

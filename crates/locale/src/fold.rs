@@ -22,6 +22,13 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// With each accent apart from its letter, as text copied on a Mac may have it.
+pub fn decompose(text: &str) -> String {
+    let mut parts = String::with_capacity(text.len());
+    text.chars().for_each(|letter| decompose_canonical(letter, |part| parts.push(part)));
+    parts
+}
+
 /// Whether two texts differ only in case, accents and surrounding spaces.
 #[inline]
 pub fn same_text(left: &str, right: &str) -> bool {

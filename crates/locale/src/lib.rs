@@ -7,7 +7,7 @@ mod locale;
 mod phrase;
 mod zone;
 
-pub use fold::{fold, same_text};
+pub use fold::{decompose, fold, same_text};
 pub use language::Language;
 pub use list::list_options;
 pub use locale::Locale;

@@ -174,7 +174,13 @@ fn text(value: View<'_>) -> Cow<'_, str> {
         && groups.clone().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()))
         && groups.next().is_some_and(|first| (1..=3).contains(&first.len()))
         && groups.all(|group| group.len() == 3);
-    if is_grouped { text.replace('.', "").into() } else { text }
+    // pandas writes a column of ids with a gap in it as `36647595.0`.
+    let whole = text.strip_suffix(".0").filter(|it| it.bytes().all(|byte| byte.is_ascii_digit()));
+    match whole {
+        Some(whole) => whole.to_owned().into(),
+        None if is_grouped => text.replace('.', "").into(),
+        None => text,
+    }
 }
 
 /// Equal values hash alike.

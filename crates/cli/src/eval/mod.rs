@@ -18,10 +18,10 @@ use score::Report;
 
 #[derive(Args)]
 pub struct Eval {
-    /// Labelled messages: .jsonl with one on each line, or .json with its own intents
+    /// Labelled messages: .jsonl with one on each line, or .json with a list or its own intents
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The workspace whose agent reads the .jsonl files; routing needs one
+    /// The workspace whose agent reads the files with no intents; routing needs one
     #[arg(long, value_name = "DIR")]
     workspace: Option<PathBuf>,
     /// Take only this many cases of each file, evenly spaced
@@ -46,8 +46,11 @@ impl Eval {
     }
 
     fn read(&self, path: &Path) -> Result<(Bundle, Vec<Case>)> {
-        if files::has_extension(path, "json") {
-            let set: IntentSet = files::json(path)?;
+        let text = files::text(path)?;
+        let in_file = |error| Diagnostic::new(path, &text, error);
+        let is_list = text.trim_start().starts_with('[');
+        if files::has_extension(path, "json") && !is_list {
+            let set: IntentSet = read_file(&text).map_err(in_file)?;
             let mut workspace = empty_workspace(set.locale);
             for intent in &set.intents {
                 let flow = json!({"format": 1, "id": intent.id, "when": intent.when,
@@ -62,7 +65,8 @@ impl Eval {
             Some(root) => self.options.bundle(&Folder::with_knowledge(root)?.workspace)?,
             None => empty_workspace(Default::default()).bundle(None)?,
         };
-        Ok((bundle, read_lines(path)?))
+        let cases = if is_list { read_file(&text) } else { read_lines(&text) };
+        Ok((bundle, cases.map_err(in_file)?))
     }
 
     fn measure(
@@ -109,15 +113,15 @@ fn empty_workspace(locale: cauce_locale::Locale) -> Workspace {
     Workspace { agents: [(agent.id.clone(), agent)].into(), ..Workspace::default() }
 }
 
-fn read_lines(path: &Path) -> Result<Vec<Case>> {
-    let (text, mut start, mut cases) = (files::text(path)?, 0, Vec::new());
-    for line in text.split_inclusive('\n') {
-        let in_file = |error: FileError| {
+fn read_lines(text: &str) -> Result<Vec<Case>, FileError> {
+    let (mut start, mut cases) = (0, Vec::new());
+    for line in text.split_inclusive(['\n', '\r']) {
+        let in_whole = |error: FileError| {
             let span = error.location.span.start + start..error.location.span.end + start;
-            Diagnostic::new(path, &text, FileError { location: Location::of(span, &text), ..error })
+            FileError { location: Location::of(span, text), ..error }
         };
         if !line.trim().is_empty() {
-            cases.push(read_file(line.trim_end()).map_err(in_file)?);
+            cases.push(read_file(line.trim_end()).map_err(in_whole)?);
         }
         start += line.len();
     }

@@ -1,6 +1,7 @@
 //! What a scenario expects, and where a simulation differs.
 
 use cauce_json::{Json, Values};
+use cauce_locale::decompose;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -86,5 +87,8 @@ fn differences(turn: Option<usize>, expected: Json, actual: Json) -> Vec<Failure
         expected: expected.to_json(),
         field: field.into_owned(),
     });
-    compared.filter(|failure| failure.expected != failure.actual).collect()
+    let look = |value: &Json| Json::parse(decompose(&value.to_string())).ok();
+    compared
+        .filter(|it| it.expected != it.actual && look(&it.expected) != look(&it.actual))
+        .collect()
 }

@@ -26,12 +26,13 @@ fn the_first_stored_format_opens() {
 
 #[test]
 fn text_is_compared_as_text_and_numbers_as_numbers() {
-    let dataset = dataset("id;n\n007;a\n7;b\n36.647.595;c\n;d");
+    let dataset = dataset("id;n\n007;a\n7;b\n36.647.595;c\n;d\n1002.0;e");
     for (id, found) in [
         (r#""007""#, r#"[{"id":"007","n":"a"}]"#),
         (r#""07""#, "[]"),
         ("7.0", r#"[{"id":"007","n":"a"},{"id":"7","n":"b"}]"#),
         (r#""36.647.595""#, r#"[{"id":"36647595","n":"c"}]"#),
+        (r#""1002""#, r#"[{"id":"1002.0","n":"e"}]"#),
         ("null", r#"[{"id":null,"n":"d"}]"#),
     ] {
         assert_eq!(look_up(&dataset, &format!(r#"{{"id":{id}}}"#)).unwrap(), found);
