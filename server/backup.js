@@ -3,11 +3,14 @@
 import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
+import { PassThrough } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createGunzip, createGzip } from "node:zlib";
 
 const FORMAT = 1;
+const GZIP_MARK = Buffer.of(0x1f, 0x8b);
 const RETRY_WAITS_MS = [500, 2000, 5000];
 
 /**
@@ -74,8 +77,9 @@ async function* parts(file) {
   let before;
   try {
     for await (const line of linesOf(file)) {
+      if (!line.trim()) continue;
       /** @type {Part} */
-      const part = JSON.parse(line);
+      const part = Object(JSON.parse(line.trim()));
       if (part.format > FORMAT) throw new Error(`${file} was made by a newer version of Cauce`);
       const number = before ? before.number + 1 : 0;
       const hash = createHash("sha256").update(String(part.sealed)).digest("base64url");
@@ -98,7 +102,9 @@ async function* parts(file) {
  * @param {string} file
  */
 async function* linesOf(file) {
-  const text = createGunzip().setEncoding("utf8");
+  // Browsers and file managers may have unpacked it.
+  const isPacked = GZIP_MARK.equals(await buffer(createReadStream(file, { end: 1 })));
+  const text = (isPacked ? createGunzip() : new PassThrough()).setEncoding("utf8");
   // Its error is the stream's too, which the loop throws.
   pipeline(createReadStream(file), text).catch(() => {});
   let start = "";
@@ -108,6 +114,7 @@ async function* linesOf(file) {
     start = lines.pop() ?? "";
     yield* lines;
   }
+  yield start;
 }
 
 /**

@@ -248,6 +248,8 @@ test("tests are listed by their flow", async () => {
 test("settings are kept, within their bounds", async () => {
   assert.equal((await call("GET", "/v1/settings")).retentionDays, null);
   await call("PUT", "/v1/settings", { retentionDays: 90 });
+  assertRefused(await request("PUT", "/v1/settings", ""), 400, /not valid JSON/);
+  await call("PUT", "/v1/settings", Buffer.from('\uFEFF{"retentionDays": 90}', "utf16le"));
   assertRefused(await request("PUT", "/v1/settings", { retentionDays: 0 }), 400, /retentionDays/);
   assert.equal((await call("GET", "/v1/settings")).retentionDays, 90);
 });

@@ -217,6 +217,9 @@ describe("a backup", { concurrency: 2 }, () => {
 
     const copy = join(temporaryFolder(), "busy.gz");
     assert.equal((await command(first, "backup", copy)).code, 0);
+    // As it is once it has been unpacked, and saved by an editor on Windows.
+    const unpacked = gunzipSync(readFileSync(copy)).toString().trimEnd();
+    writeFileSync(copy, `\uFEFF${unpacked.replaceAll("\n", "\r\n")}`);
     assert.equal((await command(second, "restore", copy)).code, 0);
     assert.deepEqual(texts(await talk(second, "new", "30000005")), ["Anoté 30000005."]);
     assert.equal((await visitor(second, "GET")).body.items[0].text, "no tengo internet");

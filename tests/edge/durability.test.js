@@ -5,7 +5,7 @@ import { after, describe, test } from "node:test";
 import { newWorkspace } from "../api/support.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
 import { inThePast, patched } from "../support/patched.js";
-import { eventually, startServer } from "../support/server.js";
+import { eventually } from "../support/server.js";
 import { customersOnDisk, during, holding, succeed } from "./servers.js";
 import {
   AGENT,

@@ -41,8 +41,10 @@ impl Request {
         self.url.split_once('?').map_or("", |(_, query)| query)
     }
 
-    pub fn text(&self) -> Result<&str> {
-        text(&self.body)
+    /// The body, which is left empty.
+    pub(crate) fn take_text(&mut self) -> Result<String> {
+        String::from_utf8(to_utf8(std::mem::take(&mut self.body)))
+            .map_err(|error| not_utf8(error.utf8_error()))
     }
 
     /// Spanish if the caller prefers it to English.
@@ -132,13 +134,15 @@ pub(crate) fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| {
-        Problem::invalid(phrase!(
-            "the text must be saved as UTF-8, and is not from byte {}",
-            "el texto debe guardarse en UTF-8, y no lo está desde el byte {}",
-            error.valid_up_to()
-        ))
-    })
+    str::from_utf8(bytes).map_err(not_utf8)
+}
+
+fn not_utf8(error: std::str::Utf8Error) -> Problem {
+    Problem::invalid(phrase!(
+        "the text must be saved as UTF-8, and is not from byte {}",
+        "el texto debe guardarse en UTF-8, y no lo está desde el byte {}",
+        error.valid_up_to()
+    ))
 }
 
 #[cfg(test)]

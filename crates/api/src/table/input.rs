@@ -19,7 +19,8 @@ pub trait Input: Sized + 'static {
     fn read(request: &mut Request) -> Result<Self>;
 }
 
-/// The query of a GET or DELETE, else the JSON body. No body is an empty object.
+/// The query of a GET or DELETE, else the JSON body. No body is an empty object, but for a PUT,
+/// where a file that came out empty would wipe what is saved.
 impl<T: DeserializeOwned + JsonSchema + 'static> Input for T {
     const SHAPE: Shape = Shape::Fields(Schemas::of::<T>());
 
@@ -35,8 +36,9 @@ impl<T: DeserializeOwned + JsonSchema + 'static> Input for T {
                 ))
             });
         }
-        let body = mem::take(&mut request.body);
-        Ok(cauce_json::read_file(if body.is_empty() { "{}" } else { crate::http::text(&body)? })?)
+        let body = request.take_text()?;
+        let is_omitted = body.is_empty() && request.method != "PUT";
+        Ok(cauce_json::read_file(if is_omitted { "{}" } else { &body })?)
     }
 }
 

@@ -19,7 +19,7 @@ impl<T: JsonSchema + 'static> Input for Part<T> {
     const SHAPE: Shape = Shape::Fields(Schemas::of::<T>());
 
     fn read(request: &mut Request) -> Result<Self> {
-        let Tree::Object(mut fields) = Tree::parse(request.text()?)? else {
+        let Tree::Object(mut fields) = Tree::parse(&request.take_text()?)? else {
             return Err(Problem::invalid(phrase!(
                 "the body must be a JSON object",
                 "el contenido debe ser un objeto JSON"

@@ -32,24 +32,25 @@ pub fn operations() -> Vec<Operation> {
             .about("Takes a visitor's message. The same `id` again does nothing.")
             .body_limit(LARGEST_BODY)
             .per_minute(PER_ADDRESS)
-            .run(async |context, draft| shared(write(&context, draft).await)),
+            .run(async |context, draft| shared(&context, write(&context, draft).await)),
         Operation::get(PATH, "read_web_chat", Permission::Public)
             .about("Gives a visitor's conversation, oldest first.")
-            .run(async |context, span| shared(read(&context, span).await)),
+            .run(async |context, span| shared(&context, read(&context, span).await)),
         Operation::route("OPTIONS", PATH, "allow_web_chat", Permission::Public)
             .about("Lets a page on another site make those two calls.")
-            .run(async |_, Nothing| {
+            .run(async |context, Nothing| {
                 let allowed = Response::empty(204)
                     .with("access-control-allow-headers", "authorization, content-type")
                     .with("access-control-max-age", "7200");
-                shared(Ok(allowed))
+                shared(&context, Ok(allowed))
             }),
     ]
 }
 
 /// Any page may read the answer: no cookie goes with the call, and `origins` is checked apart.
-fn shared(answer: Result<Response>) -> Result<Response> {
-    Ok(answer.unwrap_or_else(Response::from).with("access-control-allow-origin", "*"))
+fn shared(context: &Context, answer: Result<Response>) -> Result<Response> {
+    let response = answer.unwrap_or_else(|problem| problem.respond(context.request.language()));
+    Ok(response.with("access-control-allow-origin", "*"))
 }
 
 /// The visitor that the token stands for, the name of their object, and their channel.
