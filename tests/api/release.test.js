@@ -60,3 +60,27 @@ test("customers who all arrive at a start are all answered", async () => {
   const crowd = Array(12).fill(HOURS);
   assert.deepEqual(new Set(await Promise.all(crowd.map(answer))), new Set(["Horario: de 9 a 17."]));
 });
+
+test("a bundle has the subflows and skills that its published flows reach, and no others", async () => {
+  for (const id of ["own", "delegated", "drafted"])
+    await server.call("PUT", `/v1/skills/${id}`, id);
+  const flow = (id, node) => {
+    const nodes = {
+      start: { type: "start", next: "node" },
+      node,
+      ...(node.flow && { end: { type: "end" } }),
+    };
+    return { ...saying(id, ""), nodes };
+  };
+  const inner = (skill) => flow("inner", { type: "delegate", skill });
+  const outer = flow("outer", { type: "subflow", flow: "inner", next: "end" });
+  const agents = [agent("reaching", { flows: ["outer"], skills: ["own"] })];
+  await server.install({ flows: [saying("apart", "no"), inner("delegated"), outer], agents });
+  await server.call("PUT", "/v1/flows/inner", inner("drafted"));
+  const { flows, skills } = await server.call("GET", "/v1/agents/reaching/bundle");
+  assert.deepEqual(Object.keys(flows).sort(), ["inner", "outer"]);
+  assert.deepEqual(
+    skills.map(({ id }) => id),
+    ["delegated", "own"],
+  );
+});

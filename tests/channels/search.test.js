@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { seedable, seedRows } from "../../benches/edge/lists.js";
 import { WhatsApp } from "../mocks/whatsapp.js";
-import { eventually } from "../support/server.js";
+import { eventually, startServer } from "../support/server.js";
 import { exchange, startWorkspace } from "./workspace.js";
 
 const workspace = await startWorkspace();
@@ -41,3 +42,25 @@ test("a whole id, a number however it is written, or some words find a customer"
     assert.deepEqual(await found("/v1/tickets", "josé"), ["c-1029"]);
     assert.deepEqual(await found("/v1/tickets", "5491155550001"), []);
   }));
+
+test("a search that reads the lists a part at a time skips and repeats nothing", async (t) => {
+  const seeded = await startServer({ env: seedable() });
+  t.after(() => seeded.kill());
+  const conversation = (minute) => {
+    const item = { customer: String(minute), preview: minute % 100 === 7 ? "aguja" : "paja" };
+    const at = new Date(minute * 60_000);
+    return { list: "conversations", agent: `a${minute}`, key: "", tag: "ended", at, item };
+  };
+  const minutes = Array.from({ length: 1400 }, (_, minute) => minute);
+  // One list has all that is recent, and more than it reads at once. Another has the oldest.
+  await seedRows(seeded, 0, minutes.slice(200).map(conversation));
+  await seedRows(seeded, 1, minutes.slice(0, 200).map(conversation));
+  const pages = [];
+  for (let after = ""; after !== null;) {
+    const page = await seeded.call("GET", `/v1/conversations?search=aguja&after=${after}`);
+    pages.push(page.items.map(({ customer }) => Number(customer)));
+    after = page.next;
+  }
+  assert.equal(pages.length, 3);
+  assert.deepEqual(pages.flat(), minutes.filter((minute) => minute % 100 === 7).reverse());
+});

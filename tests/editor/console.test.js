@@ -150,6 +150,10 @@ test("a customer's HTML stays text, while staff take over, hand back, forget and
   const markup = page.locator("main img, main b:text-matches('^(hola|eva|nota)$')");
   await choose(page, "Qué mostrar", "Todas las conversaciones");
   await page.getByRole("link", { name: html }).waitFor();
+  await page.getByRole("searchbox").fill("nadie");
+  await page.getByText("Nada coincide con el filtro").waitFor();
+  await page.getByRole("searchbox").fill("EVA");
+  await page.getByRole("link", { name: html }).waitFor();
   await log.getByText(html).waitFor();
   await button(page, "Olvidar nota").waitFor();
   assert.equal(await markup.count(), 0);
