@@ -1,5 +1,5 @@
-//! What a voice host and the engine tell each other about a call. No logic lives here, so the
-//! host can share these types and still reach the engine only through its module.
+//! What a voice host and the engine tell each other about a call. No decision is taken here, so
+//! the host can share these types and still reach the engine only through its module.
 
 mod dialogue;
 mod provider;
