@@ -24,6 +24,8 @@ for (const name of readdirSync(FIXTURES)) {
     const get = (path) => server.call("GET", path);
 
     assert.deepEqual(texts(await talk(server, "waiting", "30000001")), ["Anoté 30000001."]);
+    await server.say("slow", "holding", "ana@example.com");
+    assert.deepEqual(texts(await server.say("slow", "holding", "sí")), ["Cuenta 55600001, xxx."]);
     assert.deepEqual(await get("/v1/channels/api/customers/known/memory"), { dni: "30000002" });
     assert.deepEqual(texts(await server.say("isp", "known", "again", { id: "saved" })), [
       "Anoté 30000002.",

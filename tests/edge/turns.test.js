@@ -12,6 +12,7 @@ import {
   ASK,
   listed,
   SECRET,
+  slow,
   startProvider,
   startWorkspace,
   talk,
@@ -156,6 +157,23 @@ describe("turns", { concurrency: true }, () => {
     assert.deepEqual(texts(answer), ["Pagá en https://pay.example/55500001"]);
     const { items } = await server.call("GET", `/v1/conversations/${answer.conversation}/entries`);
     assert.deepEqual(items[0].trace, answer.trace);
+  });
+
+  test("a run keeps a large response while it waits, until staff drop it", async () => {
+    await server.install(slow());
+    const say = async (text) => texts(await server.say("slow", "patient", text));
+
+    const start = () => server.say("slow", "patient", "no tengo internet, dni 55500003");
+    const path = `/v1/conversations/${(await start()).conversation}`;
+    assert.equal((await server.call("GET", path)).flow, "slow");
+    assert.deepEqual(await say("ana@example.com"), ["second"]);
+    assert.deepEqual(await say("sí"), ["Cuenta 55500003, xxx."]);
+
+    assert.deepEqual(texts(await start()), ["first"]);
+    await server.call("POST", `${path}/take-over`, {});
+    const { ticket } = await server.call("GET", path);
+    await server.call("POST", `/v1/tickets/${ticket}/hand-back`, {});
+    assert.deepEqual(await say("no tengo internet"), [ASK]);
   });
 
   test("a ticket is listed with its customer's name and all that was attached", async () => {

@@ -65,9 +65,23 @@ export const AGENT = {
   flows: FLOWS.map(({ id }) => id),
 };
 
+/** An agent whose flow asks two more questions while it holds the account. */
+export function slow() {
+  const flow = { ...account("Cuenta {{found.dni}}, {{found.notes | slice:0:3}}."), id: "slow" };
+  const ask = (variable, type, obtained) => {
+    flow.variables[variable] = { type };
+    flow.nodes[variable] = { ...flow.nodes.ask, variable, prompt: variable, obtained };
+    return variable;
+  };
+  flow.nodes.middle.ok = ask("first", "email", ask("second", "boolean", "reply"));
+  return { flows: [flow], agents: [{ ...AGENT, id: "slow", flows: ["slow"] }] };
+}
+
+const NOTES_BYTES = { 555: 3 << 20, 556: 20 << 10 };
+
 /**
- * A document that starts with 404 is unknown, and one with 401 has the key echoed. One with 555 has
- * a 3 MB account. The answers about a document wait while it is held.
+ * A document that starts with 404 is unknown, and one with 401 has the key echoed. Those with 555
+ * and 556 have large accounts. The answers about a document wait while it is held.
  */
 export async function startProvider() {
   const holds = new Map();
@@ -76,7 +90,7 @@ export async function startProvider() {
     await holds.get(dni);
     if (dni.startsWith("404")) return { status: 404, body: {} };
     if (dni.startsWith("401")) return { status: 401, body: { refused: headers.authorization } };
-    const notes = dni.startsWith("555") ? "x".repeat(3 << 20) : "";
+    const notes = "x".repeat(NOTES_BYTES[dni.slice(0, 3)] ?? 0);
     return { body: { dni, link: `https://pay.example/${dni}`, notes } };
   });
   const calls = (dni) => provider.requests.filter(({ url, body }) => (url + body).includes(dni));

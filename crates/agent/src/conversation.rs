@@ -15,7 +15,8 @@ const MAX_WRITES: usize = 20;
 /// How many of the customer's last messages say what they are after.
 const RECENT_REQUESTS: usize = 3;
 
-/// Small enough to store whole after every turn.
+/// Small enough to store whole after every turn, but for a large response that a run holds: see
+/// [`Conversation::lighten`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Conversation {
@@ -117,6 +118,10 @@ impl Active {
     }
 }
 
+/// A conversation's runs with their values, for a host that stores them apart.
+#[derive(Serialize, Deserialize)]
+pub struct Runs(Vec<Active>);
+
 /// A question of the agent's own, which the next message may answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Offer {
@@ -158,6 +163,29 @@ impl Conversation {
         let choices = self.active.iter().flat_map(|active| active.run.choices());
         let own = self.offer.iter().flat_map(|offer| &offer.labels);
         choices.map(|choice| &choice.label).chain(own).cloned().collect()
+    }
+
+    /// Takes out the runs if their values are over `most` bytes, and leaves their outlines. Those
+    /// serve for everything but a turn, before which the runs are [restored](Self::restore).
+    pub fn lighten(&mut self, most: usize) -> Option<Runs> {
+        let size: usize = self.runs().map(|active| active.run.size()).sum();
+        let take = |active: &mut Active| {
+            std::mem::replace(active, Active { run: active.run.outline(), ..active.clone() })
+        };
+        (size > most).then(|| Runs(self.runs().map(take).collect()))
+    }
+
+    /// Those that were dropped meanwhile stay dropped.
+    pub fn restore(&mut self, Runs(whole): Runs) {
+        for active in whole {
+            if let Some(outline) = self.runs().find(|it| it.number == active.number) {
+                *outline = active;
+            }
+        }
+    }
+
+    fn runs(&mut self) -> impl Iterator<Item = &mut Active> {
+        self.parked.iter_mut().chain(&mut self.active)
     }
 
     /// A person takes it: whatever the agent had under way is dropped.

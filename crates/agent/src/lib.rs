@@ -27,7 +27,7 @@ pub use async_trait::async_trait;
 pub use briefing::{invented_id, passages_for_model};
 pub use cauce_flow::Write;
 pub use cauce_language::Passage;
-pub use conversation::{Conversation, Speaker};
+pub use conversation::{Conversation, Runs, Speaker};
 pub use files::*;
 pub use host::{Bytes, Decoded, Failure, File, Headers, Host, Request, Response};
 pub use markers::Secrets;

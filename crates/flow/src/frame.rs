@@ -77,6 +77,19 @@ impl Frame {
         self.values.iter().map(|(name, held)| (name, &held.0))
     }
 
+    /// The bytes of its values, and of those that going back would restore.
+    pub fn size(&self) -> usize {
+        let replaced = self.history.iter().filter_map(|event| match event {
+            Event::Derived { before, .. } => before.as_ref(),
+            _ => None,
+        });
+        self.values.values().chain(replaced).map(|held| held.0.view().bytes().len()).sum()
+    }
+
+    pub fn outline(&self) -> Self {
+        Self { node: self.node.clone(), ..Self::new(&self.flow) }
+    }
+
     pub fn pick(&self, names: &[String]) -> Values {
         names.iter().filter_map(|name| Some((name.clone(), self.filled(name)?.0.clone()))).collect()
     }

@@ -119,6 +119,17 @@ impl Run {
         values.map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 
+    /// The bytes of its values, which may be whole responses.
+    pub fn size(&self) -> usize {
+        self.frames.iter().map(Frame::size).sum()
+    }
+
+    /// Where it stands and what it waits for, with no values. It cannot take a turn.
+    #[must_use]
+    pub fn outline(&self) -> Self {
+        Self { frames: self.frames.iter().map(Frame::outline).collect(), ..self.clone() }
+    }
+
     pub fn writes(&self) -> impl Iterator<Item = &Write> {
         self.writes.iter().map(|(write, _)| write)
     }

@@ -4,6 +4,7 @@
 //! stored by a [`Change`], which never awaits and so needs no queue.
 
 mod backup;
+mod bulk;
 mod change;
 mod chores;
 mod enrol;

@@ -79,6 +79,9 @@ impl State {
 pub struct Thread {
     /// The agent's own state.
     pub agent: cauce_agent::Conversation,
+    /// Its runs hold large values, and are whole only in a record of their own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_lightened: bool,
     /// That of the last turn.
     pub status: Status,
     /// The ticket that keeps the bot silent.

@@ -107,7 +107,7 @@ impl Floor<'_> {
         let state = self.customer.state()?;
         let thread = state.threads.get(&job.agent);
         let interventions = thread.map_or(0, |thread| thread.interventions);
-        let mut conversation = thread.map(|thread| thread.agent.clone()).unwrap_or_default();
+        let mut conversation = self.customer.whole_conversation(&job.agent, thread)?;
         let mut person = cauce_agent::Customer {
             id: self.customer.id.object_name(&self.customer.workspace.id),
             identity: if job.identity.is_empty() { &state.identity } else { &job.identity }.clone(),
@@ -135,10 +135,9 @@ impl Floor<'_> {
             for name in &reply.remembered {
                 change.state.memory.extend(person.memory.swap_remove_entry(name));
             }
-            let thread = change.thread(&job.agent);
-            let is_overruled = thread.interventions != interventions;
+            let is_overruled = change.thread(&job.agent).interventions != interventions;
             if !is_overruled {
-                thread.agent = conversation;
+                change.keep_conversation(&job.agent, conversation)?;
             }
             let finished = reply.finished.clone();
             let entry = change.finish(job, reply, is_overruled)?;
