@@ -45,6 +45,6 @@ pub fn optimise(module: &Path, profile: Profile) -> Result<()> {
         return Ok(());
     }
     // wasm-bindgen's abort handler catches exceptions, which the module does not declare.
-    let options = ["-O1", "--enable-exception-handling", "--strip-debug", "-o"];
+    let options = ["-O2", "--enable-exception-handling", "--strip-debug", "-o"];
     step(command("wasm-opt").arg(module).args(options).arg(module))
 }

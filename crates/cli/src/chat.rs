@@ -131,7 +131,7 @@ impl Session<'_> {
     fn take(&mut self, input: Input) -> Result<()> {
         let Self { release, host, conversation, customer, .. } = self;
         let reply = block_on(release.turn(host, conversation, customer, input));
-        self.last = reply.trace.shown();
+        self.last = reply.trace.clone().shown();
         if self.chat.json {
             return output::json(&Reply { trace: self.last.clone(), ..reply });
         }

@@ -1,5 +1,7 @@
 //! Cutting large responses short, for a trace that is shown.
 
+use std::mem::take;
+
 use cauce_json::{Json, Kind, Values, View, plain};
 
 use super::Trace;
@@ -13,15 +15,16 @@ const MORE: &str = "…";
 impl Trace {
     /// As people are shown it: masked, and with only the start of a large response.
     #[must_use]
-    pub fn shown(&self) -> Self {
-        let mut trace = self.clone();
-        let calls = trace.runs.iter_mut().flat_map(|run| &mut run.calls);
-        for body in calls.chain(&mut trace.tool_calls).flat_map(|call| &mut call.answer.body) {
+    pub fn shown(mut self) -> Self {
+        let (mut runs, mut tool_calls) = (take(&mut self.runs), take(&mut self.tool_calls));
+        let calls = runs.iter_mut().flat_map(|run| &mut run.calls);
+        for body in calls.chain(&mut tool_calls).flat_map(|call| &mut call.answer.body) {
             if body.view().bytes().len() > SHOWN_BYTES {
                 *body = self.abridge(body.view(), SHOWN_BYTES);
             }
         }
-        trace.masked()
+        let trace = Self { runs, tool_calls, ..self };
+        if trace.sensitive.is_empty() { trace } else { trace.masked() }
     }
 
     fn abridge(&self, value: View, room: usize) -> Json {

@@ -17,7 +17,7 @@ use super::{CHANNEL, CallSummary, LIST, caller, folder};
 use crate::channels::announce;
 use crate::customer::{Change, Customer, Entry, Heard};
 use crate::errand::Errand;
-use crate::list::Row;
+use crate::list::{Item, Row};
 
 pub async fn save(context: Context, record: CallRecord) -> Result<Done> {
     context.actor.require(Permission::Voice, &record.agent)?;
@@ -99,7 +99,7 @@ impl Errand<Customer> for File {
             key: record.id.clone(),
             tag: record.id.clone(),
             at: started_at,
-            item: Json::of(&CallSummary::from(&record)),
+            item: Item::of(&CallSummary::from(&record)),
         };
         customer.list_now(&name, row).await
     }

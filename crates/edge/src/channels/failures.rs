@@ -2,14 +2,13 @@
 
 use cauce_api::{Context, Encoded, Limit, Operation, Page, Paging, Permission, Result};
 use cauce_channel::standard_webhooks::Topic;
-use cauce_json::Json;
 use cauce_locale::Phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::customer::Change;
-use crate::list::{self, Filter, Row};
+use crate::list::{self, Filter, Item, Row};
 
 const LIST: &str = "webhooks";
 
@@ -66,7 +65,7 @@ impl Change<'_> {
             key: failure.id.clone(),
             tag: cauce_api::name_of(failure.state),
             at: failure.failed_at,
-            item: Json::of(failure),
+            item: Item::of(failure),
         };
         self.list(row, list::SOON);
     }

@@ -2,11 +2,10 @@
 //! customer's first report therefore goes before their first answer, and not a moment after it.
 
 use cauce_api::Result;
-use cauce_json::Json;
 
 use super::{Change, Customer, State};
 use crate::channels::aliases;
-use crate::list::{self, Row};
+use crate::list::{self, Item, Row};
 
 impl Change<'_> {
     /// Has the lists hear of this customer before anyone is answered. An alias is known to its home.
@@ -24,7 +23,7 @@ impl Change<'_> {
                 key: String::new(),
                 tag: String::new(),
                 at: self.now,
-                item: Json::of(&self.customer.id),
+                item: Item::of(&self.customer.id),
             };
             self.list(row, list::SOON);
         }

@@ -4,7 +4,6 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use cauce_agent::{File, MAX_ATTACHMENTS, Message, Status, Trace};
 use cauce_api::{Problem, Result, token};
-use cauce_json::Json;
 use cauce_locale::phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Customer, Order};
 use crate::channels::{self, Delivery};
-use crate::list::{self, Row};
+use crate::list::{self, Item, Row};
 
 /// Covers all the messages that an agent remembers.
 const HINDSIGHT_ENTRIES: u32 = 12;
@@ -73,14 +72,14 @@ pub struct Heard {
 impl Entry {
     /// As staff see it: with no sensitive value.
     pub fn masked(mut self) -> Self {
-        if let Some(trace) = &mut self.trace {
+        if let Some(trace) = self.trace.take() {
             let heard = self.heard.iter_mut().map(|heard| &mut heard.text);
             let said = self
                 .messages
                 .iter_mut()
                 .flat_map(|message| std::iter::once(&mut message.text).chain(&mut message.options));
             heard.chain(said).for_each(|text| *text = trace.mask(text));
-            *trace = trace.shown();
+            self.trace = Some(trace.shown());
         }
         self
     }
@@ -171,7 +170,7 @@ impl Change<'_> {
             key: String::new(),
             tag: cauce_api::name_of(conversation.status),
             at: entry.at,
-            item: Json::of(&conversation),
+            item: Item::of(&conversation),
         };
         self.state.unlisted.retain(|row| row.list != list::STRAYS);
         self.list(row, if is_routine { list::LATER } else { list::SOON });

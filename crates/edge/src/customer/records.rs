@@ -44,8 +44,9 @@ impl Records {
     }
 
     pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let rows =
-            self.read("SELECT sealed FROM records WHERE name = ? ORDER BY part", &[&name])?;
+        // With ORDER BY, SQLite plans the statement again for each name.
+        let mut rows = self.read("SELECT part, sealed FROM records WHERE name = ?", &[&name])?;
+        rows.sort_by_key(|row| if let [Cell::Integer(part), ..] = **row { part } else { 0 });
         let mut parts = rows.into_iter().flatten().filter_map(|cell| match cell {
             Cell::Blob(part) => Some(part),
             _ => None,

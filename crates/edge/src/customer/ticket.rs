@@ -2,7 +2,7 @@
 
 use cauce_agent::{Message, Status, Write};
 use cauce_api::{Problem, Result};
-use cauce_json::{Json, Values};
+use cauce_json::Values;
 use cauce_locale::phrase;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Customer, Entry, EntryKind};
 use crate::address::TicketId;
-use crate::list::{self, Row};
+use crate::list::{self, Item, Row};
 
 /// The reason of the ticket that opens when staff step in unasked.
 pub const STAFF: &str = "staff";
@@ -177,15 +177,15 @@ impl Change<'_> {
         if self.customer.id.is_test() {
             return Ok(());
         }
-        let item = Json::of(&ticket);
-        let is_small = item.view().source().len() <= LARGEST_LISTED;
+        let item = Item::of(&ticket);
+        let is_small = item.text().len() <= LARGEST_LISTED;
         let row = Row {
             list: list::TICKETS.into(),
             agent: ticket.agent.clone(),
             key: number.to_string(),
             tag: cauce_api::name_of(ticket.status),
             at: ticket.opened_at,
-            item: if is_small { item } else { Json::of(&ticket.id) },
+            item: if is_small { item } else { Item::of(&ticket.id) },
         };
         self.list(row, list::SOON);
         Ok(())

@@ -22,7 +22,7 @@ impl List {
              WHERE customer = ? AND channel = ? AND agent = ? AND list = ? AND key = ?",
             &[&customer, &channel, agent, &&**list, key],
         )?;
-        let run: ListedRun = item.to()?;
+        let run: ListedRun = serde_json::from_str(item.text())?;
         let mut changes: Vec<_> = run.tally.signed(1).collect();
         if !sealed.is_empty() {
             let before: ListedRun = serde_json::from_slice(&self.vault.open(&sealed)?)?;

@@ -15,10 +15,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use cauce_api::{Host, Result, Store, Vault, token};
-use cauce_json::Json;
 use jiff::{SignedDuration, Timestamp};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use worker::worker_sys::DurableObjectState;
 
 pub use backup::{ReadRows, ReadTables, Roster, Write};
@@ -58,7 +58,27 @@ pub struct Row {
     pub tag: String,
     /// Lists show the latest first.
     pub at: Timestamp,
-    pub item: Json,
+    pub item: Item,
+}
+
+/// What a list shows of a row. It is JSON that is only carried, so it is never indexed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Item(Box<RawValue>);
+
+impl Item {
+    pub fn of(value: &impl Serialize) -> Self {
+        Self(serde_json::value::to_raw_value(value).unwrap_or_default())
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.get()
+    }
+}
+
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
 }
 
 impl Row {

@@ -54,7 +54,7 @@ impl Report {
                 list.count(&customer, channel, row)?;
             }
             let place = position(*at, &token::hash(format!("{customer}{channel}/{agent}/{key}")));
-            let sealed = list.vault.seal(&*store.host, item.view().source().as_bytes())?;
+            let sealed = list.vault.seal(&*store.host, item.text().as_bytes())?;
             store.run(
                 "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 &[&customer, channel, agent, &&**name, key, tag, &place, &sealed.as_slice()],

@@ -9,13 +9,12 @@ use cauce_agent::{Finished, ModelCall, RunTrace, Status};
 use cauce_api::Operation;
 use cauce_flow::Status as RunStatus;
 use cauce_insight::{Metric, Tally};
-use cauce_json::Json;
 use serde::{Deserialize, Serialize};
 
 pub use recording::ERRANDS;
 
 use crate::customer::{Change, Entry, STAFF};
-use crate::list::{self, Row};
+use crate::list::{self, Item, Row};
 
 pub const RUNS: &str = "runs";
 
@@ -141,7 +140,7 @@ impl Change<'_> {
             key: format!("{}.{}", run.entries.0, run.run),
             tag: run.flow.clone(),
             at: run.started,
-            item: Json::of(&ListedRun { conversation, ..run }),
+            item: Item::of(&ListedRun { conversation, ..run }),
         };
         self.list(row, list::LATER);
     }

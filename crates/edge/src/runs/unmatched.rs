@@ -2,7 +2,6 @@
 
 use cauce_agent::{Status, Trace};
 use cauce_api::{Context, Operation, Paging, Permission, Problem, Result};
-use cauce_json::Json;
 use indexmap::IndexMap;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use schemars::JsonSchema;
@@ -10,7 +9,7 @@ use serde::Serialize;
 
 use super::figures::{Period, table};
 use crate::customer::{Change, Entry};
-use crate::list::{self, Filter, Row};
+use crate::list::{self, Filter, Item, Row};
 
 const UNMATCHED: &str = "unmatched";
 const READ: Permission = Permission::ReadConversations;
@@ -45,7 +44,7 @@ impl Change<'_> {
         let trace = entry.trace.as_ref().filter(|_| !self.customer.id.is_test());
         if let Some(trace) = trace.filter(|trace| is_unmatched(trace, entry.status)) {
             let text: String = trace.mask(&trace.message).chars().take(LONGEST_MESSAGE).collect();
-            let (key, item) = (entry.number.to_string(), Json::of(&(entry.at, text)));
+            let (key, item) = (entry.number.to_string(), Item::of(&(entry.at, text)));
             let row = Row {
                 list: UNMATCHED.into(),
                 agent: agent.into(),
