@@ -29,6 +29,16 @@ async function publish(world, server) {
   assertSound(await server.call("POST", `/v1/flows/${file.id}/publish`));
 }
 
+/** A change that the router has nothing to learn from. */
+async function reword(world, server) {
+  const { id } = world.account.file;
+  await warm(world, server);
+  await server.call("PATCH", `/v1/flows/${id}`, {
+    patch: { nodes: { failed: { message: randomUUID() } } },
+  });
+  assertSound(await server.call("POST", `/v1/flows/${id}/publish`));
+}
+
 /** A customer whose run holds the large response. */
 async function holder(world, server) {
   const customer = randomUUID();
@@ -56,6 +66,7 @@ export const http = {
   "flows: a turn": onServer((server, world) => server.turn(world.nextTopic()), warm),
   "flows: save and publish one": onServer((server, world) => publish(world, server)),
   "flows: first answer after that": onServer(question, publish),
+  "flows: the same, with no example changed": onServer(question, reword),
   "flows: list them": onServer((server, { agent }) =>
     items(server, "/v1/flows?limit=500", Math.min(500, agent.flows.length)),
   ),

@@ -84,7 +84,6 @@ impl Release {
             flows,
             skills,
             shelf: match old {
-                Some(old) if old.documents() == knowledge => old.shelf.clone(),
                 Some(old) => old.shelf.restocked(knowledge).into(),
                 None => Shelf::new(knowledge).into(),
             },
@@ -97,6 +96,12 @@ impl Release {
             Some(old) => Self { router: old.router.clone(), ..release },
             None => release,
         })
+    }
+
+    /// With another release's documents, and their index, in place of its own.
+    #[must_use]
+    pub fn with_documents_of(self, other: &Self) -> Self {
+        Self { shelf: other.shelf.clone(), ..self }
     }
 
     /// Builds the indexes now, rather than in a turn.

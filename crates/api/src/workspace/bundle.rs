@@ -16,9 +16,26 @@ use crate::{Result, Store, token};
 pub struct Tags {
     /// Each one's version, and when that was published.
     flows: IndexMap<String, (u32, String)>,
-    documents: IndexMap<String, String>,
+    pub(super) documents: DocumentTags,
     /// Of the agent's own file, and the tools, skills and secrets.
     others: String,
+}
+
+/// They are seldom what changed, so they are kept in a form that is quick to compare.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct DocumentTags {
+    /// A line for each of the workspace's documents: its id, then a tab and its etag.
+    all: String,
+    /// What the agent's file calls its own.
+    links: Vec<String>,
+}
+
+impl DocumentTags {
+    fn linked(&self) -> IndexMap<&str, &str> {
+        let all: IndexMap<_, _> = self.all.lines().filter_map(|it| it.split_once('\t')).collect();
+        let linked = Document::linked(all.keys().copied(), &self.links);
+        linked.filter_map(|id| Some((id, *all.get(id)?))).collect()
+    }
 }
 
 impl Store {
@@ -41,21 +58,19 @@ impl Store {
         Ok(read_file(&self.text(FileKind::Agent, id)?)?)
     }
 
-    /// A flow or a document that has its `known` tag comes with no text.
+    /// A flow or a document that has its `known` tag comes with no text. If all the documents' tags
+    /// are the known ones, none comes.
     pub(super) fn bundle_since(&self, known: &Tags, tags: &Tags, agent: Agent) -> Result<Bundle> {
-        let (mut flows, mut knowledge) = (IndexMap::new(), Vec::new());
+        let mut flows = IndexMap::new();
         for (id, tag @ (version, _)) in &tags.flows {
             let is_known = known.flows.get(id) == Some(tag);
             let text = if is_known { String::new() } else { self.version_text(id, *version)? };
             flows.insert(id.clone(), Published::new(*version, text));
         }
-        for (id, tag) in &tags.documents {
-            let text = match known.documents.get(id) == Some(tag) {
-                true => String::new(),
-                false => Blob::extracted(FileKind::Knowledge, id).text(self)?,
-            };
-            knowledge.push(Document { id: id.clone(), text });
-        }
+        let knowledge = match known.documents == tags.documents {
+            true => Vec::new(),
+            false => self.documents_since(&known.documents, &tags.documents)?,
+        };
         let delegated: Vec<String> = self.all(
             "SELECT DISTINCT target FROM links WHERE target_kind = 'skill' AND published
              AND id IN (SELECT value FROM json_each(?))",
@@ -73,23 +88,31 @@ impl Store {
              WHERE kind IN ('tool', 'skill', 'secret') OR kind = 'agent' AND id = ? ORDER BY 1, 2",
             &[&agent.id],
         )?;
+        let documents: Option<String> = self.one(
+            "SELECT group_concat(id || char(9) || etag, char(10))
+             FROM (SELECT id, etag FROM files WHERE kind = 'knowledge' ORDER BY id)",
+            &[],
+        )?;
         let flows = self.reached(agent.flows.iter().map(String::as_str))?.into_iter();
         Ok(Tags {
             flows: flows.map(|(id, version, published_at)| (id, (version, published_at))).collect(),
-            documents: self.document_tags(agent)?,
+            documents: DocumentTags {
+                all: documents.unwrap_or_default(),
+                links: agent.knowledge.clone(),
+            },
             others: token::hash(serde_json::to_vec(&others)?),
         })
     }
 
-    fn document_tags(&self, agent: &Agent) -> Result<IndexMap<String, String>> {
-        // As one value, since each cell is a trip out of WebAssembly.
-        let all: String = self.one(
-            "SELECT json_group_object(id, etag)
-             FROM (SELECT id, etag FROM files WHERE kind = 'knowledge' ORDER BY id)",
-            &[],
-        )?;
-        let all: IndexMap<String, String> = serde_json::from_str(&all)?;
-        let linked = Document::linked(all.keys().map(String::as_str), &agent.knowledge);
-        Ok(linked.filter_map(|id| Some((id.to_owned(), all.get(id)?.clone()))).collect())
+    fn documents_since(&self, known: &DocumentTags, tags: &DocumentTags) -> Result<Vec<Document>> {
+        let known = known.linked();
+        let read = |(id, tag): (&str, &str)| {
+            let text = match known.get(id) == Some(&tag) {
+                true => String::new(),
+                false => Blob::extracted(FileKind::Knowledge, id).text(self)?,
+            };
+            Ok(Document { id: id.to_owned(), text })
+        };
+        tags.linked().into_iter().map(read).collect()
     }
 }

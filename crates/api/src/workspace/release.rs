@@ -57,7 +57,9 @@ impl Workspace {
                 old.iter().for_each(|old| fill_in(&mut bundle, old));
                 let secrets = secrets.into_iter().collect();
                 let release = Release::after(old.as_deref(), bundle, secrets, self.network()?);
-                (tags, Rc::new(release.map_err(Problem::conflict)?))
+                let release = release.map_err(Problem::conflict)?;
+                let same = old.as_deref().filter(|_| tags.documents == load.known.documents);
+                (tags, Rc::new(same.into_iter().fold(release, Release::with_documents_of)))
             }
             (None, Some(old)) => (load.known, old),
             (None, None) => return Err(Problem::internal("the workspace sent no release")),
