@@ -21,7 +21,7 @@ import {
   tab,
 } from "../support/canvas.js";
 import { choose, editorSuite, inspect } from "../support/editor.js";
-import { startMock } from "../support/server.js";
+import { eventually, startMock } from "../support/server.js";
 
 const DIST = process.env.CAUCE_DIST ?? join(import.meta.dirname, "../../dist");
 const TYPES = {
@@ -189,4 +189,19 @@ test("the forms write options, nested conditions and assignments", async () => {
     "preguntar",
     "responder",
   ]);
+});
+
+test("a node that is added never lands under the minimap", async () => {
+  const page = await openPlayground();
+  await button(simulator(page), "Cerrar").click();
+  const palette = page.getByRole("region", { name: "Paleta de nodos" });
+  await button(palette, "Responder").click();
+  const [added, map] = [node(page, "responder"), page.locator(".react-flow__minimap")];
+  const from = await centerOf(added);
+  await drag(page, from, { x: (await centerOf(map)).x - 70, y: (await map.boundingBox()).y - 150 });
+  await button(palette, "Acción").click();
+  await eventually(async () => {
+    const { y, height } = await node(page, "acción").boundingBox();
+    assert.ok(y + height <= (await map.boundingBox()).y);
+  }, 20_000);
 });

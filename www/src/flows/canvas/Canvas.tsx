@@ -17,7 +17,7 @@ import { type Spot, useAddNode } from "./useAddNode";
 import { useElements } from "./useElements";
 import { useFollow } from "./useFollow";
 import { canvasHasKeys, useShortcuts } from "./useShortcuts";
-import { useFirstView } from "./view";
+import { MINIMAP, useFirstView } from "./view";
 import { useWords } from "./words";
 
 const NODE_TYPES = { card: NodeCard };
@@ -109,7 +109,7 @@ export function Canvas() {
       >
         <Background gap={20} size={1.2} />
         <Tools />
-        <MiniMap pannable zoomable nodeBorderRadius={16} style={{ width: 132, height: 92 }} />
+        <MiniMap pannable zoomable nodeBorderRadius={16} style={MINIMAP} />
         {elements.nodes.length <= 1 && !readOnly && (
           <Panel position="bottom-center" className={classes.hint}>
             <Text size="sm" c="dimmed">

@@ -2,9 +2,10 @@ import { useReducedMotion } from "@mantine/hooks";
 import { useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
 import { useEffect } from "react";
 import { useEditor } from "../store";
-import { FIT, READABLE_ZOOM } from "./view";
+import { FIT, MINIMAP, READABLE_ZOOM } from "./view";
 
 const MARGIN = 120;
+const MINIMAP_GAP = 20;
 
 /** The least move, plus some air, that puts a span inside the room. Nothing if it cannot fit. */
 function shiftInto(start: number, length: number, room: number) {
@@ -27,7 +28,10 @@ export function useFollow() {
       const [x, y, zoom] = transform;
       const box = getNodesBounds(ids);
       const dx = shiftInto(box.x * zoom + x, box.width * zoom, width);
-      const dy = shiftInto(box.y * zoom + y, box.height * zoom, height);
+      const right = (box.x + box.width) * zoom + x + (dx ?? 0);
+      const nearsMinimap = ids.length === 1 && right > width - MINIMAP.width - MINIMAP_GAP;
+      const floor = height - (nearsMinimap ? MINIMAP.height + MINIMAP_GAP : 0);
+      const dy = shiftInto(box.y * zoom + y, box.height * zoom, floor);
       if (zoom >= READABLE_ZOOM && dx !== undefined && dy !== undefined) {
         return void setViewport({ x: x + dx, y: y + dy, zoom }, { duration });
       }

@@ -6,6 +6,7 @@ import { type EditorState, useEditor } from "../store";
 
 export const FIT = { maxZoom: 1, padding: { top: "56px", bottom: "24px", x: "28px" } } as const;
 export const READABLE_ZOOM = 0.6;
+export const MINIMAP = { width: 132, height: 92 };
 
 /** For a flow that is too large to be read whole. */
 const CLOSE_ZOOM = 0.8;
