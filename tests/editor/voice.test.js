@@ -215,3 +215,16 @@ test("the example's call is simulated in the browser, with no model", async () =
   await button(page, "Empezar de nuevo").click();
   await say("quiero contratar un plan nuevo", /Te habla Ventas/);
 });
+
+test("the diagram of twenty subagents is shown whole", async () => {
+  const subagents = Array.from({ length: 20 }, (_, n) => ({ id: `s${n}`, name: `Sección ${n}` }));
+  const trigger = { type: "model", condition: "Lo pide." };
+  const transitions = subagents.map(({ id }) => ({ id, from: "main", to: id, trigger }));
+  const agent = { format: 1, id: "many", name: "Central", locale: "es-AR", timeZone: "UTC" };
+  await suite.server.install({ agents: [{ ...agent, subagents, transitions }] });
+  const page = await suite.open("/agents/many/voice");
+  const diagram = page.getByRole("img", { name: "Diagrama" });
+  assert.equal(await diagram.evaluate((frame) => frame.scrollHeight - frame.clientHeight), 0);
+  const picture = await diagram.locator("svg").evaluate((svg) => svg.getBBox().y);
+  assert.ok(picture >= 0, "an arrow leaves the picture");
+});

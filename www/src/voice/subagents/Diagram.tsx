@@ -6,6 +6,8 @@ import { useWords } from "./words";
 
 const NODE = { width: 156, height: 44 };
 const COUNT = { width: 34, height: 20 };
+/** How far from a box's middle an arrow may meet it. */
+const SPREAD = 12;
 const LONGEST_NAME = 18;
 
 interface Point {
@@ -13,17 +15,25 @@ interface Point {
   y: number;
 }
 
-/** A Catmull-Rom curve, which passes through every point and so through the count. */
+/** Level at every point, so it passes through the count and overshoots nothing. */
 function curve(points: Point[]) {
   const steps = points.map((to, at) => {
     const from = points[at - 1];
     if (!from) return `M${to.x},${to.y}`;
-    const [before, after] = [points[at - 2] ?? from, points[at + 1] ?? to];
-    const leaving = [from.x + (to.x - before.x) / 6, from.y + (to.y - before.y) / 6];
-    const arriving = [to.x - (after.x - from.x) / 6, to.y - (after.y - from.y) / 6];
-    return `C${[...leaving, ...arriving, to.x, to.y].join()}`;
+    const middle = (from.x + to.x) / 2;
+    return `C${[middle, from.y, middle, to.y, to.x, to.y].join()}`;
   });
   return steps.join(" ");
+}
+
+/** An arrow's points, from the side of one box to the side of the other. */
+function between(from: Point, to: Point, points: Point[]) {
+  const inner = points.slice(1, -1);
+  const side = (box: Point, toward = box) => ({
+    x: box.x + (Math.sign(toward.x - box.x) * NODE.width) / 2,
+    y: box.y + Math.max(-SPREAD, Math.min(SPREAD, toward.y - box.y)),
+  });
+  return [side(from, inner[0]), ...inner, side(to, inner.at(-1))];
 }
 
 function arrange({ nodes, transitions }: VoiceAgent) {
@@ -35,13 +45,15 @@ function arrange({ nodes, transitions }: VoiceAgent) {
   for (const { id, from, to } of transitions)
     graph.setEdge(key(from), key(to), { ...COUNT, labelpos: "c" }, id);
   layout(graph);
+  const center = (id: string) => graph.node(key(id)) as Point;
   return {
     ...(graph.graph() as { width: number; height: number }),
-    boxes: nodes.map((node) => ({ ...node, ...(graph.node(key(node.id)) as Point) })),
-    arrows: transitions.map((each) => ({
-      ...each,
-      ...(graph.edge(key(each.from), key(each.to), each.id) as Point & { points: Point[] }),
-    })),
+    boxes: nodes.map((node) => ({ ...node, ...center(node.id) })),
+    arrows: transitions.map((each) => {
+      const { from, to, id } = each;
+      const edge = graph.edge(key(from), key(to), id) as Point & { points: Point[] };
+      return { ...each, ...edge, points: between(center(from), center(to), edge.points) };
+    }),
   };
 }
 
