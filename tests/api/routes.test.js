@@ -137,6 +137,7 @@ test("every operation has a name of its own and a summary, and every schema it n
 test("the reference page shows every operation", async () => {
   const { text } = await server.request("GET", "/v1/reference", { key: null });
   for (const { template } of operations) assert.ok(text.includes(template), template);
+  assert.match(text.split('<h2 id="subagents">')[1].split("<h2")[0], /subagents.*transitions/s);
 });
 
 test("an unknown path or method says what there is", async () => {

@@ -69,6 +69,12 @@ fn summary(about: &str) -> (&str, &str) {
     about.split_at_checked(end).map_or((about, ""), |(first, rest)| (first, rest.trim()))
 }
 
+/// The heading that an operation goes under in the reference.
+fn section(path: &str) -> Option<&str> {
+    let has_own = path.contains("/subagents") || path.contains("/transitions");
+    if has_own { Some("subagents") } else { path.split(['/', '.']).nth(2) }
+}
+
 fn describe(operation: &Operation, components: &mut Components) -> Value {
     let route = &operation.route;
     let (summary, description) = summary(route.about);
@@ -78,7 +84,7 @@ fn describe(operation: &Operation, components: &mut Components) -> Value {
         content(operation.input, components, Components::input).filter(|_| !route.takes_query());
     let fields = [
         ("operationId", json!(route.name)),
-        ("tags", json!([route.path.split(['/', '.']).nth(2)])),
+        ("tags", json!([section(route.path)])),
         ("summary", json!(summary)),
         ("description", json!((!description.is_empty()).then_some(description))),
         ("security", json!(is_public.then(Vec::<Value>::new))),
