@@ -1,6 +1,7 @@
 /** The exports of crates/edge, through the glue that the build generates. */
 declare module "cauce-edge" {
   export function serve(request: Request, env: unknown): Promise<Response>;
+  export function apologise(request: Request): Response;
   export function __wbg_reset_state(): void;
 
   class RustObject {

@@ -7,6 +7,7 @@ import { generation, guarded, Trap } from "./recovery.js";
 import { rang } from "./shim.js";
 
 const API_PATH = /^https?:\/\/[^/]*\/(v1|channels|oauth|mcp|health|\.well-known)($|[/?])/;
+const WEB_CHAT_PATH = /^https?:\/\/[^/]*\/channels\/[^/?]+\/[^/?]+\/messages($|\?)/;
 const ALARM_RETRY_MS = 3000;
 
 export default {
@@ -16,16 +17,16 @@ export default {
    */
   async fetch(request, env) {
     if (!API_PATH.test(request.url)) return servePage(request, env.ASSETS);
-    try {
-      return await guarded(() => edge.serve(request, env));
-    } catch (error) {
-      if (!(error instanceof Trap)) throw error;
-      const detail = "The server failed while answering. Send the same request again.";
-      return Response.json(
-        { type: "about:blank", title: "Internal Server Error", status: 500, code: "trap", detail },
-        { status: 500, headers: { "content-type": "application/problem+json" } },
-      );
-    }
+    const response = await guarded(() => edge.serve(request, env)).catch(
+      (/** @type {unknown} */ error) => {
+        if (!(error instanceof Trap)) throw error;
+        return guarded(() => edge.apologise(request));
+      },
+    );
+    // Set here, so that no refusal lacks it. No cookie goes with these calls, and a channel's
+    // `origins` is checked apart.
+    if (WEB_CHAT_PATH.test(request.url)) response.headers.set("access-control-allow-origin", "*");
+    return response;
   },
 };
 

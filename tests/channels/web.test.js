@@ -94,6 +94,23 @@ describe("the web chat's calls", { concurrency: true }, () => {
     assert.deepEqual([...new Set(statuses)], [400, 429]);
   });
 
+  test("a page can read every refusal, but nothing else of the server", async () => {
+    const key = randomUUID();
+    const refusals = [
+      [400, "POST", MESSAGES, "{"],
+      [400, "GET", `${MESSAGES}?after=x`],
+      [404, "GET", "/channels/main/missing/messages"],
+      [405, "DELETE", MESSAGES],
+      [413, "POST", MESSAGES, " ".repeat(14 << 20)],
+    ];
+    for (const [expected, method, path, body] of refusals) {
+      const { status, headers } = await server.request(method, path, { key, body });
+      assert.deepEqual([status, headers.get("access-control-allow-origin")], [expected, "*"]);
+    }
+    const { headers } = await server.request("GET", `/v1/agents?next=${MESSAGES}`);
+    assert.equal(headers.get("access-control-allow-origin"), null);
+  });
+
   test("an uploaded page is served as a download, and only by its own link", async () => {
     const visitor = randomUUID();
     const attachments = [{ name: "señal.html", mediaType: "text/html", data: btoa("<b>hola</b>") }];

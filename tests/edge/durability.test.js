@@ -69,7 +69,12 @@ describe("durability", { concurrency: 2 }, () => {
     assert.deepEqual(texts(await talk(server, "bystander", "30000005")), [
       "Cuenta 30000005 al día.",
     ]);
-    await assert.rejects(poison(), /500/);
+    const { status, body } = await server.request("POST", "/v1/agents/isp/messages", {
+      body: { customer: "unlucky", text: "no tengo internet", id: "poison" },
+      headers: { "accept-language": "es-AR,en;q=0.5" },
+    });
+    assert.deepEqual([status, body.code], [500, "trap"]);
+    assert.match(body.detail, /^El servidor falló/);
     const answer = await poison();
     assert.deepEqual([texts(answer), answer.reason], [[HANDOFF], "internal_error"]);
     await listed(server, "/v1/tickets?customer=unlucky");

@@ -17,7 +17,8 @@ mod runs;
 
 use std::rc::Rc;
 
-use cauce_api::Api;
+use cauce_api::{Api, Problem};
+use cauce_locale::phrase;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use worker::{Env, wasm_bindgen_futures, web_sys};
@@ -61,4 +62,14 @@ pub async fn serve(request: web_sys::Request, env: Env) -> Result<web_sys::Respo
         );
     }
     http::write(response)
+}
+
+/// The answer to a request that was lost in a trap, given by the next instance.
+#[wasm_bindgen]
+pub fn apologise(request: &web_sys::Request) -> Result<web_sys::Response, JsValue> {
+    let detail = phrase!(
+        "The server failed while answering. Send the same request again.",
+        "El servidor falló mientras respondía. Envía de nuevo la misma solicitud."
+    );
+    http::write(Problem::new(500, "trap", detail).respond(http::language(request)))
 }

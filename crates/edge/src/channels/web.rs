@@ -1,4 +1,4 @@
-//! The web chat's two calls.
+//! The web chat's two calls. The Worker's entry lets any page read their answers.
 
 use std::rc::Rc;
 
@@ -32,25 +32,18 @@ pub fn operations() -> Vec<Operation> {
             .about("Takes a visitor's message. The same `id` again does nothing.")
             .body_limit(LARGEST_BODY)
             .per_minute(PER_ADDRESS)
-            .run(async |context, draft| shared(&context, write(&context, draft).await)),
+            .run(async |context, draft| write(&context, draft).await),
         Operation::get(PATH, "read_web_chat", Permission::Public)
             .about("Gives a visitor's conversation, oldest first.")
-            .run(async |context, span| shared(&context, read(&context, span).await)),
+            .run(async |context, span| read(&context, span).await),
         Operation::route("OPTIONS", PATH, "allow_web_chat", Permission::Public)
             .about("Lets a page on another site make those two calls.")
-            .run(async |context, Nothing| {
-                let allowed = Response::empty(204)
+            .run(async |_, Nothing| {
+                Ok(Response::empty(204)
                     .with("access-control-allow-headers", "authorization, content-type")
-                    .with("access-control-max-age", "7200");
-                shared(&context, Ok(allowed))
+                    .with("access-control-max-age", "7200"))
             }),
     ]
-}
-
-/// Any page may read the answer: no cookie goes with the call, and `origins` is checked apart.
-fn shared(context: &Context, answer: Result<Response>) -> Result<Response> {
-    let response = answer.unwrap_or_else(|problem| problem.respond(context.request.language()));
-    Ok(response.with("access-control-allow-origin", "*"))
 }
 
 /// The visitor that the token stands for, the name of their object, and their channel.
@@ -117,7 +110,7 @@ async fn write(context: &Context, draft: Draft) -> Result<Response> {
 async fn read(context: &Context, span: Span) -> Result<Response> {
     let (_, name, channel) = identify(context).await?;
     let listen = Listen { agent: channel.agent, span };
-    errand::ask(context.host_as()?, &name, &listen).await?.encoded().respond()
+    errand::ask(context.host_as()?, &name, &listen).await?.respond()
 }
 
 #[derive(Serialize, Deserialize)]
