@@ -75,6 +75,14 @@ pub struct Outgoing {
     pub max_bytes: usize,
 }
 
+impl Outgoing {
+    /// What the engine asked to send.
+    pub fn new(request: cauce_agent::Request, max_bytes: usize) -> Self {
+        let cauce_agent::Request { method, url, headers, body, timeout_ms } = request;
+        Self { method, url, headers, body: body.0, timeout_ms, max_bytes }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MediaJob {
     /// Answers with a PDF's text.

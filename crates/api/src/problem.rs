@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use cauce_json::FileError;
-use cauce_locale::{Language, Phrase};
+use cauce_locale::{Language, Phrase, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +110,13 @@ impl Problem {
 
     pub fn unavailable(detail: impl Error) -> Self {
         Self::new(503, "unavailable", detail)
+    }
+
+    pub fn newer_data() -> Self {
+        Self::unavailable(phrase!(
+            "this data was saved by a newer version of Cauce; upgrade the server",
+            "estos datos los guardó una versión más nueva de Cauce; actualiza el servidor"
+        ))
     }
 
     pub fn respond(self, language: Language) -> Response {

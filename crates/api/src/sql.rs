@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use cauce_locale::phrase;
 use jiff::{SignedDuration, Timestamp};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -147,12 +146,7 @@ impl Store {
     pub fn migrate(&self, migrations: &[&str]) -> Result<()> {
         self.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)", &[])?;
         let applied: usize = self.one("SELECT count(*) FROM migrations", &[])?;
-        let pending = migrations.get(applied..).ok_or_else(|| {
-            Problem::unavailable(phrase!(
-                "this data was saved by a newer version of Cauce; upgrade the server",
-                "estos datos los guardó una versión más nueva de Cauce; actualiza el servidor"
-            ))
-        })?;
+        let pending = migrations.get(applied..).ok_or_else(Problem::newer_data)?;
         for migration in pending {
             for statement in migration.split(';').filter(|text| !text.trim().is_empty()) {
                 self.run(statement, &[])?;

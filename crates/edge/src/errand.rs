@@ -1,7 +1,6 @@
 //! Typed messages to customers and lists. One travels as its name, a new line and its JSON.
 
 use std::any::type_name;
-use std::marker::PhantomData;
 use std::rc::Rc;
 
 use cauce_api::{Encoded, Pending, Problem, Result};
@@ -49,32 +48,16 @@ pub const fn runner<O: Object, E: Errand<O>>() -> Runner<O> {
     }
 }
 
-/// The JSON of a `T`, which need not be read if it is only passed on.
-pub struct Answer<T>(Vec<u8>, PhantomData<T>);
-
-impl<T> Answer<T> {
-    pub fn read(&self) -> Result<T>
-    where
-        T: DeserializeOwned,
-    {
-        Ok(serde_json::from_slice(&self.0)?)
-    }
-
-    pub fn encoded(self) -> Encoded<T> {
-        Encoded::new(self.0)
-    }
-}
-
 pub async fn ask<O: Object, E: Errand<O>>(
     platform: &Platform,
     name: &str,
     errand: &E,
-) -> Result<Answer<E::Answer>> {
+) -> Result<Encoded<E::Answer>> {
     let mut message = [type_name::<E>(), "\n"].concat().into_bytes();
     serde_json::to_writer(&mut message, errand)?;
     let mut answer = platform.send(O::NAMESPACE, name, &message).await?;
     match answer.pop() {
-        Some(ANSWERED) => Ok(Answer(answer, PhantomData)),
+        Some(ANSWERED) => Ok(Encoded::new(answer)),
         _ => Err(serde_json::from_slice(&answer)?),
     }
 }
@@ -84,7 +67,7 @@ pub async fn visit<O: Object, E: Errand<O>>(
     platform: &Platform,
     name: &str,
     errand: &E,
-) -> Result<Answer<E::Answer>> {
+) -> Result<Encoded<E::Answer>> {
     let answer = ask(platform, name, errand).await;
     platform.dismiss(O::NAMESPACE, name).await;
     answer

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Paging, Schemas, Shape};
@@ -44,12 +45,19 @@ impl<T: Serialize + JsonSchema + 'static> Output for Created<T> {
     }
 }
 
-/// A `T` that is already JSON, such as another object's answer.
+/// A `T` that is already JSON, such as another object's answer: it need not be read to be passed on.
 pub struct Encoded<T>(Vec<u8>, PhantomData<T>);
 
 impl<T> Encoded<T> {
     pub fn new(json: impl Into<Vec<u8>>) -> Self {
         Self(json.into(), PhantomData)
+    }
+
+    pub fn read(&self) -> Result<T>
+    where
+        T: DeserializeOwned,
+    {
+        Ok(serde_json::from_slice(&self.0)?)
     }
 }
 

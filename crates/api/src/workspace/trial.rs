@@ -20,15 +20,7 @@ impl cauce_agent::Host for Workspace {
     }
 
     async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let Request { method, url, headers, body, timeout_ms } = request;
-        let outgoing = Outgoing {
-            method,
-            url,
-            headers,
-            body: body.0,
-            timeout_ms,
-            max_bytes: LARGEST_RESPONSE,
-        };
+        let outgoing = Outgoing::new(request, LARGEST_RESPONSE);
         let response = self.host.fetch(outgoing).await.map_err(Failure::new)?;
         Ok(Response::whole(response.status, response.headers, response.body))
     }

@@ -52,7 +52,7 @@ pub fn operations() -> Vec<Operation> {
             .tool()
             .run(async |context, Nothing| {
                 let (call, caller) = find(&context).await?;
-                Ok(caller.ask(&context, &Read(folder(&call.agent, &call.id))).await?.encoded())
+                caller.ask(&context, &Read(folder(&call.agent, &call.id))).await
             }),
         Operation::put(CALL, "save_call", Permission::Voice)
             .about(
@@ -64,7 +64,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::get("/v1/voice/memory", "get_caller_memory", Permission::Voice)
             .about("Gives a voice host what flows have remembered about a caller.")
             .run(async |context, Caller { phone }| {
-                Ok(CustomerId::new(CHANNEL, &phone)?.ask(&context, &Recall).await?.encoded())
+                CustomerId::new(CHANNEL, &phone)?.ask(&context, &Recall).await
             }),
     ];
     operations.extend(recording::operations());

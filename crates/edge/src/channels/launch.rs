@@ -64,7 +64,7 @@ async fn start(context: Context, order: Order) -> Result<Encoded<TurnAnswer>> {
         window: protocol.and_then(|protocol| protocol.window()),
         order,
     };
-    Ok(customer.ask(&context, &launch).await?.encoded())
+    customer.ask(&context, &launch).await
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use cauce_api::{Problem, Result};
-use cauce_locale::phrase;
 use jiff::{SignedDuration, Timestamp};
 
 use super::state::{FORMAT, Thread};
@@ -30,11 +29,7 @@ impl Customer {
         let Some(bytes) = self.records.bytes(STATE)? else { return Ok(Rc::default()) };
         let state: Rc<State> = serde_json::from_slice(&bytes)?;
         if state.format > FORMAT {
-            let detail = phrase!(
-                "this data was saved by a newer version of Cauce; upgrade the server",
-                "estos datos los guardó una versión más nueva de Cauce; actualiza el servidor"
-            );
-            return Err(Problem::unavailable(detail));
+            return Err(Problem::newer_data());
         }
         self.state.replace((bytes.len() <= KEPT_BYTES).then(|| state.clone()));
         Ok(state)

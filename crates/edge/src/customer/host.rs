@@ -38,9 +38,7 @@ impl Host for TurnHost<'_> {
     }
 
     async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let Request { method, url, headers, body, timeout_ms } = request;
-        let max_bytes = usize::MAX;
-        let request = Outgoing { method, url, headers, body: body.0, timeout_ms, max_bytes };
+        let request = Outgoing::new(request, usize::MAX);
         let response = fetch::streamed(&js_sys::global(), request).await;
         let status = response.as_ref().map_or(0, |response| response.status);
         metrics::count("cauce_outgoing_requests_total", format!("status=\"{status}\""));

@@ -20,7 +20,7 @@ mod turn;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use cauce_api::{Context, Host, Result, Vault, Workspace};
+use cauce_api::{Context, Encoded, Host, Result, Vault, Workspace};
 use worker::worker_sys::DurableObjectState;
 
 pub use backup::{Copied, Mark, Restore, Resume, copy};
@@ -33,7 +33,7 @@ pub use ticket::{STAFF, Ticket, TicketStatus};
 pub use turn::{Floor, Job};
 
 use crate::address::CustomerId;
-use crate::errand::{self, Answer, Errand, Object, Runner};
+use crate::errand::{self, Errand, Object, Runner};
 use crate::platform::{Database, Platform};
 use crate::{channels, routes};
 use records::Records;
@@ -99,7 +99,7 @@ impl CustomerId {
         &self,
         context: &Context,
         errand: &E,
-    ) -> Result<Answer<E::Answer>> {
+    ) -> Result<Encoded<E::Answer>> {
         errand::ask(context.host_as()?, &self.object_name(&context.actor.workspace), errand).await
     }
 }

@@ -173,7 +173,6 @@ fn binding(env: &Env, name: &str) -> JsValue {
     js_sys::Reflect::get(env, &name.into()).unwrap_or_default()
 }
 
-/// The message of something that JavaScript threw.
 /// workerd tells the caller little of an object that it stopped for failing to commit.
 fn lost_object(error: &JsValue) -> Problem {
     let cause = describe(error);
@@ -186,6 +185,7 @@ fn lost_object(error: &JsValue) -> Problem {
     ))
 }
 
+/// The message of something that JavaScript threw.
 fn describe(error: &JsValue) -> Phrase {
     let message = js_sys::Reflect::get(error, &"message".into()).ok();
     let message = message.and_then(|text| text.as_string()).or_else(|| error.as_string());

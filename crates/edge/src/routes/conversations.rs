@@ -31,7 +31,7 @@ pub fn operations() -> Vec<Operation> {
             .about("Says where a conversation stands.")
             .run(async |context, Nothing| {
                 let ConversationId { customer, agent } = find(&context, READ)?;
-                Ok(customer.ask(&context, &Summarise(agent)).await?.encoded())
+                customer.ask(&context, &Summarise(agent)).await
             }),
         Operation::delete("/v1/conversations/{conversation}", "delete_conversation", WRITE)
             .about(
@@ -52,7 +52,7 @@ pub fn operations() -> Vec<Operation> {
             .tool()
             .run(async |context, span: Span| {
                 let ConversationId { customer, agent } = find(&context, READ)?;
-                Ok(customer.ask(&context, &ReadEntries(agent, span)).await?.encoded())
+                customer.ask(&context, &ReadEntries(agent, span)).await
             }),
         Operation::get("/v1/conversations/{conversation}/files/{file}", "get_file", READ)
             .about("Downloads a file that was sent or received in a conversation.")

@@ -25,7 +25,7 @@ pub fn operations() -> Vec<Operation> {
             .about("Gives a customer, by any of their ids, with their conversations.")
             .run(async |context, Nothing| {
                 let describe = Describe(context.actor.clone());
-                Ok(find(&context).await?.ask(&context, &describe).await?.encoded())
+                find(&context).await?.ask(&context, &describe).await
             }),
         Operation::get(MEMORY, "get_memory", Permission::ReadConversations)
             .about("Gives what flows have remembered about a customer. The API's channel is `api`.")
@@ -53,7 +53,7 @@ async fn find(context: &Context) -> Result<CustomerId> {
 
 async fn memory(context: Context, replacement: Option<Values>) -> Result<Encoded<Values>> {
     let errand = Memory { actor: context.actor.clone(), replacement };
-    Ok(find(&context).await?.ask(&context, &errand).await?.encoded())
+    find(&context).await?.ask(&context, &errand).await
 }
 
 /// Fails unless the customer has a conversation, and the actor may read them all.

@@ -136,13 +136,18 @@ async fn send(context: Context, said: Said) -> Result<Encoded<TurnAnswer>> {
             "un mensaje necesita texto, una opción o adjuntos"
         )));
     }
-    if said.text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
+    check_length(&said.text)?;
+    To::deliver(&context, &customer(&said.customer, said.test)?, said).await
+}
+
+pub(super) fn check_length(text: &str) -> Result<()> {
+    if text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
         return Err(Problem::too_large(phrase!(
             "`text` is over {MAX_MESSAGE_CHARS} characters",
             "el texto tiene más de {MAX_MESSAGE_CHARS} caracteres"
         )));
     }
-    To::deliver(&context, &customer(&said.customer, said.test)?, said).await
+    Ok(())
 }
 
 /// A request, and the agent that it is for.
@@ -159,7 +164,7 @@ where
         request: T,
     ) -> Result<Encoded<<Self as Errand<Customer>>::Answer>> {
         let errand = Self(context.param("agent").to_owned(), request);
-        Ok(customer.ask(context, &errand).await?.encoded())
+        customer.ask(context, &errand).await
     }
 }
 

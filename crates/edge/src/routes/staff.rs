@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cauce_agent::{Enclosure, MAX_MESSAGE_CHARS, Message};
+use cauce_agent::{Enclosure, Message};
 use cauce_api::{Context, Encoded, Nothing, Operation, Permission, Problem, Result};
 use cauce_locale::phrase;
 use schemars::JsonSchema;
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::BODY_WITH_FILES;
 use super::conversations::find;
+use super::messages::check_length;
 use crate::address::{ConversationId, check_id};
 use crate::customer::{Customer, Entry, Upload};
 use crate::errand::{Errand, Runner, runner};
@@ -70,15 +71,10 @@ pub async fn step_in(
                 "una respuesta necesita texto o adjuntos"
             )));
         }
-        if text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
-            return Err(Problem::too_large(phrase!(
-                "`text` is over {MAX_MESSAGE_CHARS} characters",
-                "el texto tiene más de {MAX_MESSAGE_CHARS} caracteres"
-            )));
-        }
+        check_length(text)?;
     }
     let errand = StepIn { agent, by: context.actor.name.clone(), ticket, reply };
-    Ok(customer.ask(context, &errand).await?.encoded())
+    customer.ask(context, &errand).await
 }
 
 #[derive(Serialize, Deserialize)]

@@ -34,7 +34,7 @@ pub fn operations() -> Vec<Operation> {
             .run(async |context, Nothing| {
                 let TicketId { conversation, number } = find(&context, READ)?;
                 let read = ReadTicket { agent: conversation.agent, number };
-                Ok(conversation.customer.ask(&context, &read).await?.encoded())
+                conversation.customer.ask(&context, &read).await
             }),
         Operation::post("/v1/tickets/{ticket}/replies", "reply_to_ticket", WRITE)
             .about("Writes to the customer of an open ticket.")
@@ -158,7 +158,7 @@ impl Errand<Customer> for ReadTicket {
 async fn close(context: Context, status: TicketStatus) -> Result<Encoded<Ticket>> {
     let TicketId { conversation, number } = find(&context, WRITE)?;
     let close = Close { agent: conversation.agent, number, status, by: context.actor.name.clone() };
-    Ok(conversation.customer.ask(&context, &close).await?.encoded())
+    conversation.customer.ask(&context, &close).await
 }
 
 #[derive(Serialize, Deserialize)]
