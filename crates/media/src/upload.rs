@@ -28,9 +28,23 @@ pub fn count_characters(text: &str) -> Result<usize, DocumentError> {
 /// The file, if it is its own text already, so that it needs no reader.
 pub fn plain_text(file: &[u8]) -> Option<&str> {
     let text = str::from_utf8(file).ok().filter(|_| !is_pdf(file))?;
-    (!text.starts_with('\u{feff}') && !text.contains('\r') && !text.contains('\0')).then_some(text)
+    let is_clean = !text.starts_with('\u{feff}') && !text.contains('\r') && !text.contains('\0');
+    (is_clean && !is_markup(text)).then_some(text)
 }
 
+/// A web page or RTF, whose tags would reach customers if it were taken for text.
+pub(crate) fn is_markup(text: &str) -> bool {
+    let start = text.trim_start();
+    ["<!doctype html", "<html", "{\\rtf"]
+        .iter()
+        .any(|mark| start.get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark)))
+}
+
+/// Viewers allow a kilobyte of anything before the header, such as the warning of the script that
+/// served the file. The ending tells that from a text that only mentions the header.
 pub(crate) fn is_pdf(file: &[u8]) -> bool {
-    file.trim_ascii_start().starts_with(b"%PDF-") || file.starts_with(b"\xEF\xBB\xBF%PDF-")
+    let is_header_near = || file.windows(5).take(1024).any(|it| it == b"%PDF-");
+    file.trim_ascii_start().starts_with(b"%PDF-")
+        || file.starts_with(b"\xEF\xBB\xBF%PDF-")
+        || (file.trim_ascii_end().ends_with(b"%%EOF") && is_header_near())
 }

@@ -37,6 +37,11 @@ pub enum MediaError {
     ))]
     NotADocument,
     #[error("{}", phrase!(
+        "the file is HTML or RTF; save it as a PDF or as plain text",
+        "el archivo es HTML o RTF; guárdalo como PDF o como texto sin formato"
+    ))]
+    Markup,
+    #[error("{}", phrase!(
         "the file is not a table; save it as XLSX with no password, or as CSV or JSON in UTF-8",
         "el archivo no es una tabla; guárdalo como XLSX sin contraseña, o como CSV o JSON en UTF-8"
     ))]

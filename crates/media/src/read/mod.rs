@@ -14,7 +14,8 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 
 pub use error::MediaError;
 
-use crate::{Decoded, MAX_FILE_BYTES, Table, upload::is_pdf};
+use crate::upload::{is_markup, is_pdf};
+use crate::{Decoded, MAX_FILE_BYTES, Table};
 
 /// The codes in an image, or the text and codes of a PDF. Other files hold neither.
 pub fn decode(file: &[u8]) -> Result<Decoded, MediaError> {
@@ -36,7 +37,11 @@ pub fn read_document(file: &[u8]) -> Result<String, MediaError> {
         if is_pdf(file) {
             return pdf::read(file);
         }
-        Ok(text(file).ok_or(MediaError::NotADocument)?.replace("\r\n", "\n").replace('\r', "\n"))
+        let text = text(file).ok_or(MediaError::NotADocument)?;
+        if is_markup(&text) {
+            return Err(MediaError::Markup);
+        }
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
     })
 }
 

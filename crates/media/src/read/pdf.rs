@@ -32,6 +32,10 @@ const EM: f64 = 1000.0;
 
 pub fn read(file: &[u8]) -> Result<String, MediaError> {
     let pdf = open(file)?;
+    // The library reads what is left of a broken download, and says nothing of the pages lost.
+    if !file.windows(5).rev().any(|it| it == b"%%EOF") {
+        return Err(MediaError::damaged("PDF", phrase!("its end is missing", "le falta el final")));
+    }
     PAGES.check(pdf.pages().len())?;
     Some(text(pdf.pages().iter())?).filter(|text| !text.is_empty()).ok_or(MediaError::NoText)
 }

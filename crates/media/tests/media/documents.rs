@@ -42,6 +42,25 @@ fn a_pdf_with_no_text_is_no_document() {
 }
 
 #[test]
+fn a_pdf_may_follow_a_warning_but_not_lack_its_end() {
+    let whole = pdf(&[&[(10.0, 80.0, "Hola")]]);
+    let served = [b"<b>Notice</b>: undefined index\n", &whole[..]].concat();
+    assert_eq!(read_document(&served).unwrap(), "Hola");
+    let mention = "Un PDF empieza con %PDF-1.7.";
+    assert_eq!(read_document(mention.as_bytes()).unwrap(), mention);
+    let error = read_document(&whole[..whole.len() - 8]).unwrap_err();
+    assert_eq!(error.to_string(), "the PDF is damaged: its end is missing");
+}
+
+#[test]
+fn markup_is_not_taken_for_text() {
+    for file in ["<!DOCTYPE html><p>Hola", "\u{feff}\r\n<html>Hola", r"{\rtf1\ansi Hola}"] {
+        assert_eq!(read_document(file.as_bytes()), Err(MediaError::Markup));
+    }
+    assert_eq!(read_document(b"<b>Hola</b>").unwrap(), "<b>Hola</b>");
+}
+
+#[test]
 fn a_pdf_with_too_many_pages_is_refused() {
     let error = read_document(&pdf(&[&[][..]; 2_001])).unwrap_err();
     assert_eq!(error.to_string(), "the file has more than 2000 pages");
