@@ -69,7 +69,7 @@ fn an_object_contains_nothing() {
 }
 
 #[test]
-fn quotes_around_all_the_arguments_are_explained() {
+fn misplaced_quotes_are_explained() {
     let help = |filter: &str| {
         let template = Template::new(&format!("{{{{a | {filter}}}}}"));
         template.error().unwrap().help.clone().unwrap().to_string()
@@ -85,5 +85,6 @@ fn quotes_around_all_the_arguments_are_explained() {
         assert!(help(wrong).starts_with("quote") && help(wrong).contains(right), "{wrong}");
         assert_eq!(Template::new(&format!("{{{{a | {right}}}}}")).error(), None);
     }
+    assert!(help("replace:(a|b):c").contains(r#"replace:"a|b":c"#));
     assert!(help("where:id").starts_with("write it like"));
 }

@@ -60,6 +60,12 @@ impl<'source> Arguments<'_, 'source> {
             },
             "replace" => {
                 let source = self.next()?.word(ends_pattern())?;
+                if self.cursor.rest().starts_with('|') {
+                    return Err(self.incomplete().with_help(Some(phrase!(
+                        "a pattern with `|` goes in quotes: `replace:\"a|b\":c`",
+                        "un patrón con `|` va entre comillas: `replace:\"a|b\":c`"
+                    ))));
+                }
                 let pattern = pattern(&source.text, source.span)?;
                 Filter::Replace { pattern, replacement: self.next()?.last_word()?.text }
             }
