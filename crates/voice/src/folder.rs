@@ -28,7 +28,10 @@ pub struct Folder {
 }
 
 /// What was slow to read out of files, each with the time of the file that it was read from.
-struct Parsed<T>(Mutex<HashMap<PathBuf, (SystemTime, Result<Arc<T>, MediaError>)>>);
+struct Parsed<T>(Mutex<HashMap<PathBuf, (SystemTime, Outcome<T>)>>);
+
+/// A failure is kept too, or a bad PDF would be read again at every look at the folder.
+type Outcome<T> = Result<Arc<T>, MediaError>;
 
 impl<T> Parsed<T> {
     fn get(&self, path: PathBuf, read: impl Fn(&[u8]) -> Result<T, MediaError>) -> Result<Arc<T>> {
