@@ -52,6 +52,23 @@ describe("Twilio", { concurrency: true }, () => {
     assert.match(await after("no-answer"), /<Say language="es-MX">.+<\/Say><Hangup\/>/);
   });
 
+  staged("logs a refused transfer without the number that Twilio quotes", async (stage) => {
+    const host = await stage.open();
+    const caller = await stage.greeted(TRANSFER);
+    const refusal = JSON.stringify({ code: 21215, message: `Not allowed to call ${STAFF}` });
+    stage.twilio.answer = (_, response) => response.writeHead(400).end(refusal);
+    await caller.say("quiero hablar con alguien");
+    const { time, ...line } = await eventually(() => {
+      const problem = host.events.find(({ event }) => event === "call_problem");
+      assert.ok(problem);
+      return problem;
+    });
+    assert.equal(new Date(time).toISOString(), time);
+    const cause = "the call could not be passed on: Twilio refused";
+    assert.deepEqual(line, { level: "warn", event: "call_problem", call: caller.id, cause });
+    assert.ok(JSON.stringify((await stage.hangUp(caller)).problems).includes(STAFF));
+  });
+
   staged("places calls, and leaves a message on a machine", async (stage) => {
     const answeringMachine = { action: "leaveMessage", message: "Te llamamos mañana." };
     const variables = { nombre: { type: "text" } };

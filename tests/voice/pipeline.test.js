@@ -110,7 +110,7 @@ describe("a call", { concurrency: true }, () => {
     await stage.open({ subagents, transitions: [byModel("main", "ventas")] });
     const deleteFirst = async () => {
       stage.save();
-      await eventually(() => assert.match(stage.host.log, /the workspace has changed/));
+      await eventually(() => assert.match(stage.host.log, /"event":"workspace_changed"/));
       return handOver("", "ventas");
     };
     const caller = await stage.greeted(deleteFirst, "Te atiendo yo misma.");

@@ -124,7 +124,7 @@ impl Host {
     /// Lets calls end by themselves until `impatience` or the drain's time, then ends the rest.
     pub async fn drain(&self, impatience: impl Future) {
         self.phase.send_replace(Phase::Draining);
-        tracing::info!(calls = self.live_calls(), "draining");
+        tracing::info!(event = "draining", calls = self.live_calls());
         let patience = Duration::from_secs(self.options.drain_seconds);
         tokio::select! {
             _ = timeout(patience, self.phase.closed()) => {}
@@ -132,7 +132,7 @@ impl Host {
         }
         self.phase.send_replace(Phase::Closing);
         if timeout(LAST_WORDS, self.phase.closed()).await.is_err() {
-            tracing::warn!(calls = self.live_calls(), "stopping with calls under way");
+            tracing::warn!(event = "calls_cut", calls = self.live_calls());
         }
     }
 }

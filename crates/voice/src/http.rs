@@ -18,6 +18,7 @@ use serde_json::json;
 use crate::{
     host::Host,
     lines::{asterisk, browser, twilio},
+    logging,
 };
 
 const LARGEST_BODY: usize = 32 << 10;
@@ -74,7 +75,7 @@ impl Refusal {
 
 impl From<anyhow::Error> for Refusal {
     fn from(error: anyhow::Error) -> Self {
-        tracing::error!("{error:#}");
+        tracing::error!(event = "request_failed", cause = logging::cause(error));
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the host's log has the cause")
     }
 }

@@ -6,6 +6,7 @@ mod folder;
 mod host;
 mod http;
 mod lines;
+mod logging;
 mod metrics;
 mod net;
 mod options;
@@ -16,13 +17,7 @@ mod session;
 mod spool;
 mod workspace;
 
-use std::{
-    io::{IsTerminal, stderr},
-    net::SocketAddr,
-    process::ExitCode,
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::SocketAddr, process::ExitCode, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
@@ -42,8 +37,7 @@ const LAST_DELIVERY: Duration = Duration::from_secs(10);
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let log = tracing_subscriber::fmt().with_writer(stderr).with_target(false);
-    log.with_ansi(stderr().is_terminal()).init();
+    logging::start();
     let runtime =
         Builder::new_multi_thread().worker_threads(options.threads.get()).enable_all().build();
     match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(serve(options))) {
@@ -67,7 +61,7 @@ async fn serve(options: Options) -> Result<()> {
     let host = Arc::new(Host::new(options, address).await?);
     if let Some(address) = host.options.audio_socket {
         let listener = bind(address).await?;
-        tracing::info!("AudioSocket on {}", listener.local_addr()?);
+        eprintln!("AudioSocket on {}", listener.local_addr()?);
         tokio::spawn(lines::asterisk::accept(host.clone(), listener));
     }
     let listener = listener.tap_io(|stream| stream.set_nodelay(true).unwrap_or_default());
@@ -77,7 +71,7 @@ async fn serve(options: Options) -> Result<()> {
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let mut stop =
         async || tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} };
-    tracing::info!("listening on http://{address}");
+    eprintln!("listening on http://{address}");
     if host.options.control_key.is_none() {
         eprintln!("Test calls: {}#key={}", host.url("/"), host.control_key);
     }
@@ -88,7 +82,7 @@ async fn serve(options: Options) -> Result<()> {
         () = async { stop().await; host.drain(stop()).await } => {}
     }
     if timeout(LAST_DELIVERY, spool::deliver_all(&host)).await != Ok(true) {
-        tracing::warn!("records are left in the spool, and will be sent after the next start");
+        tracing::warn!(event = "records_left");
     }
     Ok(())
 }

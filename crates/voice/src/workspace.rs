@@ -109,16 +109,19 @@ pub async fn keep_current(host: &Host) {
         match host.source.release_after(&mut seen, &host.engine, &host.options).await {
             Ok(Some(release)) => {
                 host.releases.send_replace(Arc::new(release));
-                tracing::info!("the workspace has changed");
+                tracing::info!(event = "workspace_changed");
             }
             Ok(None) => trouble.clear(),
             Err(error) if format!("{error:#}") == trouble => {}
             Err(error) => {
                 trouble = format!("{error:#}");
-                match host.release().is_placeholder() {
-                    true => tracing::warn!("calls are refused for now: {trouble}"),
-                    false => tracing::warn!("calls go on with the workspace as it was: {trouble}"),
-                }
+                let takes_calls = !host.release().is_placeholder();
+                // It is about the agents' own files, so it is given whole.
+                tracing::warn!(
+                    event = "workspace_failed",
+                    cause = trouble,
+                    takesCalls = takes_calls
+                );
             }
         }
     }

@@ -60,6 +60,13 @@ export class VoiceHost {
     return this;
   }
 
+  /** The log, which is JSON but for the lines that tell a person where the host is. */
+  get events() {
+    const lines = this.log.split("\n").slice(0, -1);
+    const isForPeople = /^(AudioSocket|listening) on /;
+    return lines.filter((line) => !isForPeople.test(line)).map((line) => JSON.parse(line));
+  }
+
   async kill() {
     this.process?.kill("SIGKILL");
     await this.exited;

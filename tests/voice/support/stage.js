@@ -5,22 +5,26 @@ import { test } from "node:test";
 import { temporaryFolder } from "../../support/server.js";
 import { Script } from "./audio.js";
 import { AsteriskCaller } from "./caller.js";
-import { VoiceHost, writeFiles } from "./host.js";
+import { KEY, SECRETS, VoiceHost, writeFiles } from "./host.js";
 import { OpenAi } from "./openai.js";
 import { Cartesia, Deepgram, ElevenLabs } from "./speech.js";
-import { CUSTOMER, NUMBER, TwilioApi, TwilioCaller } from "./twilio.js";
+import { CUSTOMER, NUMBER, TOKEN, TwilioApi, TwilioCaller } from "./twilio.js";
 
 export const GREETING = "Hola, soy Ana.";
 export const STAFF = "+541150000009";
 export const LONG = `${"Esta frase sigue y sigue, ".repeat(8)}hasta el final.`;
 
-/** A test that also fails if any mock was sent what the real service would refuse. */
+const NEVER_LOGGED = [...Object.values(SECRETS), KEY, TOKEN, CUSTOMER.slice(1), STAFF.slice(1)];
+
+/** A test that also fails if a mock was sent what the real service would refuse, or the log leaks. */
 export function staged(name, body) {
   test(name, async (context) => {
     const stage = await new Stage().prepare();
     try {
       await body(stage, context);
       assert.ifError(stage.violations[0]);
+      const log = JSON.stringify(stage.host?.events ?? []);
+      for (const text of NEVER_LOGGED) assert.ok(!log.includes(text), `${text} was logged`);
     } catch (error) {
       const heard = stage.callers.map((caller) => caller.sentences.join(" | "));
       context.diagnostic([stage.host?.log, ...stage.violations, ...heard].join("\n"));

@@ -78,7 +78,7 @@ fn compile(engine: &wasmtime::Engine, module: &[u8], cache: &Path) -> Result<Mod
     let lock = File::create(cache.join("lock"))?;
     lock.lock()?;
     if !path.exists() {
-        tracing::info!("compiling the engine");
+        tracing::info!(event = "compiling_engine");
         let older = fs::read_dir(cache)?.flatten().map(|entry| entry.path());
         let mut older = older.filter(|path| path.extension().is_some_and(|end| end == "cwasm"));
         older.try_for_each(fs::remove_file)?;

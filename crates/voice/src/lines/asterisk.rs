@@ -30,7 +30,7 @@ use super::{INTRODUCTION, Line, WRITE_TIMEOUT};
 use crate::{
     host::Host,
     http::{Controller, Refusal},
-    session,
+    logging, session,
 };
 
 const KEPT_FOR: Duration = Duration::from_secs(60);
@@ -98,10 +98,10 @@ pub async fn accept(host: Arc<Host>, listener: TcpListener) {
         match listener.accept().await {
             Ok((stream, _)) => {
                 let host = host.clone();
-                tokio::spawn(async { session::log(serve(host, stream).await) });
+                tokio::spawn(async { session::log_refusal(serve(host, stream).await) });
             }
             Err(error) => {
-                tracing::warn!("cannot accept a connection: {error}");
+                tracing::warn!(event = "accept_failed", cause = logging::cause(error));
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
         }

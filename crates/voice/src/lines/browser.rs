@@ -61,7 +61,7 @@ pub fn routes() -> Router<Arc<Host>> {
 async fn accept(State(host): State<Arc<Host>>, upgrade: WebSocketUpgrade) -> Response {
     super::limited(upgrade).on_upgrade(async |socket| {
         let mut line = BrowserLine(socket);
-        session::log(match line.admit(&host).await {
+        session::log_refusal(match line.admit(&host).await {
             Ok(start) => session::run(host, line, start).await,
             Err(error) => line.tell(&ToBrowser::Error(error.to_string())).await,
         });

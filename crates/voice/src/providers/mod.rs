@@ -184,10 +184,11 @@ async fn next_json<T: DeserializeOwned>(socket: &mut Socket) -> Result<T> {
         match socket.next().await.with_context(|| {
             phrase!("the provider closed the connection", "el proveedor cerró la conexión")
         })?? {
-            Message::Text(text) => match serde_json::from_str(&text) {
-                Ok(message) => return Ok(message),
-                Err(error) => tracing::debug!("a provider's message was skipped: {error}"),
-            },
+            Message::Text(text) => {
+                if let Ok(message) = serde_json::from_str(&text) {
+                    return Ok(message);
+                }
+            }
             Message::Close(Some(why)) => bail!(phrase!(
                 "the provider closed the connection: {why}",
                 "el proveedor cerró la conexión: {why}"

@@ -276,7 +276,7 @@ impl Session {
             }
             (Event::Done { response }, _) => self.finish(link, response.usage),
             (Event::Error { error }, _) => {
-                tracing::warn!(provider = "realtime", code = error.code, "a message was refused");
+                tracing::warn!(event = "realtime_refused", code = error.code);
             }
             (_, None) => {}
         }

@@ -21,12 +21,12 @@ use tokio::{
     task::yield_now,
     time::{Instant, sleep_until},
 };
-use tracing::Instrument;
 
 use crate::{
     engine::Instance,
     host::{Host, Phase},
     lines::Line,
+    logging,
     playout::Playout,
     providers::{Job, Piece, Providers},
     spool::Journal,
@@ -53,6 +53,7 @@ impl Inbox {
 }
 
 struct Session<L> {
+    id: String,
     host: Arc<Host>,
     /// Absent once the caller has gone; the engine may still be finishing the record.
     line: Option<L>,
@@ -71,9 +72,9 @@ struct Session<L> {
     is_closed: bool,
 }
 
-pub fn log(outcome: Result<()>) {
+pub fn log_refusal(outcome: Result<()>) {
     if let Err(error) = outcome {
-        tracing::warn!("a call could not be taken: {error:#}");
+        tracing::warn!(event = "call_refused", cause = logging::cause(error));
     }
 }
 
@@ -83,6 +84,7 @@ pub async fn run(host: Arc<Host>, line: impl Line, mut start: Start) -> Result<(
     let (inbox, news) = mpsc::unbounded_channel();
     let inbox = Inbox(inbox);
     let session = Session {
+        id: start.header.id.clone(),
         line: Some(line),
         started: Instant::now(),
         journal: host.spool.open(&start.header)?,
@@ -100,8 +102,7 @@ pub async fn run(host: Arc<Host>, line: impl Line, mut start: Start) -> Result<(
     };
     let agent = start.header.agent.clone();
     let watcher = tokio::spawn(watch(host.clone(), host.phase.subscribe(), inbox, agent));
-    let span = tracing::info_span!("call", id = start.header.id);
-    let journal = session.serve(start, news).instrument(span).await;
+    let journal = session.serve(start, news).await;
     watcher.abort();
     journal.close().await;
     host.spool.wake();
@@ -224,7 +225,11 @@ impl<L: Line> Session<L> {
 
     fn record(&mut self, change: impl FnOnce(&mut Recorder) -> Result<()>) {
         if let Some(Err(error)) = self.recorder.as_mut().map(change) {
-            tracing::error!("the recording stopped: {error:#}");
+            tracing::error!(
+                event = "recording_failed",
+                call = self.id,
+                cause = logging::cause(error)
+            );
             self.recorder = None;
         }
     }

@@ -11,6 +11,7 @@ use super::Session;
 use crate::{
     engine::Step,
     lines::Line,
+    logging,
     playout::Cut,
     providers::{Conversation, Feed, Script},
 };
@@ -33,7 +34,10 @@ impl<L: Line> Session<L> {
             Order::Rescue(exit) => self.rescue = exit,
             Order::Record => match Recorder::create(&self.journal.recording) {
                 Ok(recorder) => self.recorder = Some(recorder),
-                Err(error) => tracing::error!("the call cannot be recorded: {error:#}"),
+                Err(error) => {
+                    let cause = logging::cause(error);
+                    tracing::error!(event = "recording_failed", call = self.id, cause);
+                }
             },
             Order::Blank { from_ms, to_ms } => self.blank(from_ms..to_ms),
             Order::Warm(voices) => voices.iter().for_each(|voice| drop(self.providers.warm(voice))),
@@ -116,7 +120,7 @@ impl<L: Line> Session<L> {
     }
 
     pub(super) async fn complain(&mut self, message: Phrase) {
-        tracing::warn!("{message}");
+        tracing::warn!(event = "call_problem", call = self.id, cause = logging::cause(&message));
         self.note(&Entry::Problem(Problem { at_ms: self.elapsed(), message })).await;
     }
 

@@ -21,6 +21,7 @@ use super::{JOURNAL_FORMAT, Opening};
 use crate::{
     disk::{create_private, write_whole},
     host::Host,
+    logging,
     server::Server,
     workspace::Source,
 };
@@ -49,7 +50,8 @@ pub async fn deliver_all(host: &Host) -> bool {
         if path.extension().is_some_and(|extension| extension == "jsonl")
             && let Err(error) = deliver(host, &path).await
         {
-            tracing::warn!("{} will be sent again: {error:#}", path.display());
+            let file = path.display().to_string();
+            tracing::warn!(event = "delivery_failed", file, cause = logging::cause(error));
             left += 1;
         }
     }

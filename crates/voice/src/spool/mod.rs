@@ -17,7 +17,7 @@ pub use delivery::{deliver_all, keep_delivering};
 use serde::{Deserialize, Serialize};
 use tokio::{sync::Notify, time::sleep};
 
-use crate::disk::create_private;
+use crate::{disk::create_private, logging};
 
 const JOURNAL_FORMAT: u32 = 1;
 const FULL_DISK_RETRY: Duration = Duration::from_secs(1);
@@ -79,7 +79,7 @@ impl Journal {
     pub fn save(&mut self) {
         self.has_news = false;
         if let Err(error) = self.flush() {
-            tracing::error!("a call's record is waiting in memory: {error}");
+            tracing::error!(event = "journal_failed", cause = logging::cause(error));
         }
     }
 

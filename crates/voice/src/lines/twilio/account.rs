@@ -55,7 +55,7 @@ impl Account {
             return Ok(());
         }
         let why = "the signature is not Twilio's: check TWILIO_AUTH_TOKEN and --public-url";
-        tracing::warn!("{why}");
+        tracing::warn!(event = "call_refused", cause = why);
         Err(Refusal::new(StatusCode::FORBIDDEN, why))
     }
 

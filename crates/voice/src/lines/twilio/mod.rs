@@ -87,7 +87,10 @@ impl Webhook {
 async fn answer(State(host): State<Arc<Host>>, webhook: Webhook) -> Result<Twiml, Refusal> {
     host.admit()?;
     let Some(header) = webhook.header(&host) else {
-        tracing::warn!("a call was rejected: no agent has its number in `voice.numbers`");
+        tracing::warn!(
+            event = "call_refused",
+            cause = "no agent has its number in `voice.numbers`"
+        );
         return Ok(Twiml::reject());
     };
     let answered_by = field(&webhook.form, "AnsweredBy");

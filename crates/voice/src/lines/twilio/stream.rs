@@ -48,7 +48,8 @@ pub async fn accept(
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
     account(&host)?.verify(&headers, (&host.socket_url("/twilio/stream"), ""), &Vec::new())?;
-    Ok(lines::limited(upgrade).on_upgrade(async |socket| session::log(serve(host, socket).await)))
+    Ok(lines::limited(upgrade)
+        .on_upgrade(async |socket| session::log_refusal(serve(host, socket).await)))
 }
 
 async fn serve(host: Arc<Host>, mut socket: WebSocket) -> Result<()> {
