@@ -1,23 +1,18 @@
 //! A conversation's history: each turn, and each thing that staff did.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use cauce_agent::{File, MAX_ATTACHMENTS, Message, Status, Trace};
-use cauce_api::{Problem, Result, token};
-use cauce_locale::phrase;
+use cauce_agent::{File, Message, Status, Trace};
+use cauce_api::Result;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Customer, Order};
 use crate::channels::{self, Delivery};
-use crate::list::{self, Item, Row};
+use crate::list;
 
 /// Covers all the messages that an agent remembers.
 const HINDSIGHT_ENTRIES: u32 = 12;
 const PREVIEW_CHARACTERS: usize = 120;
-const LARGEST_ATTACHMENT: usize = 16 << 20;
-const LONGEST_LABEL: usize = 255;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -92,26 +87,12 @@ impl Entry {
     }
 }
 
-/// A file sent along with a message.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Upload {
-    pub media_type: String,
-    /// In base64. At most 16 MB once decoded.
-    pub data: String,
-    pub name: Option<String>,
-}
-
 fn entry_name(agent: &str, number: u32) -> String {
     format!("{agent}/entry/{number:010}")
 }
 
 fn id_name(agent: &str, id: &str) -> String {
     format!("{agent}/id/{id}")
-}
-
-fn file_name(agent: &str, id: &str) -> String {
-    format!("{agent}/file/{id}")
 }
 
 impl Customer {
@@ -135,14 +116,6 @@ impl Customer {
     ) -> Result<(Vec<Entry>, bool)> {
         self.records.between((&entry_name(agent, low), &entry_name(agent, high)), order, limit)
     }
-
-    pub fn file(&self, agent: &str, id: &str) -> Result<(File, Vec<u8>)> {
-        let name = file_name(agent, id);
-        let found = self.records.get(&name)?.zip(self.records.bytes(&format!("{name}/bytes"))?);
-        found.ok_or_else(|| {
-            Problem::not_found(phrase!("there is no such file", "no existe ese archivo"))
-        })
-    }
 }
 
 impl Change<'_> {
@@ -162,18 +135,9 @@ impl Change<'_> {
         if let Some(preview) = entry.preview() {
             thread.preview = preview;
         }
-        let conversation = self.state.conversation(&self.customer.id.with(agent))?;
-        let row = Row {
-            list: if self.customer.id.is_test() { list::TRIALS } else { list::CONVERSATIONS }
-                .into(),
-            agent: agent.to_owned(),
-            key: String::new(),
-            tag: cauce_api::name_of(conversation.status),
-            at: entry.at,
-            item: Item::of(&conversation),
-        };
+        thread.is_unlisted = true;
         self.state.unlisted.retain(|row| row.list != list::STRAYS);
-        self.list(row, if is_routine { list::LATER } else { list::SOON });
+        self.report_within(if is_routine { list::LATER } else { list::SOON });
         channels::dispatch(self, agent, id, &entry)?;
         Ok(entry)
     }
@@ -196,76 +160,5 @@ impl Change<'_> {
 
     pub fn save_entry(&mut self, agent: &str, entry: &Entry) -> Result<()> {
         self.customer.records.put(&entry_name(agent, entry.number), entry)
-    }
-
-    pub fn save_file(
-        &mut self,
-        agent: &str,
-        media_type: &str,
-        name: Option<&str>,
-        bytes: &[u8],
-    ) -> Result<File> {
-        let file = File {
-            id: token::id(&*self.customer.platform),
-            media_type: media_type.to_owned(),
-            name: name.map(str::to_owned),
-            size: bytes.len() as u64,
-        };
-        let (records, name) = (&self.customer.records, file_name(agent, &file.id));
-        records.put(&name, &file)?;
-        records.put_bytes(&format!("{name}/bytes"), bytes)?;
-        Ok(file)
-    }
-
-    pub fn save_uploads(&mut self, agent: &str, uploads: &[Upload]) -> Result<Vec<File>> {
-        if uploads.len() > MAX_ATTACHMENTS {
-            let detail = phrase!(
-                "a message takes at most {MAX_ATTACHMENTS} attachments",
-                "un mensaje admite hasta {MAX_ATTACHMENTS} adjuntos"
-            );
-            return Err(Problem::invalid(detail));
-        }
-        let save = |upload: &Upload| {
-            let (media_type, name) = (upload.media_type.trim(), upload.name.as_deref());
-            self.save_file(agent, media_type, name, &upload.bytes()?)
-        };
-        uploads.iter().map(save).collect()
-    }
-}
-
-impl Upload {
-    fn bytes(&self) -> Result<Vec<u8>> {
-        let is_plain = |letter: char| letter.is_ascii() && !letter.is_control();
-        let media_type = &self.media_type;
-        if !media_type.contains('/') || !media_type.chars().all(is_plain) {
-            return Err(Problem::invalid(phrase!(
-                "`mediaType` must be one such as image/png",
-                "`mediaType` debe ser un tipo como image/png"
-            )));
-        }
-        if media_type.len().max(self.name.as_ref().map_or(0, String::len)) > LONGEST_LABEL {
-            let detail = phrase!(
-                "`mediaType` and `name` take at most {LONGEST_LABEL} bytes",
-                "el tipo y el nombre de un adjunto admiten hasta {LONGEST_LABEL} bytes"
-            );
-            return Err(Problem::invalid(detail));
-        }
-        // The `base64` command breaks its output into lines.
-        let data: Vec<u8> = self.data.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-        let bytes = BASE64_STANDARD.decode(data).map_err(|error| {
-            Problem::invalid(phrase!(
-                "an attachment is not base64: {error}",
-                "un adjunto no está en base64: {error}"
-            ))
-        })?;
-        if bytes.len() > LARGEST_ATTACHMENT {
-            let detail = phrase!(
-                "an attachment is over {} MB",
-                "un adjunto ocupa más de {} MB",
-                LARGEST_ATTACHMENT >> 20
-            );
-            return Err(Problem::too_large(detail));
-        }
-        Ok(bytes)
     }
 }

@@ -113,7 +113,7 @@ impl Customer {
             if let Some(agent) = agent.filter(|_| !is_spared) {
                 change.state.threads.shift_remove(agent);
                 change.state.unlisted.retain(|row| row.agent != agent);
-                change.state.report_at.take_if(|_| change.state.unlisted.is_empty());
+                change.state.report_at = change.state.report_at.filter(|_| change.state.has_news());
                 self.records.delete_folder(agent)?;
             }
             // The lists forgot the whole customer, who stays after all.

@@ -9,6 +9,7 @@ mod change;
 mod chores;
 mod enrol;
 mod entry;
+mod files;
 mod forget;
 mod host;
 mod records;
@@ -25,7 +26,8 @@ use worker::worker_sys::DurableObjectState;
 
 pub use backup::{Copied, Mark, Restore, Resume, copy};
 pub use change::Change;
-pub use entry::{Entry, EntryKind, Heard, Upload};
+pub use entry::{Entry, EntryKind, Heard};
+pub use files::Upload;
 pub use forget::{Erase, Evict, Expire};
 pub use records::Order;
 pub use state::{Conversation, FORMAT, State};

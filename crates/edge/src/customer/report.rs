@@ -5,18 +5,30 @@ use std::rc::Rc;
 use cauce_api::Result;
 use jiff::SignedDuration;
 
-use super::{Change, Customer};
-use crate::list::{self, Report, Row};
+use super::{Change, Conversation, Customer};
+use crate::address::TEST_CHANNEL;
+use crate::list::{self, Item, Report, Row};
 use crate::platform;
 
 /// The state is written whole at every change, so it carries only this many rows.
-const MOST_CARRIED: usize = 6;
-/// The newest rows stay in it, since the next turn will replace them.
-const STILL_CHANGING: usize = 2;
+const MOST_CARRIED: usize = 3;
 const BATCHES_A_REPORT: u32 = 100;
 
 fn batch_name(number: u32) -> String {
     format!("/unlisted/{number}")
+}
+
+/// It changes at every turn, so it is made only to be sent.
+fn conversation_row(conversation: Conversation) -> Row {
+    let is_test = conversation.channel == TEST_CHANNEL;
+    Row {
+        list: if is_test { list::TRIALS } else { list::CONVERSATIONS }.into(),
+        key: String::new(),
+        tag: cauce_api::name_of(conversation.status),
+        at: conversation.updated_at,
+        item: Item::of(&conversation),
+        agent: conversation.agent,
+    }
 }
 
 impl Change<'_> {
@@ -24,15 +36,18 @@ impl Change<'_> {
     pub fn list(&mut self, row: Row, delay: SignedDuration) {
         self.state.unlisted.retain(|other| !other.is_version_of(&row));
         self.state.unlisted.push(row);
+        self.report_within(delay);
+    }
+
+    pub(super) fn report_within(&mut self, delay: SignedDuration) {
         let due = platform::after(self.now, delay);
         self.state.report_at = Some(self.state.report_at.map_or(due, |other| other.min(due)));
     }
 
-    /// Moves older rows to the backlog. Only a turn may, so that erasing finds none being added.
+    /// Moves the rows to the backlog. Only a turn may, so that erasing finds none being added.
     pub(super) fn set_rows_aside(&mut self) -> Result<()> {
-        let count = self.state.unlisted.len();
-        if count > MOST_CARRIED {
-            let batch: Vec<Row> = self.state.unlisted.drain(..count - STILL_CHANGING).collect();
+        if self.state.unlisted.len() > MOST_CARRIED {
+            let batch = std::mem::take(&mut self.state.unlisted);
             self.customer.records.put(&batch_name(self.state.backlog.end), &batch)?;
             self.state.backlog.end += 1;
         }
@@ -64,15 +79,21 @@ impl Customer {
         }
         let (first, end) = (state.backlog.start, state.backlog.end);
         let batches = first..end.min(first + BATCHES_A_REPORT);
-        let carried = if batches.end == end { state.unlisted.clone() } else { Vec::new() };
-        let is_awaited = state.is_unknown;
-        drop(state);
+        let is_all = batches.end == end;
+        let carried = if is_all { state.unlisted.clone() } else { Vec::new() };
+        let (count, is_awaited) = (state.count, state.is_unknown);
 
         let mut rows = Vec::new();
         for number in batches.clone() {
             rows.extend(self.records.get::<Vec<Row>>(&batch_name(number))?.unwrap_or_default());
         }
         rows.extend_from_slice(&carried);
+        for (agent, thread) in state.threads.iter().filter(|(_, it)| is_all && it.is_unlisted) {
+            let id = self.id.with(agent);
+            rows.push(conversation_row(state.conversation(&id)?));
+            rows.extend(thread.runs.iter().map(|run| run.clone().row(&id)));
+        }
+        drop(state);
         if !rows.is_empty() {
             list::tell(self, &Report { customer: self.id.clone(), rows, is_awaited }).await?;
         }
@@ -80,9 +101,12 @@ impl Customer {
         self.change(|Change { state, now, .. }| {
             state.backlog.start = batches.end;
             state.unlisted.retain(|row| !carried.contains(row));
-            state.is_unknown &= batches.end != end;
+            for thread in state.threads.values_mut().filter(|it| is_all && it.last <= count) {
+                thread.is_unlisted = false;
+            }
+            state.is_unknown &= !is_all;
             // What is left has no later turn to count on, and a new customer may write again at once.
-            let has_more = is_awaited || !state.unlisted.is_empty() || !state.backlog.is_empty();
+            let has_more = is_awaited || state.has_news();
             state.report_at = has_more.then(|| platform::after(*now, list::SOON));
             batches.into_iter().try_for_each(|number| self.records.delete(&batch_name(number)))
         })

@@ -49,6 +49,12 @@ pub struct State {
 }
 
 impl State {
+    /// Whether the lists have yet to be told anything.
+    pub fn has_news(&self) -> bool {
+        let has_rows = !self.unlisted.is_empty() || !self.backlog.is_empty();
+        has_rows || self.threads.values().any(|thread| thread.is_unlisted)
+    }
+
     pub fn thread(&self, agent: &str) -> Result<&Thread> {
         self.threads.get(agent).ok_or_else(ConversationId::not_found)
     }
@@ -96,6 +102,8 @@ pub struct Thread {
     /// Those that ended outside any turn, until webhooks are made of them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<cauce_agent::Finished>,
+    /// The lists have an older row of it, and of its waiting runs, or none.
+    pub is_unlisted: bool,
     pub preview: String,
     pub last: u32,
     pub started_at: Timestamp,

@@ -14,6 +14,8 @@ use crate::platform;
 
 /// How long a report waits for others to share its commit, which is most of what it costs.
 const GATHER_MS: u32 = 50;
+/// Enough for the rows of one millisecond. Four indexes repeat it.
+const TIE_BREAKER_CHARS: usize = 10;
 
 /// Adds rows, or replaces them. Hearing it twice does no harm.
 #[derive(Serialize, Deserialize)]
@@ -53,7 +55,9 @@ impl Report {
             if name == crate::runs::RUNS {
                 list.count(&customer, channel, row)?;
             }
-            let place = position(*at, &token::hash(format!("{customer}{channel}/{agent}/{key}")));
+            let mut tie_breaker = token::hash(format!("{customer}{channel}/{agent}/{key}"));
+            tie_breaker.truncate(TIE_BREAKER_CHARS);
+            let place = position(*at, &tie_breaker);
             let sealed = list.vault.seal(&*store.host, item.text().as_bytes())?;
             store.run(
                 "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

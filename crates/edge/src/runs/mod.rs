@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use recording::ERRANDS;
 
+use crate::address::ConversationId;
 use crate::customer::{Change, Entry, STAFF};
 use crate::list::{self, Item, Row};
 
@@ -55,6 +56,17 @@ impl ListedRun {
             started: advance.at,
             turns: 0,
             tally: Tally::default(),
+        }
+    }
+
+    pub fn row(self, conversation: &ConversationId) -> Row {
+        Row {
+            list: RUNS.into(),
+            agent: conversation.agent.clone(),
+            key: format!("{}.{}", self.entries.0, self.run),
+            tag: self.flow.clone(),
+            at: self.started,
+            item: Item::of(&Self { conversation: conversation.to_string(), ..self }),
         }
     }
 
@@ -122,9 +134,10 @@ impl Change<'_> {
         run.tally.add(&advance.outcome);
         paid.iter().for_each(|call| run.pay(call));
         if advance.outcome.status == RunStatus::Waiting {
-            self.thread(agent).runs.push(run.clone());
+            self.thread(agent).runs.push(run);
+        } else {
+            self.list_run(agent, run);
         }
-        self.list_run(agent, run);
     }
 
     fn take_open(&mut self, agent: &str, run: u32) -> Option<ListedRun> {
@@ -133,16 +146,7 @@ impl Change<'_> {
     }
 
     fn list_run(&mut self, agent: &str, run: ListedRun) {
-        let conversation = self.customer.id.with(agent).to_string();
-        let row = Row {
-            list: RUNS.into(),
-            agent: agent.to_owned(),
-            key: format!("{}.{}", run.entries.0, run.run),
-            tag: run.flow.clone(),
-            at: run.started,
-            item: Item::of(&ListedRun { conversation, ..run }),
-        };
-        self.list(row, list::LATER);
+        self.list(run.row(&self.customer.id.with(agent)), list::LATER);
     }
 }
 
