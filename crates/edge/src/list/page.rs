@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{List, Shard, search};
 use crate::errand::Errand;
+use crate::runs::RUNS;
 
 /// Sorts after every position.
 const END: &str = "~";
@@ -124,6 +125,8 @@ impl Errand<List> for Read {
         let agents = self.agents.as_ref().map(serde_json::to_string).transpose()?;
         let hashes = Vec::from_iter(self.customers.iter().map(token::hash));
         let customers = (!hashes.is_empty()).then(|| serde_json::to_string(&hashes)).transpose()?;
+        // SQLite uses the indexes that leave runs out only if the query does so too.
+        let no_runs = if self.list == RUNS { "" } else { "AND list <> 'runs'" };
         // From the most selective down, since the first one given picks the index.
         let conditions = [
             ("by_customer", "customer IN (SELECT value FROM json_each(?))", customers),
@@ -138,7 +141,7 @@ impl Errand<List> for Read {
         let index = given.first().map_or("by_time", |(index, ..)| index);
         let test = given.iter().map(|(_, test, _)| *test).collect::<Vec<_>>().join(" AND ");
         let query = format!(
-            "SELECT position, sealed FROM items INDEXED BY {index} WHERE {test}
+            "SELECT position, sealed FROM items INDEXED BY {index} WHERE {test} {no_runs}
              ORDER BY position DESC LIMIT ?"
         );
         let is_search = !self.words.is_empty();
