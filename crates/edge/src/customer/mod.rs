@@ -22,6 +22,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cauce_api::{Context, Encoded, Host, Result, Vault, Workspace};
+use jiff::Timestamp;
 use worker::worker_sys::DurableObjectState;
 
 pub use backup::{Copied, Mark, Restore, Resume, copy};
@@ -54,6 +55,8 @@ pub struct Customer {
     chores: chores::Running,
     /// Held while a list is told something, so that lists hear things in order.
     reporting: tokio::sync::Mutex<()>,
+    /// When the news that came since the last report began is due.
+    next_report: Cell<Option<Timestamp>>,
 }
 
 impl Object for Customer {
@@ -91,6 +94,7 @@ impl Customer {
             turns: turn::Queue::default(),
             chores: chores::Running::default(),
             reporting: tokio::sync::Mutex::default(),
+            next_report: Cell::default(),
         }
     }
 }

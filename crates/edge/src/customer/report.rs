@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cauce_api::Result;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Change, Conversation, Customer};
 use crate::address::TEST_CHANNEL;
@@ -41,7 +41,9 @@ impl Change<'_> {
 
     pub(super) fn report_within(&mut self, delay: SignedDuration) {
         let due = platform::after(self.now, delay);
-        self.state.report_at = Some(self.state.report_at.map_or(due, |other| other.min(due)));
+        let sooner = |other: Option<Timestamp>| Some(other.map_or(due, |other| other.min(due)));
+        self.state.report_at = sooner(self.state.report_at);
+        self.customer.next_report.update(sooner);
     }
 
     /// Moves the rows to the backlog. Only a turn may, so that erasing finds none being added.
@@ -77,6 +79,7 @@ impl Customer {
         if state.report_at.is_none() {
             return Ok(());
         }
+        self.next_report.take();
         let (first, end) = (state.backlog.start, state.backlog.end);
         let batches = first..end.min(first + BATCHES_A_REPORT);
         let is_all = batches.end == end;
@@ -105,9 +108,10 @@ impl Customer {
                 thread.is_unlisted = false;
             }
             state.is_unknown &= !is_all;
-            // What is left has no later turn to count on, and a new customer may write again at once.
-            let has_more = is_awaited || state.has_news();
-            state.report_at = has_more.then(|| platform::after(*now, list::SOON));
+            // A backlog goes on soon, and a new customer may write again at once.
+            let asked = self.next_report.get().filter(|_| is_all && !is_awaited);
+            let next = asked.unwrap_or(platform::after(*now, list::SOON));
+            state.report_at = (is_awaited || state.has_news()).then_some(next);
             batches.into_iter().try_for_each(|number| self.records.delete(&batch_name(number)))
         })
     }
