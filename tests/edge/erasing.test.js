@@ -74,6 +74,27 @@ describe("erasing", { concurrency: 2 }, () => {
     assert.equal((await server.call("GET", `${path}/entries`)).items.length, 3);
   });
 
+  test("a customer whose erasure a crash cuts short is listed again", async (context) => {
+    const env = patched(`
+      const call = callObject;
+      callObject = async (env, namespace, name, view) => {
+        const isForget = /::Forget\\n/.test(new TextDecoder().decode(view.subarray(0, 200)));
+        const answer = await call(env, namespace, name, view);
+        if (!isForget) return answer;
+        console.log("holding");
+        return scheduler.wait(60_000);
+      };`);
+    const first = await during(context, startWorkspace(provider, { env }));
+    const { conversation } = await talk(first, "half", "registrar titular");
+    await listed(first, "/v1/conversations");
+    first.request("DELETE", `/v1/conversations/${conversation}`).catch(() => {});
+    await isHolding(first);
+    await listed(first, "/v1/conversations", 0);
+
+    const [{ id }] = await listed(await succeed(context, first), "/v1/conversations");
+    assert.equal(id, conversation);
+  });
+
   test("a workspace that is deleted while its lists are sweeping is emptied", async (context) => {
     const past = await during(context, startServer({ env: inThePast(40 * DAY) }));
     const other = await withCustomer(past);

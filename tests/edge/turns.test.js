@@ -193,6 +193,8 @@ describe("turns", { concurrency: true }, () => {
       [...first.items, ...rest.items].map(seen),
       ["d", "c", "b", "a"].map((customer) => [`Ana ${customer}`, 3 << 20]),
     );
+    const { items } = await server.call("GET", "/v1/tickets?agent=heavy&search=ana+c");
+    assert.deepEqual(items.map(seen), [["Ana c", 3 << 20]]);
   });
 
   test("an attachment larger than a row comes back byte for byte, and never as a page", async () => {

@@ -6,7 +6,7 @@ use cauce_api::{Actor, Permission, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Customer, State};
+use super::{Change, Customer, State};
 use crate::channels::aliases;
 use crate::errand::{Errand, Runner, runner};
 use crate::list;
@@ -99,29 +99,40 @@ impl Customer {
             self.report().await?;
         }
         let forget = list::Forget { customer: self.id.clone(), agent: only()?.map(str::to_owned) };
+        if self.state()?.format > 0 {
+            self.change(|change| {
+                change.relist(forget.agent.as_deref());
+                Ok(())
+            })?;
+        }
         list::tell(self, &forget).await?;
         if only()?.is_none() && !is_spared()? {
             aliases::release(self).await?;
         }
 
-        let is_spared = is_spared()?;
-        let agent = only()?;
-        if !is_spared && agent.is_none() {
-            return self.erase().await;
+        if is_spared()? {
+            return Ok(());
         }
-        self.change(|change| {
-            if let Some(agent) = agent.filter(|_| !is_spared) {
-                change.state.threads.shift_remove(agent);
-                change.state.unlisted.retain(|row| row.agent != agent);
-                change.state.report_at = change.state.report_at.filter(|_| change.state.has_news());
-                self.records.delete_folder(agent)?;
-            }
-            // The lists forgot the whole customer, who stays after all.
-            if forget.agent.is_none() {
-                change.enrol();
-            }
-            Ok(())
+        let Some(agent) = only()? else { return self.erase().await };
+        self.change(|Change { state, .. }| {
+            state.threads.shift_remove(agent);
+            state.unlisted.retain(|row| row.agent != agent);
+            state.report_at = state.report_at.filter(|_| state.has_news());
+            self.records.delete_folder(agent)
         })
+    }
+}
+
+impl Change<'_> {
+    /// Before the lists forget them, so that whatever is left after all is listed again.
+    fn relist(&mut self, agent: Option<&str>) {
+        for (name, thread) in &mut self.state.threads {
+            thread.is_unlisted |= agent.is_none_or(|agent| agent == name);
+        }
+        if agent.is_none() {
+            self.enrol();
+        }
+        self.report_within(list::SOON);
     }
 }
 

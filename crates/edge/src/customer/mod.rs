@@ -32,7 +32,7 @@ pub use files::Upload;
 pub use forget::{Erase, Evict, Expire};
 pub use records::Order;
 pub use state::{Conversation, FORMAT, State};
-pub use ticket::{STAFF, Ticket, TicketStatus};
+pub use ticket::{STAFF, Stub, Ticket, TicketStatus};
 pub use turn::{Floor, Job};
 
 use crate::address::CustomerId;

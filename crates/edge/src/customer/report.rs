@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cauce_api::Result;
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 
 use super::{Change, Conversation, Customer};
 use crate::address::TEST_CHANNEL;
@@ -41,9 +41,8 @@ impl Change<'_> {
 
     pub(super) fn report_within(&mut self, delay: SignedDuration) {
         let due = platform::after(self.now, delay);
-        let sooner = |other: Option<Timestamp>| Some(other.map_or(due, |other| other.min(due)));
-        self.state.report_at = sooner(self.state.report_at);
-        self.customer.next_report.update(sooner);
+        self.state.report_at = Some(due.min(self.state.report_at.unwrap_or(due)));
+        self.customer.next_report.update(|other| Some(due.min(other.unwrap_or(due))));
     }
 
     /// Moves the rows to the backlog. Only a turn may, so that erasing finds none being added.

@@ -14,7 +14,7 @@ use crate::list::{self, Item, Row};
 
 /// The reason of the ticket that opens when staff step in unasked.
 pub const STAFF: &str = "staff";
-/// A list keeps only the id of a larger ticket, which is fetched when its page is read.
+/// A list keeps only a [`Stub`] of a larger ticket, which is fetched when its page is read.
 const LARGEST_LISTED: usize = 8 << 10;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,6 +25,16 @@ pub enum TicketStatus {
     Resolved,
     /// The bot goes on, knowing what was said.
     HandedBack,
+}
+
+/// What a search looks at, and the ticket's id.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stub {
+    pub stub_of: String,
+    customer: String,
+    identity: Values,
+    reason: String,
 }
 
 /// A case for a person.
@@ -179,13 +189,18 @@ impl Change<'_> {
         }
         let item = Item::of(&ticket);
         let is_small = item.text().len() <= LARGEST_LISTED;
+        let Ticket { id, customer, identity, reason, .. } = ticket;
         let row = Row {
             list: list::TICKETS.into(),
             agent: ticket.agent.clone(),
             key: number.to_string(),
             tag: cauce_api::name_of(ticket.status),
             at: ticket.opened_at,
-            item: if is_small { item } else { Item::of(&ticket.id) },
+            item: if is_small {
+                item
+            } else {
+                Item::of(&Stub { stub_of: id, customer, identity, reason })
+            },
         };
         self.list(row, list::SOON);
         Ok(())

@@ -66,9 +66,16 @@ pub async fn placed_rows(
     if let Some(text) = search.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
         if read.customers.is_empty() {
             read.customers = search::customers(context, text).await?;
-            let page = read.merged(context, paging).await?;
-            if !page.items.is_empty() {
-                return Ok(page);
+            // From the top, so that every page of one search is of the same kind.
+            let before = std::mem::replace(&mut read.before, END.to_owned());
+            let first = read.merged(context, paging).await?;
+            read.before = before;
+            if !first.items.is_empty() {
+                return if read.before == END {
+                    Ok(first)
+                } else {
+                    read.merged(context, paging).await
+                };
             }
             read.customers.clear();
         }

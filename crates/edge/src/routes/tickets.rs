@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::BODY_WITH_FILES;
 use super::staff::{StaffReply, step_in};
 use crate::address::TicketId;
-use crate::customer::{Customer, Entry, Order, Ticket, TicketStatus};
+use crate::customer::{Customer, Entry, Order, Stub, Ticket, TicketStatus};
 use crate::errand::{Errand, Runner, runner};
 use crate::list::{self, Filter};
 
@@ -103,10 +103,10 @@ async fn list(context: Context, query: Search) -> Result<Encoded<Page<Ticket>>> 
     Ok(Encoded::new(serde_json::to_vec(&page)?))
 }
 
-/// The list has only the id of a large ticket, whose customer may just have been erased.
+/// The list has only a stub of a large ticket, whose customer may just have been erased.
 async fn whole(context: &Context, item: Json) -> Result<Option<Json>> {
-    let Some(id) = item.view().as_text().map(|id| id.parse()) else { return Ok(Some(item)) };
-    let TicketId { conversation, number } = id?;
+    let Ok(Stub { stub_of, .. }) = item.to() else { return Ok(Some(item)) };
+    let TicketId { conversation, number } = stub_of.parse()?;
     let fetch = Fetch { agent: conversation.agent, number };
     match conversation.customer.ask(context, &fetch).await {
         Err(problem) if problem.status == 404 => Ok(None),
