@@ -34,7 +34,13 @@ pub fn plain_text(file: &[u8]) -> Option<&str> {
 
 /// A web page or RTF, whose tags would reach customers if it were taken for text.
 pub(crate) fn is_markup(text: &str) -> bool {
-    let start = text.trim_start();
+    let mut start = text.trim_start();
+    while let Some((_, rest)) = [("<?xml", "?>"), ("<!--", "-->")]
+        .iter()
+        .find_map(|(open, close)| start.strip_prefix(open)?.split_once(close))
+    {
+        start = rest.trim_start();
+    }
     ["<!doctype html", "<html", "{\\rtf"]
         .iter()
         .any(|mark| start.get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark)))

@@ -18,15 +18,19 @@ impl Turn {
         let mut slots: Vec<Slot> = open.filter_map(|(name, it)| it.slot(name, false)).collect();
         // Any digits can be a number, so the other types choose first.
         slots.sort_by_key(|slot| slot.kind == Kind::Number);
+        let read = [&self.reading.values, &self.reading.attached, &self.reading.earlier];
+        let mut fresh: Vec<&str> = names.iter().map(String::as_str).collect();
+        fresh.retain(|name| read.iter().any(|values| values.contains_key(*name)));
         for (position, slot) in slots.iter().enumerate() {
             if !self.may_extract(slot.name) {
                 continue;
             }
             if let Some((value, source)) = self.search(&slots, position, context) {
                 self.give(slot.name, value, source, flow);
+                fresh.push(slot.name);
             }
         }
-        let mut sources = names.iter().filter_map(|name| Some(self.frame.filled(name)?.1));
+        let mut sources = fresh.iter().filter_map(|name| Some(self.frame.filled(name)?.1));
         let source = sources.find(|it| matches!(it, Source::Message | Source::Attachment));
         self.mark_step(|step| step.source = source);
     }

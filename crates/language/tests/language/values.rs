@@ -445,6 +445,8 @@ fn a_weekday_is_read_only_if_its_week_is_plain() {
         el próximo día viernes => 2027-03-12
         el viernes de la semana que entra => 2027-03-19
         el 3 del mes que entra => 2027-04-03
+        el día 15 del próximo mes de abril => 2027-04-15
+        el primer viernes del próximo mes de abril => 2027-04-02
         este fin de semana el sábado => 2027-03-13
         el otro viernes =>
         el viernes de la otra semana =>

@@ -54,7 +54,12 @@ fn a_pdf_may_follow_a_warning_but_not_lack_its_end() {
 
 #[test]
 fn markup_is_not_taken_for_text() {
-    for file in ["<!DOCTYPE html><p>Hola", "\u{feff}\r\n<html>Hola", r"{\rtf1\ansi Hola}"] {
+    for file in [
+        "<!DOCTYPE html><p>Hola",
+        "<?xml version='1.0'?>\n<!-- saved -->\n<html>Hola",
+        "\u{feff}\r\n<html>Hola",
+        r"{\rtf1\ansi Hola}",
+    ] {
         assert_eq!(read_document(file.as_bytes()), Err(MediaError::Markup));
     }
     assert_eq!(read_document(b"<b>Hola</b>").unwrap(), "<b>Hola</b>");

@@ -123,7 +123,7 @@ pub fn period(message: &Message, at: usize, unit: Phrases) -> Option<(usize, i8)
         // "La última semana de abril" is not last week.
         let whole = message.phrase(end, &["de", "del", "of", "of the", "do"]);
         let is_month = |at| message.is(at, MONTHS) || names::month(message, at).is_some();
-        return (!whole.is_some_and(is_month)).then(|| steps((end, tense)));
+        return (unit != WEEKS || !whole.is_some_and(is_month)).then(|| steps((end, tense)));
     }
     let end = message.phrase(at, unit)?;
     direction_after(message, end).map(steps).or((at > start).then_some((end, 0)))
