@@ -2,7 +2,7 @@
 
 use cauce_flow::Variable;
 use cauce_json::Json;
-use cauce_language::{Awaited, Context, Slot, is_asked_for, read};
+use cauce_language::{Awaited, Context, Kind, Slot, is_asked_for, read};
 
 use super::Release;
 
@@ -33,5 +33,8 @@ pub fn confided(slot: Slot, text: &str, question: &str, context: Context) -> Opt
     let awaited = Awaited { slot: 0, choices: &[] };
     let awaited = is_asked_for(&slot, question, context).then_some(awaited);
     let (_, value) = read(text, &[slot], awaited, context).values.pop()?;
-    Some(value)
+    // "¿Tenés tu clave?" "No."
+    let yes_or_no = Slot { kind: Kind::Boolean, pattern: None, ..slot };
+    let is_only_that = slot.kind == Kind::Text && yes_or_no.accept(value.view(), context).is_some();
+    (!is_only_that).then_some(value)
 }

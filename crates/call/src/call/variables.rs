@@ -84,18 +84,18 @@ impl Call {
 
     pub(super) fn set(&mut self, name: &str, value: View) -> Result<(), Phrase> {
         let variable = self.plan.voice.variables.get(name);
-        let kind = variable
-            .ok_or_else(|| {
-                phrase!("there is no variable `{name}`", "no existe la variable `{name}`")
-            })?
-            .kind;
+        let variable = variable.ok_or_else(|| {
+            phrase!("there is no variable `{name}`", "no existe la variable `{name}`")
+        })?;
+        let (kind, is_sensitive) = (variable.kind, variable.sensitive);
         let value = self.accept(kind, value);
         let value = value.ok_or_else(|| {
             phrase!("`{name}` must be a {}", "`{name}` debe ser de tipo {}", kind.in_schema())
         })?;
         if self.variables.insert(name.into(), value.clone()).as_ref() != Some(&value) {
             self.guard_named(name, value.view());
-            let value = if self.transcript.gives_away(&value) { MASK.into() } else { value };
+            let is_hidden = is_sensitive || self.transcript.gives_away(&value);
+            let value = if is_hidden { MASK.into() } else { value };
             self.note(Entry::Set { name: name.into(), value });
         }
         Ok(())

@@ -130,3 +130,24 @@ fn a_calls_own_variable_can_be_sensitive_and_a_copy_of_it_is_hidden_too() {
     let variables = serde_json::to_value(&record.variables).unwrap();
     assert_eq!(variables, json!({"nota": "•••", "piso": 3, "pin": "•••"}));
 }
+
+#[test]
+fn a_sensitive_yes_or_no_is_hidden_among_the_variables() {
+    let mut rig = with_a_model(json!({"debe": {"type": "boolean", "sensitive": true}}));
+    rig.will([says("").and("set_variables", json!({"debe": true})), says("Ajá.")]).ask("hola");
+    assert_eq!(serde_json::to_value(&rig.hang_up().variables).unwrap(), json!({"debe": "•••"}));
+}
+
+#[test]
+fn free_text_is_hidden_only_when_the_question_names_what_it_is() {
+    let secret = json!({"type": "text", "description": "Clave del cliente", "sensitive": true});
+    for (question, said, kept) in [
+        ("Atención al cliente, ¿qué pasa?", "limón verde", "limón verde"),
+        ("¿Cuál es tu clave?", "limón verde", "•••"),
+        ("¿Tenés tu clave?", "no", "no"),
+    ] {
+        let mut rig = with_a_model(json!({"secret": secret}));
+        rig.will([says(question), says("Ajá.")]).ask("hola").ask(said);
+        assert_eq!(callers_turns(&rig.hang_up()), ["hola", kept]);
+    }
+}

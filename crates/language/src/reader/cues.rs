@@ -6,6 +6,8 @@ use crate::{
     words::{self, CURRENCIES, LEAD_INS, UNITS, is_function_word},
 };
 
+const OWNERS: Phrases = &["customer", "customers", "user", "users", "account"];
+
 #[rustfmt::skip]
 const UNABLE: Phrases = &[
     "no puedo", "no voy", "no estoy", "no me sirve", "imposible", "menos", "excepto", "cant",
@@ -68,6 +70,12 @@ pub fn is_called(slot: &Slot, word: &str) -> bool {
 /// Whether a question names the slot, or its type: "¿Me dice su DNI?".
 pub fn is_asked_for(slot: &Slot, question: &str, context: Context) -> bool {
     let question = Message::new(question, context);
+    // Free text takes a whole reply, so of "Clave del cliente" only "clave" may ask for it.
+    let head = tokens(slot.description)
+        .find(|it| !is_function_word(&it.word) && !OWNERS.contains(&&*it.word));
+    let head = head.map(|it| it.word).unwrap_or_default();
+    let is_free = slot.kind == Kind::Text && slot.pattern.is_none();
+    let slot = &if is_free { Slot { description: &head, ..*slot } } else { *slot };
     // The words for an amount or a date name many things besides this one.
     let is_particular = !matches!(slot.kind, Kind::Number | Kind::Date);
     question.all().any(|at| is_called(slot, question.word(at)))
