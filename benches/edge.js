@@ -40,11 +40,11 @@ const throughput = (agent) => () =>
   beside(async (...servers) => {
     const crowds = servers.map((server) => new Crowd(server, agent, CUSTOMERS));
     for (const crowd of crowds) await crowd.talk(4000);
-    const rate = async (crowd) => {
+    const rates = await alternate(crowds, async (crowd) => {
       const start = performance.now();
       return (await crowd.talk(4000)).length / ((performance.now() - start) / 1000);
-    };
-    return higher(...(await alternate(crowds, rate, 11)), "turns/s");
+    });
+    return higher(...rates, "turns/s");
   });
 
 const asleep = () =>
