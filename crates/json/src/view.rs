@@ -133,7 +133,7 @@ impl<'a> View<'a> {
     }
 
     /// The field of an object; the first, if its key is repeated.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Self> {
         let mut rest = self.inside(Kind::Object);
         while let [name, after @ ..] = rest {

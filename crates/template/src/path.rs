@@ -25,10 +25,11 @@ impl Path {
     }
 
     /// Follows the whole path from `item`, as a filter's field is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn field_of<'a>(&self, item: &Value<'a>) -> Option<View<'a>> {
         let Value::Json(view) = item else { return None };
-        self.follow(step(*view, &self.root)?)
+        let is_plain = self.rest.is_empty() && view.kind() == Kind::Object;
+        if is_plain { view.get(&self.root) } else { self.follow(step(*view, &self.root)?) }
     }
 
     /// Follows the path from the value that its root names.

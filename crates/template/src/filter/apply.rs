@@ -23,7 +23,10 @@ impl Filter {
     ) -> Result<Value<'a>, Error> {
         let (locale, zone) = (scope.setting.locale, &scope.setting.zone);
         Ok(match self {
-            Self::Count => Value::Number(scope.items(&value)?.count().into()),
+            Self::Count => Value::Number(match &value {
+                Value::List(items) => items.len().into(),
+                _ => scope.items(&value)?.count().into(),
+            }),
             Self::Sum(field) => Value::Number(sum(scope.items(&value)?, field.as_ref())?),
             Self::Where { field, comparison, value: wanted } => {
                 select(scope.items(&value)?, field, *comparison, &scope.text(wanted, item)?)?
@@ -171,9 +174,11 @@ fn sum<'a>(items: impl Iterator<Item = Value<'a>>, field: Option<&Path>) -> Resu
     let (mut total, mut has_items, mut has_field) = (Total::default(), false, false);
     for item in items {
         has_items = true;
-        let entry =
-            field.map_or(Some(item.clone()), |field| field.field_of(&item).map(Value::Json));
-        let Some(entry) = entry else { continue };
+        let entry = match field.map(|field| field.field_of(&item)) {
+            None => item,
+            Some(Some(found)) => Value::Json(found),
+            Some(None) => continue,
+        };
         has_field = true;
         if !entry.is_empty() {
             total.add(&entry)?;
