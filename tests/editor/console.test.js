@@ -192,7 +192,7 @@ test("a viewer reads a shared agent and its tickets, and can change nothing unti
   await suite.server.say("isp", "leo", "quiero hablar con una persona");
 
   const page = await suite.open("/agents/isp", viewer);
-  await page.getByText("Solo lectura").waitFor();
+  await page.getByRole("tabpanel", { name: "General" }).getByText("Solo lectura").waitFor();
   assert.ok(await field(page, "Nombre").isDisabled());
   const actions = page.getByRole("main").getByRole("button").filter({ hasNotText: "get_customer" });
   assert.equal(await actions.count(), 0);
