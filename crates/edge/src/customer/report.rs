@@ -6,7 +6,7 @@ use cauce_api::Result;
 use jiff::SignedDuration;
 
 use super::{Change, Conversation, Customer};
-use crate::address::TEST_CHANNEL;
+use crate::address::CustomerId;
 use crate::list::{self, Item, Report, Row};
 use crate::platform;
 
@@ -19,10 +19,9 @@ fn batch_name(number: u32) -> String {
 }
 
 /// It changes at every turn, so it is made only to be sent.
-fn conversation_row(conversation: Conversation) -> Row {
-    let is_test = conversation.channel == TEST_CHANNEL;
+fn conversation_row(customer: &CustomerId, conversation: Conversation) -> Row {
     Row {
-        list: if is_test { list::TRIALS } else { list::CONVERSATIONS }.into(),
+        list: if customer.is_test() { list::TRIALS } else { list::CONVERSATIONS }.into(),
         key: String::new(),
         tag: cauce_api::name_of(conversation.status),
         at: conversation.updated_at,
@@ -92,7 +91,7 @@ impl Customer {
         rows.extend_from_slice(&carried);
         for (agent, thread) in state.threads.iter().filter(|(_, it)| is_all && it.is_unlisted) {
             let id = self.id.with(agent);
-            rows.push(conversation_row(state.conversation(&id)?));
+            rows.push(conversation_row(&self.id, state.conversation(&id)?));
             rows.extend(thread.runs.iter().map(|run| run.clone().row(&id)));
         }
         drop(state);

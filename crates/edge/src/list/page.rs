@@ -65,26 +65,17 @@ pub async fn placed_rows(
     };
     if let Some(text) = search.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
         if read.customers.is_empty() {
-            read.customers = search::customers(context, text).await?;
-            // From the top, so that every page of one search is of the same kind.
-            let before = std::mem::replace(&mut read.before, END.to_owned());
-            let first = read.merged(context, paging).await?;
-            read.before = before;
-            if !first.items.is_empty() {
-                return if read.before == END {
-                    Ok(first)
-                } else {
-                    read.merged(context, paging).await
-                };
+            let customers = search::customers(context, text).await?;
+            if let Some(page) = read.of_customers(customers, context, paging).await? {
+                return Ok(page);
             }
-            read.customers.clear();
         }
         read.words = search::words(text);
     }
     read.merged(context, paging).await
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Read {
     pub list: String,
     pub agent: Option<String>,
@@ -108,6 +99,24 @@ pub(super) struct Found {
 }
 
 impl Read {
+    /// Nothing if they have no row on any page, so that all of a search's pages are of one kind.
+    async fn of_customers(
+        &self,
+        customers: Vec<String>,
+        context: &Context,
+        paging: &Paging,
+    ) -> Result<Option<Page<(String, Json)>>> {
+        let theirs = Self { customers, ..self.clone() };
+        let page = theirs.merged(context, paging).await?;
+        if !page.items.is_empty() {
+            return Ok(Some(page));
+        }
+        let from_the_top = Self { before: END.to_owned(), ..theirs };
+        let has_earlier_pages =
+            self.before != END && !from_the_top.merged(context, paging).await?.items.is_empty();
+        Ok(has_earlier_pages.then_some(page))
+    }
+
     async fn merged(&self, context: &Context, paging: &Paging) -> Result<Page<(String, Json)>> {
         let (workspace, platform) = (&context.actor.workspace, context.host_as()?);
         let holds = |shard: &Shard, customer: &String| Shard::of(workspace, customer) == *shard;
